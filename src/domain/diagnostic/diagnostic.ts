@@ -1,0 +1,56 @@
+/** Where a diagnostic points. `file` is relative to the project root; lines and columns count from 1. */
+export interface Span {
+  readonly file?: string
+  readonly line?: number
+  readonly column?: number
+  /** How many UTF-16 code units to underline. */
+  readonly length?: number
+}
+
+export interface Note extends Span {
+  readonly message: string
+}
+
+/** An author's mistake, or something they should know: where it is, what it is, and what to do next. */
+export interface Diagnostic extends Span {
+  readonly severity: "error" | "warning"
+  /** Dotted and stable, such as `png.truncated`. */
+  readonly code: string
+  readonly message: string
+  readonly hint?: string
+  readonly notes?: readonly Note[]
+}
+
+/** What a reader or a check gives back. `value` is there exactly when no diagnostic is an error. */
+export interface Outcome<A> {
+  readonly value: A | undefined
+  readonly diagnostics: readonly Diagnostic[]
+}
+
+export type Details = Omit<Diagnostic, "severity" | "code" | "message">
+
+export const error = (code: string, message: string, details?: Details): Diagnostic => ({
+  severity: "error",
+  code,
+  message,
+  ...details
+})
+
+export const warning = (code: string, message: string, details?: Details): Diagnostic => ({
+  severity: "warning",
+  code,
+  message,
+  ...details
+})
+
+export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
+  diagnostics.some(({ severity }) => severity === "error")
+
+export const outcome = <A>(value: A | undefined, diagnostics: readonly Diagnostic[] = []): Outcome<A> => ({
+  value: hasErrors(diagnostics) ? undefined : value,
+  diagnostics
+})
+
+/** Readers see bytes, not names, so their caller says which file was meant. */
+export const inFile = (file: string, diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  diagnostics.map((diagnostic) => (diagnostic.file === undefined ? { ...diagnostic, file } : diagnostic))

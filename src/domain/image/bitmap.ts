@@ -1,0 +1,13 @@
+/** The neutral image: packed RGBA, 8 bits a channel, alpha not premultiplied, top row first. */
+export interface Bitmap {
+  readonly width: number
+  readonly height: number
+  readonly pixels: Uint8Array
+}
+
+/** A transparent black image. */
+export const createBitmap = (width: number, height: number): Bitmap => ({
+  width,
+  height,
+  pixels: new Uint8Array(width * height * 4)
+})

@@ -1,0 +1,28 @@
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
+import type * as Effect from "effect/Effect"
+import type { Sound } from "../domain/audio/sound.ts"
+import type { MeshCodec, MeshDecoders } from "../domain/gltf/mesh-decoders.ts"
+
+export type VorbisTool = "builtin" | "ffmpeg"
+
+export class EncoderError extends Data.TaggedError("EncoderError")<{
+  /** `budget` is too much output; `invalid` is output that does not decode. */
+  readonly reason: "unavailable" | "failed" | "timeout" | "budget" | "invalid"
+  readonly message: string
+  readonly hint?: string
+}> {}
+
+/** The codecs that need WASM or another program. Building the layer starts none: each loads on first use. */
+export class Encoder extends Context.Service<
+  Encoder,
+  {
+    /** Names the encoder and its version, for job keys and receipts. Equal text must mean equal output. */
+    readonly vorbisVersion: (tool: VorbisTool) => Effect.Effect<string, EncoderError>
+    /** Ogg Vorbis at quality 5, with the sound's own rate and channels (one or two). */
+    readonly encodeVorbis: (tool: VorbisTool, sound: Sound) => Effect.Effect<Uint8Array, EncoderError>
+    /** Samples are not clamped, so overshoot shows. */
+    readonly decodeVorbis: (bytes: Uint8Array) => Effect.Effect<Sound, EncoderError>
+    readonly meshDecoders: (codecs: readonly MeshCodec[]) => Effect.Effect<MeshDecoders, EncoderError>
+  }
+>()("ashfox/Encoder") {}
