@@ -1,8 +1,35 @@
+import type { ComponentArray } from "./accessor.ts"
+import type { ComponentType } from "./json.ts"
+import type { MeshoptCompression } from "./stored.ts"
+
 /** Compressed geometry needs WASM, which loads asynchronously, so the domain is handed ready decoders. */
 export type MeshCodec = "draco" | "meshopt"
 
-/** Only the codecs that were asked for are present. Each throws an `Error` on damaged data. */
+export interface DracoAttribute {
+  /** The attribute's unique id in the stream. */
+  readonly id: number
+  readonly componentType: ComponentType
+  /** Per vertex. A stream that has another number is damaged. */
+  readonly components: number
+}
+
+export interface DracoMesh {
+  /** Three for each triangle. */
+  readonly indices: Uint32Array
+  /** Tightly packed, in the order and types asked for. */
+  readonly attributes: readonly ComponentArray[]
+}
+
+export type DracoDecoder = (bytes: Uint8Array, attributes: readonly DracoAttribute[]) => DracoMesh
+
+/** Gives `count` elements of `byteStride` bytes. The caller has checked that mode, filter and stride go together. */
+export type MeshoptDecoder = (
+  bytes: Uint8Array,
+  layout: Pick<MeshoptCompression, "count" | "byteStride" | "mode" | "filter">
+) => Uint8Array
+
+/** Only the codecs that were asked for are present. Each throws an `Error` on damaged data, and works on after it. */
 export interface MeshDecoders {
-  readonly draco?: unknown
-  readonly meshopt?: unknown
+  readonly draco?: DracoDecoder
+  readonly meshopt?: MeshoptDecoder
 }

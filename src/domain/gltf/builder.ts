@@ -1,0 +1,108 @@
+/** Adds to a `ModelDraft`, from `emptyModel` or `editModel`. Each `add` returns the new item's index. */
+import { ARRAY_OF, alignTo4, boundsOf, COMPONENTS, type ComponentArray, elementLayout } from "./accessor.ts"
+import { type Accessor, type AccessorType, type BufferView, Component, type Draft, type Gltf, Target } from "./json.ts"
+import type { ModelDraft } from "./model.ts"
+
+type Collection =
+  | "scenes"
+  | "nodes"
+  | "cameras"
+  | "meshes"
+  | "skins"
+  | "animations"
+  | "materials"
+  | "textures"
+  | "samplers"
+  | "images"
+  | "accessors"
+  | "bufferViews"
+
+/** Appends to one of the top-level arrays. The draft takes `item` as its own. */
+export const add = <Key extends Collection>(
+  draft: ModelDraft,
+  collection: Key,
+  item: NonNullable<Gltf[Key]>[number]
+): number => {
+  const json: Partial<Record<Collection, unknown[]>> = draft.json
+  json[collection] ??= []
+  return json[collection].push(item) - 1
+}
+
+export const addView = (draft: ModelDraft, bytes: Uint8Array, view: BufferView = {}): number => {
+  draft.views.push(bytes)
+  return add(draft, "bufferViews", view)
+}
+
+export interface AccessorData {
+  /** Tightly packed. Their array type sets `componentType`. The draft may keep this memory, so leave it alone after. */
+  readonly values: ComponentArray
+  readonly type: AccessorType
+  readonly normalized?: boolean
+  /** Left out for what no GPU buffer holds: keyframes and inverse bind matrices. */
+  readonly target?: keyof typeof Target
+  /** Whether to write `min` and `max`, which positions and keyframe times must have. */
+  readonly bounds?: boolean
+}
+
+const storeValues = (
+  draft: ModelDraft,
+  { values, type, normalized, target, bounds }: AccessorData
+): Draft<Accessor> => {
+  const componentType = Object.values(Component).find((code) => values instanceof ARRAY_OF[code]) ?? Component.uint8
+  const count = values.length / COMPONENTS[type]
+  const { columns, columnBytes, columnStride, byteLength } = elementLayout({ type, componentType })
+  // Each vertex starts on a 4-byte boundary.
+  const stride = target === "vertices" ? alignTo4(byteLength) : byteLength
+  const packed = new Uint8Array(values.buffer, values.byteOffset, values.byteLength)
+  let bytes = packed
+  if (stride !== columns * columnBytes) {
+    bytes = new Uint8Array(count * stride)
+    for (let element = 0, from = 0; element < count; element++) {
+      for (let column = 0; column < columns; column++) {
+        const to = element * stride + column * columnStride
+        for (let at = 0; at < columnBytes; at++) bytes[to + at] = packed[from++]
+      }
+    }
+  }
+  const bufferView = addView(draft, bytes, {
+    ...(stride !== byteLength && { byteStride: stride }),
+    ...(target && { target: Target[target] })
+  })
+  return {
+    bufferView,
+    componentType,
+    ...(normalized && { normalized }),
+    count,
+    type,
+    ...(bounds && boundsOf(values, type))
+  }
+}
+
+export const addAccessor = (draft: ModelDraft, data: AccessorData): number =>
+  add(draft, "accessors", storeValues(draft, data))
+
+/** Gives an accessor new values in a view of their own. Its index, name, extras and extensions stay. */
+export const replaceAccessor = (draft: ModelDraft, index: number, data: AccessorData): void => {
+  const accessors = draft.json.accessors ?? []
+  const { byteOffset: _offset, normalized: _normalized, sparse: _sparse, min, max, ...kept } = accessors[index]
+  accessors[index] = { ...kept, ...storeValues(draft, { bounds: Boolean(min && max), ...data }) }
+}
+
+/** Indices in 16 bits where they fit. 65535 does not: graphics APIs read it as "restart the strip". */
+export const indexData = (indices: ArrayLike<number>): AccessorData => {
+  const wide = new Uint32Array(indices)
+  return {
+    values: wide.some((index) => index >= 65535) ? wide : new Uint16Array(wide),
+    type: "SCALAR",
+    target: "indices"
+  }
+}
+
+export const addImage = (draft: ModelDraft, bytes: Uint8Array, mimeType: string, name?: string): number =>
+  add(draft, "images", { ...(name !== undefined && { name }), mimeType, bufferView: addView(draft, bytes) })
+
+/** Lists an extension in `extensionsUsed` and, if no reader can do without it, in `extensionsRequired`. */
+export const declareExtension = ({ json }: ModelDraft, name: string, need: "optional" | "required"): void => {
+  json.extensionsUsed = [...new Set(json.extensionsUsed).add(name)]
+  if (need === "required") json.extensionsRequired = [...new Set(json.extensionsRequired).add(name)]
+}
