@@ -1,0 +1,65 @@
+/** Everything about a WAV file that can be known without reading a sample. */
+import { viewOf } from "../bytes/bytes.ts"
+import { warning } from "../diagnostic/diagnostic.ts"
+import type { Report } from "../diagnostic/refusal.ts"
+import { refuseTruncated } from "./faults.ts"
+import { fitLoop } from "./loop.ts"
+import { checkPlayable } from "./playable.ts"
+import type { Loop, SoundInfo } from "./sound.ts"
+import { countAdpcmFrames } from "./wav-adpcm.ts"
+import { readWavChunks, type WavChunks } from "./wav-chunks.ts"
+import { isAdpcm, readWavFormat, type WavFormat } from "./wav-format.ts"
+
+export interface WavLayout {
+  readonly format: WavFormat
+  readonly data: Uint8Array
+  readonly info: SoundInfo
+}
+
+export const SMPL_HEADER = 36
+export const SMPL_LOOP = 24
+
+const countFrames = ({ data, fact, streamed }: WavChunks, format: WavFormat, report: Report): number => {
+  if (isAdpcm(format.encoding)) {
+    const declared = fact && fact.length >= 4 ? viewOf(fact).getUint32(0, format.littleEndian) : 0
+    return countAdpcmFrames(format, data.length, declared)
+  }
+  // Elsewhere `fact` is ignored: the data's size says the same, and editors forget to update it.
+  const spare = data.length % format.blockBytes
+  const isPadByte = spare === 1 && data.length % 2 === 0
+  if (spare > 0 && !isPadByte) {
+    if (streamed) refuseTruncated("wav", "it ends in the middle of a frame")
+    const message = "The WAV file's data ends in part of a frame, which is dropped."
+    report(warning("wav.size", message, { hint: "Export the file again." }))
+  }
+  return Math.floor(data.length / format.blockBytes)
+}
+
+const readLoop = ({ smpl, littleEndian }: WavChunks, frames: number, report: Report): Loop | undefined => {
+  if (!smpl || smpl.length < SMPL_HEADER + SMPL_LOOP) return undefined
+  const field = (at: number) => viewOf(smpl).getUint32(at, littleEndian)
+  const count = field(28)
+  if (count === 0) return undefined
+  const hint = "Keep one forward loop in your sound editor."
+  if (count > 1) report(warning("audio.loop", `The sound has ${count} loops, and only the first is kept.`, { hint }))
+  const type = field(SMPL_HEADER + 4)
+  if (type !== 0) {
+    const kind = type === 1 ? "a ping-pong loop" : type === 2 ? "a backward loop" : `of type ${type}`
+    report(warning("audio.loop", `The loop is ${kind}, and will play forward.`, { hint }))
+  }
+  const startFrame = field(SMPL_HEADER + 8)
+  const lastFrame = field(SMPL_HEADER + 12)
+  // Samplers write a record of zeros for "no loop".
+  if (startFrame === 0 && lastFrame === 0 && frames > 1) return undefined
+  return fitLoop({ startFrame, endFrame: lastFrame + 1 }, frames, report)
+}
+
+export const readWavLayout = (bytes: Uint8Array, report: Report): WavLayout => {
+  const chunks = readWavChunks(bytes, report)
+  const format = readWavFormat(chunks.fmt, chunks.littleEndian)
+  const frames = countFrames(chunks, format, report)
+  const info: SoundInfo = { codec: "wav", sampleRate: format.sampleRate, channels: format.channels, frames }
+  checkPlayable(info, report)
+  const loop = readLoop(chunks, frames, report)
+  return { format, data: chunks.data, info: loop ? { ...info, loop } : info }
+}

@@ -1,0 +1,75 @@
+/** Sound fixtures, written without the project's own encoder. */
+
+export const uint16 = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer)
+export const uint32 = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer)
+
+export const chunk = (tag: string, body: Uint8Array, { size = body.length, pad = [0] } = {}) =>
+  Buffer.concat([Buffer.from(tag), uint32(size), body, Buffer.from(body.length % 2 ? pad : [])])
+
+export const riff = (...chunks: Uint8Array[]) =>
+  new Uint8Array(chunk("RIFF", Buffer.concat([Buffer.from("WAVE"), ...chunks]), { pad: [] }))
+
+export const fmtChunk = ({ tag = 1, channels = 1, sampleRate = 8000, bits = 16, blockAlign = 0 } = {}) => {
+  const block = blockAlign || channels * Math.ceil(bits / 8)
+  return chunk(
+    "fmt ",
+    Buffer.concat([uint16(tag, channels), uint32(sampleRate, sampleRate * block), uint16(block, bits)])
+  )
+}
+
+/** Each loop is its first frame, its last frame and, if it does not run forward, its type. */
+export const smplChunk = (...loops: number[][]) =>
+  chunk(
+    "smpl",
+    uint32(
+      0,
+      0,
+      0,
+      60,
+      0,
+      0,
+      0,
+      loops.length,
+      0,
+      ...loops.flatMap(([first, last, type = 0]) => [0, type, first, last, 0, 0])
+    )
+  )
+
+export interface Tone {
+  frames?: number
+  sampleRate?: number
+  channels?: number
+  /** `endFrame` is the frame after the loop's last. */
+  loop?: { startFrame: number; endFrame: number }
+  amplitude?: number
+}
+
+/** A cosine, so that even one frame is not silent: 440 Hz in the first channel, 660 Hz in the second, and so on. */
+export const toneSound = ({ frames = 4800, sampleRate = 48_000, channels = 1, loop, amplitude = 0.5 }: Tone = {}) => ({
+  sampleRate,
+  format: "pcm16" as const,
+  channels: Array.from({ length: channels }, (_, channel) => {
+    const step = (2 * Math.PI * (440 + 220 * channel)) / sampleRate
+    const samples = new Float32Array(frames)
+    for (let frame = 0; frame < frames; frame++) {
+      const level = Math.round(amplitude * 32768 * Math.cos(step * frame))
+      samples[frame] = (Math.max(-32768, Math.min(32767, level)) | 0) / 32768
+    }
+    return samples
+  }),
+  ...(loop && { loop })
+})
+
+/** `toneSound` as 16-bit PCM. An amplitude above 1 is clipped, which makes Vorbis overshoot. */
+export const toneWav = (tone: Tone = {}) => {
+  const { sampleRate, channels, loop } = toneSound(tone)
+  const data = new Int16Array(channels.length * channels[0].length)
+  for (let nth = 0; nth < data.length; nth++) {
+    data[nth] = channels[nth % channels.length][Math.floor(nth / channels.length)] * 32768
+  }
+  return riff(
+    fmtChunk({ channels: channels.length, sampleRate }),
+    chunk("data", new Uint8Array(data.buffer)),
+    ...(loop ? [smplChunk([loop.startFrame, loop.endFrame - 1])] : [])
+  )
+}
