@@ -1,0 +1,61 @@
+/** The encoder port for any host that has WASM. A host that can run programs adds FFmpeg. */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { vorbisObstacle } from "../../domain/audio/ogg-check.ts"
+import type { Sound } from "../../domain/audio/sound.ts"
+import { padForVorbis, splitSolePage } from "../../domain/audio/vorbis-framing.ts"
+import { Encoder, EncoderError, type VorbisTool } from "../../ports/encoder.ts"
+import { loadMeshDecoders } from "./mesh-decoders.ts"
+import { decodeVorbis } from "./vorbis-decode.ts"
+import { BUILTIN_VORBIS_VERSION, encodeBuiltinVorbis } from "./vorbis-encode.ts"
+
+export interface VorbisEncoder {
+  readonly version: Effect.Effect<string, EncoderError>
+  readonly encode: (sound: Sound) => Effect.Effect<Uint8Array, EncoderError>
+}
+
+const builtin: VorbisEncoder = { version: Effect.succeed(BUILTIN_VORBIS_VERSION), encode: encodeBuiltinVorbis }
+
+const noFfmpeg = Effect.suspend(() =>
+  Effect.fail(
+    new EncoderError({
+      reason: "unavailable",
+      message: "This host cannot run FFmpeg.",
+      hint: "Use the built-in encoder."
+    })
+  )
+)
+
+export const makeEncoder = (ffmpeg?: VorbisEncoder): Encoder["Service"] => {
+  const tools: Record<VorbisTool, VorbisEncoder> = {
+    builtin,
+    ffmpeg: ffmpeg ?? { version: noFfmpeg, encode: () => noFfmpeg }
+  }
+  return {
+    vorbisVersion: (tool) => tools[tool].version,
+    encodeVorbis: Effect.fnUntraced(function* (tool: VorbisTool, sound: Sound) {
+      const obstacle = vorbisObstacle(sound)
+      if (obstacle) {
+        const message = `The sound cannot be encoded as Vorbis because ${obstacle}.`
+        return yield* new EncoderError({ reason: "failed", message, hint: "Ship it as WAV." })
+      }
+      const { value, diagnostics } = splitSolePage(yield* tools[tool].encode(padForVorbis(sound)))
+      if (value) return value
+      const message = `The encoder's output is not usable. ${diagnostics[0].message}`
+      return yield* new EncoderError({ reason: "invalid", message, hint: "Try the other encoder, or ship WAV." })
+    }),
+    decodeVorbis,
+    meshDecoders: (codecs) =>
+      Effect.tryPromise({
+        try: () => loadMeshDecoders(codecs),
+        catch: (cause) =>
+          new EncoderError({
+            reason: "unavailable",
+            message: `The ${codecs.join(" and ")} decoder did not load: ${cause}`,
+            hint: "Install Ashfox again, with its dependencies."
+          })
+      })
+  }
+}
+
+export const portableEncoderLayer: Layer.Layer<Encoder> = Layer.sync(Encoder, () => makeEncoder())

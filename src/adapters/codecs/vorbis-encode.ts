@@ -1,0 +1,42 @@
+/** The built-in encoder: libvorbis as WASM, which gives the same bytes on every host. */
+import * as Effect from "effect/Effect"
+import type { Sound } from "../../domain/audio/sound.ts"
+import { concatBytes } from "../../domain/bytes/bytes.ts"
+import { EncoderError } from "../../ports/encoder.ts"
+
+export const BUILTIN_VORBIS_VERSION = "wasm-media-encoders 0.7.0"
+
+/** The library draws a random serial number unless it is given one. */
+const SERIAL_NUMBER = 0
+/** libvorbis extrapolates a sound's start from its first slice, so this length is part of the output. */
+const SLICE_FRAMES = 16_384
+
+const failed = (cause: unknown): EncoderError =>
+  new EncoderError({ reason: "failed", message: `The built-in Vorbis encoder failed: ${cause}` })
+
+/** Each sound gets a fresh instance, so no output depends on what was encoded before. */
+export const encodeBuiltinVorbis = Effect.fnUntraced(function* (
+  sound: Sound
+): Effect.fn.Return<Uint8Array, EncoderError> {
+  const { channels, sampleRate } = sound
+  const encoder = yield* Effect.tryPromise({
+    try: async () => {
+      const encoder = await (await import("wasm-media-encoders")).createOggEncoder()
+      const count = channels.length === 1 ? 1 : 2
+      encoder.configure({ channels: count, sampleRate, vbrQuality: 5, oggSerialNo: SERIAL_NUMBER })
+      return encoder
+    },
+    catch: failed
+  })
+  // The library returns views of its own memory, which its next call overwrites.
+  const copyOf = (step: () => Uint8Array) => Effect.try({ try: () => step().slice(), catch: failed })
+  const parts: Uint8Array[] = []
+  for (let start = 0; start < channels[0].length; start += SLICE_FRAMES) {
+    // Long music takes many seconds, and must not keep a cancellation waiting.
+    if (start > 0) yield* Effect.yieldNow
+    const slice = channels.map((samples) => samples.subarray(start, start + SLICE_FRAMES))
+    parts.push(yield* copyOf(() => encoder.encode(slice)))
+  }
+  parts.push(yield* copyOf(() => encoder.finalize()))
+  return concatBytes(parts)
+})

@@ -1,0 +1,99 @@
+/** Vorbis through the user's own FFmpeg. */
+import { createHash } from "node:crypto"
+import * as Effect from "effect/Effect"
+import type { Sound } from "../../domain/audio/sound.ts"
+import { interleave } from "../../domain/audio/wav-encode.ts"
+import type { EncoderError } from "../../ports/encoder.ts"
+import type { VorbisEncoder } from "../codecs/encoder.ts"
+import { ffmpegUnavailable, runFfmpeg } from "./ffmpeg-process.ts"
+
+export interface FfmpegOptions {
+  /** Defaults to `ASHFOX_FFMPEG_PATH`, else `ffmpeg` on the search path. */
+  readonly ffmpegPath?: string
+  /** One fixed limit for every run, in place of the one that grows with the sound. */
+  readonly ffmpegTimeoutMs?: number
+}
+
+export interface FfmpegProbe {
+  readonly available: boolean
+  readonly executable: string
+  readonly version?: string
+}
+
+const SLICE_FRAMES = 16_384
+
+/** At least 15 s and 16 MiB. Longer sounds get about their playing time in 48 kHz stereo, and their size as 16-bit PCM. */
+export const ffmpegBounds = (samples: number): { timeoutMs: number; maxOutputBytes: number } => ({
+  timeoutMs: Math.max(15_000, Math.ceil(samples / 100)),
+  maxOutputBytes: Math.max(16 * 1024 * 1024, samples * 2)
+})
+
+const executableOf = (options: FfmpegOptions): string =>
+  options.ffmpegPath || process.env.ASHFOX_FFMPEG_PATH || "ffmpeg"
+
+function* rawFloats(channels: readonly Float32Array[]): Generator<Uint8Array> {
+  for (let start = 0; start < channels[0].length; start += SLICE_FRAMES) {
+    const slice = channels.map((samples) => samples.subarray(start, start + SLICE_FRAMES))
+    const bytes = new Uint8Array(slice[0].byteLength * slice.length)
+    interleave(slice, "float32", bytes)
+    yield bytes
+  }
+}
+
+const run = (options: FfmpegOptions, args: readonly string[], sound?: Sound): Effect.Effect<Uint8Array, EncoderError> =>
+  Effect.suspend(() => {
+    const bounds = ffmpegBounds(sound ? sound.channels.length * sound.channels[0].length : 0)
+    return runFfmpeg({
+      executable: executableOf(options),
+      args,
+      input: sound ? rawFloats(sound.channels) : [],
+      timeoutMs: options.ffmpegTimeoutMs ?? bounds.timeoutMs,
+      maxOutputBytes: bounds.maxOutputBytes
+    })
+  })
+
+const encode = (options: FfmpegOptions, sound: Sound): Effect.Effect<Uint8Array, EncoderError> => {
+  const args = [
+    ["-hide_banner", "-nostdin", "-loglevel", "error"],
+    ["-f", "f32le", "-ar", `${sound.sampleRate}`, "-ac", `${sound.channels.length}`, "-i", "pipe:0"],
+    // Without these the serial number is random and the comments name FFmpeg's version.
+    ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags:a", "+bitexact"],
+    ["-c:a", "libvorbis", "-q:a", "5", "-f", "ogg", "pipe:1"]
+  ]
+  return run(options, args.flat(), sound)
+}
+
+/** A sawtooth that rises in pitch, made of integers so that it is the same everywhere. */
+const testSound = (): Sound => ({
+  sampleRate: 48_000,
+  format: "pcm16",
+  channels: [Float32Array.from({ length: 4096 }, (_, frame) => (((frame * frame) % 8192) - 4096) / 8192)]
+})
+
+/**
+ * FFmpeg does not tell which libvorbis it loads, and that is what decides the bytes. Encoding a test sound
+ * proves that there is one, and its digest stands in for that library's version.
+ */
+const readVersion = Effect.fnUntraced(function* (
+  options: FfmpegOptions
+): Effect.fn.Return<{ release: string; digest: string }, EncoderError> {
+  const banner = new TextDecoder().decode(yield* run(options, ["-version"]))
+  const release = /^ffmpeg version ([\w.+~:-]{1,80})/im.exec(banner)?.[1]
+  if (!release) return yield* ffmpegUnavailable(`"${executableOf(options)}" does not answer -version as FFmpeg does.`)
+  const encoded = yield* encode(options, testSound())
+  return { release, digest: createHash("sha256").update(encoded).digest("hex").slice(0, 12) }
+})
+
+/** Starts nothing until it is used, and asks for the version once. */
+export const makeFfmpeg = (options: FfmpegOptions): Effect.Effect<VorbisEncoder> =>
+  Effect.map(Effect.cached(readVersion(options)), (probed) => ({
+    version: Effect.map(probed, ({ release, digest }) => `ffmpeg ${release} libvorbis ${digest}`),
+    encode: (sound) => encode(options, sound)
+  }))
+
+/** Whether there is an FFmpeg that encodes Vorbis. */
+export const probeFfmpeg = (options: FfmpegOptions = {}): Effect.Effect<FfmpegProbe> =>
+  Effect.match(readVersion(options), {
+    onSuccess: ({ release }) => ({ available: true, executable: executableOf(options), version: release }),
+    onFailure: () => ({ available: false, executable: executableOf(options) })
+  })
