@@ -1,7 +1,11 @@
-/** The neutral image: packed RGBA, 8 bits a channel, alpha not premultiplied, top row first. */
-export interface Bitmap {
+/** In pixels. */
+export interface Size {
   readonly width: number
   readonly height: number
+}
+
+/** The neutral image: packed RGBA, 8 bits a channel, alpha not premultiplied, top row first. */
+export interface Bitmap extends Size {
   readonly pixels: Uint8Array
 }
 

@@ -1,0 +1,135 @@
+/** The container of a PNG file: its signature, chunks and header (PNG specification, third edition, 5 and 11). */
+import { concatBytes, hasTag, readTag, viewOf } from "../bytes/bytes.ts"
+import { crc32 } from "../bytes/crc32.ts"
+import { warning } from "../diagnostic/diagnostic.ts"
+import { type Report, refuse } from "../diagnostic/refusal.ts"
+import { DAMAGED, TRUNCATED } from "./hints.ts"
+
+export const PNG_SIGNATURE = "\x89PNG\r\n\x1a\n"
+
+export const ColorType = { grey: 0, rgb: 2, indexed: 3, greyAlpha: 4, rgba: 6 } as const
+
+const LAYOUTS: Readonly<Record<number, { readonly channels: number; readonly depths: readonly number[] }>> = {
+  [ColorType.grey]: { channels: 1, depths: [1, 2, 4, 8, 16] },
+  [ColorType.rgb]: { channels: 3, depths: [8, 16] },
+  [ColorType.indexed]: { channels: 1, depths: [1, 2, 4, 8] },
+  [ColorType.greyAlpha]: { channels: 2, depths: [8, 16] },
+  [ColorType.rgba]: { channels: 4, depths: [8, 16] }
+}
+
+export interface PngHeader {
+  readonly width: number
+  readonly height: number
+  /** Bits a sample. */
+  readonly depth: number
+  readonly colorType: number
+  readonly channels: number
+  readonly interlaced: boolean
+}
+
+export interface PngFile {
+  readonly header: PngHeader
+  readonly palette: Uint8Array | undefined
+  /** The body of the tRNS chunk. */
+  readonly transparency: Uint8Array | undefined
+  /** The IDAT chunks joined: one zlib stream. */
+  readonly compressed: Uint8Array
+  /** Where the IEND chunk ends. */
+  readonly byteLength: number
+}
+
+const LARGEST_FIELD = 0x7fffffff
+
+const readHeader = (body: Uint8Array): PngHeader => {
+  const invalid = (fault: string): never => refuse("png.header", `The PNG's header ${fault}.`, DAMAGED)
+  if (body.length !== 13) invalid(`has ${body.length} bytes, not 13`)
+  const view = viewOf(body)
+  const width = view.getUint32(0)
+  const height = view.getUint32(4)
+  const depth = body[8]
+  const colorType = body[9]
+  if (Math.min(width, height) === 0 || Math.max(width, height) > LARGEST_FIELD) {
+    invalid(`gives the impossible size ${width}×${height}`)
+  }
+  const layout = LAYOUTS[colorType] ?? invalid(`names the unknown colour type ${colorType}`)
+  if (!layout.depths.includes(depth))
+    invalid(`gives ${depth} bits a sample, which colour type ${colorType} cannot have`)
+  if (body[10] !== 0) invalid(`names the unknown compression method ${body[10]}`)
+  if (body[11] !== 0) invalid(`names the unknown filter method ${body[11]}`)
+  if (body[12] > 1) invalid(`names the unknown interlace method ${body[12]}`)
+  return { width, height, depth, colorType, channels: layout.channels, interlaced: body[12] === 1 }
+}
+
+/** Calls `visit` for each sound chunk before IEND, and gives the offset after IEND. */
+const walkChunks = (bytes: Uint8Array, report: Report, visit: (type: string, body: Uint8Array) => void): number => {
+  const view = viewOf(bytes)
+  let warned = false
+  for (let at = PNG_SIGNATURE.length; ; ) {
+    if (at + 8 > bytes.length) {
+      refuse("png.truncated", `The PNG ends after ${bytes.length} bytes, before its IEND chunk.`, TRUNCATED)
+    }
+    const type = readTag(bytes, at + 4)
+    if (!/^[A-Za-z]{4}$/.test(type)) refuse("png.chunk", `The PNG has no valid chunk at byte ${at}.`, DAMAGED)
+    const end = at + 8 + view.getUint32(at)
+    if (end + 4 > bytes.length) {
+      refuse("png.truncated", `The PNG ends after ${bytes.length} bytes, inside its ${type} chunk.`, TRUNCATED)
+    }
+    if (crc32(bytes, at + 4, end) === view.getUint32(end)) {
+      if (type === "IEND") return end + 4
+      visit(type, bytes.subarray(at + 8, end))
+    } else {
+      const message = `The PNG's ${type} chunk at byte ${at} fails its checksum`
+      if (isCritical(type)) refuse("png.crc", `${message}.`, DAMAGED)
+      if (!warned) report(warning("png.ancillary-crc", `${message} and is ignored.`, DAMAGED))
+      warned = true
+    }
+    at = end + 4
+  }
+}
+
+/** A capital first letter marks a chunk without which the image cannot be shown. */
+const isCritical = (type: string): boolean => type < "a"
+
+const checkPalette = (palette: Uint8Array | undefined): void => {
+  if (!palette) refuse("png.palette", "The PNG has indexed colour but no PLTE chunk before its pixels.", DAMAGED)
+  if (palette.length === 0 || palette.length > 3 * 256 || palette.length % 3 !== 0) {
+    refuse("png.palette", `The PNG's palette has ${palette.length} bytes, which is not 1 to 256 colours.`, DAMAGED)
+  }
+}
+
+/** For bytes that start with `PNG_SIGNATURE`. Checks all but the compressed pixels. */
+export const readPngChunks = (bytes: Uint8Array, report: Report): PngFile => {
+  if (hasTag(bytes, 12, "CgBI")) {
+    refuse("png.cgbi", "The file is in Apple's CgBI variant of PNG, which only Apple's software reads.", {
+      hint: "Use the image as it was before Xcode compressed it, or export it again as a standard PNG."
+    })
+  }
+  let header: PngHeader | undefined
+  let palette: Uint8Array | undefined
+  let transparency: Uint8Array | undefined
+  let previous = ""
+  const parts: Uint8Array[] = []
+  const byteLength = walkChunks(bytes, report, (type, body) => {
+    if (!header) {
+      if (type !== "IHDR") refuse("png.header", `The PNG starts with a ${type} chunk, not with IHDR.`, DAMAGED)
+      header = readHeader(body)
+    } else if (type === "IDAT") {
+      if (body.length === 0) return
+      if (parts.length > 0 && previous !== "IDAT") {
+        refuse("png.chunk", `The PNG's pixel data is interrupted by a ${previous} chunk.`, DAMAGED)
+      }
+      parts.push(body)
+    } else if (type === "PLTE") {
+      if (palette) refuse("png.palette", "The PNG has two palettes.", DAMAGED)
+      if (parts.length === 0) palette = body
+    } else if (type === "tRNS") {
+      if (parts.length === 0) transparency ??= body
+    } else if (isCritical(type)) {
+      refuse("png.chunk", `The PNG has an unexpected ${type} chunk, which decoders may not skip.`, DAMAGED)
+    }
+    previous = type
+  })
+  if (!header || parts.length === 0) refuse("png.data", "The PNG has no pixel data.", DAMAGED)
+  if (header.colorType === ColorType.indexed) checkPalette(palette)
+  return { header, palette, transparency, compressed: parts.length === 1 ? parts[0] : concatBytes(parts), byteLength }
+}
