@@ -3,7 +3,7 @@
  *
  * fflate 0.8.4 is no good as a check. Of 25,770 one-bit mutations that zlib refuses, it took 1,064. It does not say
  * where a stream ends, which is where zlib's checksum is. Its one-shot call either grows without limit or drops the
- * excess in silence, and its streaming one took 3.6 times as long as this on 10,000 small PNGs.
+ * excess in silence, and its streaming one took about 3 times as long as this on 10,000 small PNGs.
  */
 
 export interface Inflated {

@@ -2,6 +2,7 @@
 import { hasTag, viewOf } from "../bytes/bytes.ts"
 import { refuse } from "../diagnostic/refusal.ts"
 import type { Size } from "./bitmap.ts"
+import { isSideways, readOrientation } from "./exif.ts"
 import { DAMAGED, TRUNCATED } from "./hints.ts"
 
 const Marker = { startOfImage: 0xd8, endOfImage: 0xd9, startOfScan: 0xda, quantization: 0xdb, exif: 0xe1 } as const
@@ -15,7 +16,7 @@ const isFiller = (marker: number): boolean => marker <= 0x01 || marker === 0xff 
 const invalid = (fault: string): never => refuse("jpeg.invalid", `The JPEG ${fault}.`, DAMAGED)
 
 const unsupported = (feature: string): never =>
-  refuse("jpeg.unsupported", `The JPEG uses ${feature}, which browsers do not decode.`, {
+  refuse("jpeg.unsupported", `The JPEG uses ${feature}, which many decoders cannot read.`, {
     hint: "Export it again as an ordinary 8-bit JPEG, baseline or progressive."
   })
 
@@ -30,25 +31,6 @@ const readFrame = (marker: number, body: Uint8Array): Size => {
   if (width === 0) invalid("has a width of 0")
   if (height === 0) unsupported("a height that is given only after the pixels")
   return { width, height }
-}
-
-const ORIENTATION_TAG = 0x0112
-
-/** Whether EXIF turns the image on its side. Like a browser, we take damaged metadata for none. */
-const isSideways = (tiff: Uint8Array): boolean => {
-  const littleEndian = hasTag(tiff, 0, "II*\0")
-  if (tiff.length < 8 || !(littleEndian || hasTag(tiff, 0, "MM\0*"))) return false
-  const view = viewOf(tiff)
-  const directory = view.getUint32(4, littleEndian)
-  if (directory + 2 > tiff.length) return false
-  const end = Math.min(tiff.length, directory + 2 + 12 * view.getUint16(directory, littleEndian))
-  for (let at = directory + 2; at + 12 <= end; at += 12) {
-    if (view.getUint16(at, littleEndian) !== ORIENTATION_TAG) continue
-    const isOneShort = view.getUint16(at + 2, littleEndian) === 3 && view.getUint32(at + 4, littleEndian) === 1
-    const orientation = view.getUint16(at + 8, littleEndian)
-    return isOneShort && orientation >= 5 && orientation <= 8
-  }
-  return false
 }
 
 /** The size as a browser shows it. Segments are skipped whole, so a thumbnail's markers are never seen. */
@@ -78,7 +60,7 @@ export const inspectJpeg = (bytes: Uint8Array): Size => {
     } else if (marker === Marker.quantization) {
       quantized = true
     } else if (marker === Marker.exif && !scanned && hasTag(body, 0, "Exif\0")) {
-      sideways ??= isSideways(body.subarray(6))
+      sideways ??= isSideways(readOrientation(body.subarray(6)))
     } else if (marker === Marker.startOfScan) {
       if (!size) invalid("has no frame header before its pixels")
       if (!quantized) invalid("has no quantization table before its pixels")

@@ -3,6 +3,7 @@ import { concatBytes, hasTag, readTag, viewOf } from "../bytes/bytes.ts"
 import { crc32 } from "../bytes/crc32.ts"
 import { warning } from "../diagnostic/diagnostic.ts"
 import { type Report, refuse } from "../diagnostic/refusal.ts"
+import { readOrientation, UPRIGHT } from "./exif.ts"
 import { DAMAGED, TRUNCATED } from "./hints.ts"
 
 export const PNG_SIGNATURE = "\x89PNG\r\n\x1a\n"
@@ -107,29 +108,33 @@ export const readPngChunks = (bytes: Uint8Array, report: Report): PngFile => {
   let header: PngHeader | undefined
   let palette: Uint8Array | undefined
   let transparency: Uint8Array | undefined
-  let previous = ""
+  let exif: Uint8Array | undefined
+  let pastPixels = false
   const parts: Uint8Array[] = []
   const byteLength = walkChunks(bytes, report, (type, body) => {
+    pastPixels ||= parts.length > 0 && type !== "IDAT"
     if (!header) {
       if (type !== "IHDR") refuse("png.header", `The PNG starts with a ${type} chunk, not with IHDR.`, DAMAGED)
       header = readHeader(body)
     } else if (type === "IDAT") {
-      if (body.length === 0) return
-      if (parts.length > 0 && previous !== "IDAT") {
-        refuse("png.chunk", `The PNG's pixel data is interrupted by a ${previous} chunk.`, DAMAGED)
-      }
-      parts.push(body)
+      // Browsers read only the first unbroken run of IDAT chunks.
+      if (!pastPixels && body.length > 0) parts.push(body)
     } else if (type === "PLTE") {
       if (palette) refuse("png.palette", "The PNG has two palettes.", DAMAGED)
-      if (parts.length === 0) palette = body
+      if (!pastPixels) palette = body
     } else if (type === "tRNS") {
-      if (parts.length === 0) transparency ??= body
+      if (!pastPixels) transparency ??= body
+    } else if (type === "eXIf") {
+      if (!pastPixels) exif ??= body
     } else if (isCritical(type)) {
       refuse("png.chunk", `The PNG has an unexpected ${type} chunk, which decoders may not skip.`, DAMAGED)
     }
-    previous = type
   })
   if (!header || parts.length === 0) refuse("png.data", "The PNG has no pixel data.", DAMAGED)
   if (header.colorType === ColorType.indexed) checkPalette(palette)
+  if (exif && readOrientation(exif) !== UPRIGHT) {
+    const message = "The PNG's EXIF data turns or mirrors it, which Chromium obeys and many decoders do not."
+    report(warning("png.orientation", message, { hint: "Export it again upright. Its size is taken as stored." }))
+  }
   return { header, palette, transparency, compressed: parts.length === 1 ? parts[0] : concatBytes(parts), byteLength }
 }

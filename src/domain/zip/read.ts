@@ -127,7 +127,11 @@ export const readZipDirectory = (bytes: Uint8Array, location: ZipDirectoryLocati
       if (fault) {
         const hint = "Zip the pack again from inside its folder."
         report(error("zip.path", `The ZIP's entry ${quote(name)} ${fault}.`, { hint }))
-      } else if (!isFolder) {
+      } else if (isFolder) {
+        if (declared.byteLength > 0) {
+          report(error("zip.directory", `The ZIP's entry ${quote(name)} is named as a folder but holds data.`, DAMAGED))
+        }
+      } else {
         if (paths.has(path)) {
           const hint = "Zip the pack into a new archive: tools differ on which of the two they take."
           report(error("zip.duplicate", `The ZIP holds ${quote(path)} twice.`, { hint }))
