@@ -1,4 +1,8 @@
 /** Sound fixtures, written without the project's own encoder. */
+import { execFileSync } from "node:child_process"
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
 
 export const uint16 = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer)
 export const uint32 = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer)
@@ -73,3 +77,33 @@ export const toneWav = (tone: Tone = {}) => {
     ...(loop ? [smplChunk([loop.startFrame, loop.endFrame - 1])] : [])
   )
 }
+
+/** Runs FFmpeg from a file to a file, so that it can seek to fill in sizes. With `piped` it cannot. */
+export const convert = (input: Uint8Array, args: string, { piped = false } = {}) => {
+  const folder = mkdtempSync(join(tmpdir(), "ashfox-sound-"))
+  try {
+    writeFileSync(join(folder, "in"), input)
+    const argv = ["-v", "error", "-i", "in", ...args.split(" "), piped ? "-" : "out"]
+    const stdout = execFileSync("ffmpeg", argv, { cwd: folder, maxBuffer: 1 << 28 })
+    return new Uint8Array(piped ? stdout : readFileSync(join(folder, "out")))
+  } finally {
+    rmSync(folder, { recursive: true })
+  }
+}
+
+/** Interleaved samples, as FFmpeg decodes them. */
+export const ffmpegSamples = (file: Uint8Array) => new Float32Array(convert(file, "-f f32le").buffer)
+
+/** The largest difference between a sound and interleaved samples, over the length of the sound. */
+export const largestError = (channels: readonly Float32Array[], interleaved: ArrayLike<number>) => {
+  let largest = 0
+  for (let nth = 0; nth < channels.length * channels[0].length; nth++) {
+    const sample = channels[nth % channels.length][Math.floor(nth / channels.length)]
+    largest = Math.max(largest, Math.abs(sample - interleaved[nth]))
+  }
+  return largest
+}
+
+/** Each diagnostic on one line, for exact comparison. */
+export const linesOf = (diagnostics: readonly { severity: string; code: string; message: string }[]) =>
+  diagnostics.map(({ severity, code, message }) => `${severity} ${code}: ${message}`)

@@ -1,5 +1,6 @@
 /** The built-in encoder: libvorbis as WASM, which gives the same bytes on every host. */
 import * as Effect from "effect/Effect"
+import type { WasmMediaEncoder } from "wasm-media-encoders"
 import type { Sound } from "../../domain/audio/sound.ts"
 import { concatBytes } from "../../domain/bytes/bytes.ts"
 import { EncoderError } from "../../ports/encoder.ts"
@@ -14,14 +15,27 @@ const SLICE_FRAMES = 16_384
 const failed = (cause: unknown): EncoderError =>
   new EncoderError({ reason: "failed", message: `The built-in Vorbis encoder failed: ${cause}` })
 
-/** Each sound gets a fresh instance, so no output depends on what was encoded before. */
+let compiled: WebAssembly.Module | undefined
+
+/**
+ * Each sound gets a fresh instance, so no output depends on what was encoded before. `createOggEncoder` compiles
+ * the WASM on every call, which took a short sound from 14 ms to 31, and keeps the module only in a private field.
+ */
+const freshEncoder = async (): Promise<WasmMediaEncoder<"audio/ogg">> => {
+  const { createEncoder, createOggEncoder } = await import("wasm-media-encoders")
+  if (compiled) return createEncoder("audio/ogg", compiled)
+  const encoder = await createOggEncoder()
+  compiled = Reflect.get(encoder, "module")?.module
+  return encoder
+}
+
 export const encodeBuiltinVorbis = Effect.fnUntraced(function* (
   sound: Sound
 ): Effect.fn.Return<Uint8Array, EncoderError> {
   const { channels, sampleRate } = sound
   const encoder = yield* Effect.tryPromise({
     try: async () => {
-      const encoder = await (await import("wasm-media-encoders")).createOggEncoder()
+      const encoder = await freshEncoder()
       const count = channels.length === 1 ? 1 : 2
       encoder.configure({ channels: count, sampleRate, vbrQuality: 5, oggSerialNo: SERIAL_NUMBER })
       return encoder
