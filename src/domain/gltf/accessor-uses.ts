@@ -1,0 +1,112 @@
+/** Every place where a model points at an accessor, and what the numbers mean there. */
+import type { AnimationSampler, Attributes, Channel, Gltf } from "./json.ts"
+import { label } from "./label.ts"
+
+export type Role =
+  | "indices"
+  | "position"
+  | "normal"
+  | "tangent"
+  | "texcoord"
+  | "color"
+  | "joints"
+  | "weights"
+  /** An application's own vertex attribute. */
+  | "custom"
+  /** A morph target's offsets. */
+  | "position-delta"
+  | "direction-delta"
+  | "other-delta"
+  | "inverse-bind"
+  | "time"
+  /** Keys or instances: translations and scales, then quaternions. */
+  | "vector"
+  | "rotation"
+  /** In-tangent, quaternion and out-tangent for each key. */
+  | "rotation-spline"
+  | "morph-weights"
+  /** Keys of a channel that an extension defines, or of no channel. */
+  | "other-keys"
+  | "custom-instance"
+
+export interface AccessorUse {
+  readonly accessor: number
+  readonly role: Role
+  /** For messages: `mesh "Hat"`, and within it `NORMAL`. */
+  readonly owner: string
+  readonly part: string
+  /** `holder[key]` is the index itself, for a caller that owns the JSON and points it elsewhere. */
+  readonly holder: object
+  readonly key: string
+}
+
+const VERTEX_ROLES: readonly Role[] = ["position", "normal", "tangent", "texcoord", "color", "joints", "weights"]
+
+export const attributeRole = (semantic: string): Role => {
+  const match = /^(?:(POSITION|NORMAL|TANGENT)|(TEXCOORD|COLOR|JOINTS|WEIGHTS)_(?:0|[1-9]\d?))$/.exec(semantic)
+  return match ? ((match[1] ?? match[2]).toLowerCase() as Role) : "custom"
+}
+
+/** The kind of GPU buffer that holds such data, if one does. */
+export const targetOf = (role: Role): "vertices" | "indices" | undefined => {
+  if (role === "indices") return "indices"
+  return VERTEX_ROLES.includes(role) || role === "custom" || role.endsWith("-delta") ? "vertices" : undefined
+}
+
+const deltaRole = (semantic: string): Role => {
+  const role = attributeRole(semantic)
+  if (role === "position") return "position-delta"
+  if (role === "normal" || role === "tangent") return "direction-delta"
+  return role === "custom" ? role : "other-delta"
+}
+
+const instanceRole = (semantic: string): Role => {
+  if (semantic === "ROTATION") return "rotation"
+  return semantic === "TRANSLATION" || semantic === "SCALE" ? "vector" : "custom-instance"
+}
+
+const outputRole = ({ path }: Channel["target"], { interpolation }: AnimationSampler): Role => {
+  if (path === "rotation") return interpolation === "CUBICSPLINE" ? "rotation-spline" : "rotation"
+  if (path === "weights") return "morph-weights"
+  return path === "translation" || path === "scale" ? "vector" : "other-keys"
+}
+
+export const accessorUses = ({ meshes = [], nodes = [], skins = [], animations = [] }: Gltf): AccessorUse[] => {
+  const uses: AccessorUse[] = []
+  const use = <A extends object>(holder: A, key: keyof A & string, role: Role, owner: string, part: string): void => {
+    const accessor = holder[key]
+    if (typeof accessor === "number") uses.push({ accessor, role, owner, part, holder, key })
+  }
+  const useAll = (attributes: Attributes, roleOf: (semantic: string) => Role, owner: string, suffix: string): void => {
+    for (const semantic in attributes) use(attributes, semantic, roleOf(semantic), owner, semantic + suffix)
+  }
+  for (const [index, mesh] of meshes.entries()) {
+    const owner = label("mesh", mesh, index)
+    for (const primitive of mesh.primitives) {
+      useAll(primitive.attributes, attributeRole, owner, "")
+      use(primitive, "indices", "indices", owner, "indices")
+      for (const [at, target] of primitive.targets?.entries() ?? [])
+        useAll(target, deltaRole, owner, ` of morph target ${at}`)
+    }
+  }
+  for (const [index, node] of nodes.entries()) {
+    const instancing = node.extensions?.EXT_mesh_gpu_instancing
+    if (instancing) useAll(instancing.attributes, instanceRole, label("node", node, index), " of its instances")
+  }
+  for (const [index, skin] of skins.entries()) {
+    use(skin, "inverseBindMatrices", "inverse-bind", label("skin", skin, index), "inverse bind matrices")
+  }
+  for (const [index, animation] of animations.entries()) {
+    const owner = label("clip", animation, index)
+    const idle = new Set(animation.samplers)
+    for (const sampler of animation.samplers) use(sampler, "input", "time", owner, "key times")
+    for (const { sampler: at, target } of animation.channels) {
+      const sampler = animation.samplers[at]
+      const node = target.node === undefined ? "" : ` for ${label("node", nodes[target.node], target.node)}`
+      use(sampler, "output", outputRole(target, sampler), owner, `${target.path} keys${node}`)
+      idle.delete(sampler)
+    }
+    for (const sampler of idle) use(sampler, "output", "other-keys", owner, "keys")
+  }
+  return uses
+}

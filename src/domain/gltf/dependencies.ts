@@ -1,0 +1,68 @@
+import { type Diagnostic, error, type Outcome, outcome, warning } from "../diagnostic/diagnostic.ts"
+import { count } from "../text/amounts.ts"
+import { isDataUri } from "./data-uri.ts"
+import { type GltfFile, neededBuffers } from "./stored.ts"
+import { resolveUri } from "./uri.ts"
+
+export interface Dependency {
+  /** Relative to the root, decoded, in NFC. */
+  readonly path: string
+  /** As the model spells it. */
+  readonly uri: string
+  readonly role: "buffer" | "image"
+}
+
+export interface DependencyOptions {
+  /** Whether a backslash, an encoded separator or a stray `%` is repaired with a warning (the default) or refused. */
+  readonly repairUris?: boolean
+}
+
+/** One warning for the model, since an exporter misspells all of its URIs alike. */
+const repairWarning = ([first, ...others]: readonly string[]): Diagnostic =>
+  warning(
+    "gltf.uri-repaired",
+    others.length > 0 ? `${first} ${count(others.length, "more URI")} needed repair.` : first,
+    {
+      hint: 'Other tools may not find the file. Write "/" between folders, and "%25" for a percent sign.',
+      ...(others.length > 0 && { notes: others.map((message) => ({ message })) })
+    }
+  )
+
+/**
+ * The files that loading needs, each once: buffers, then images. `path` is the model's own, relative to the root.
+ * A buffer that nothing reads, such as a meshopt fallback, is not listed, though its URI must obey the rules too.
+ */
+export const listDependencies = (
+  { json }: GltfFile,
+  path: string,
+  { repairUris = true }: DependencyOptions = {}
+): Outcome<readonly Dependency[]> => {
+  const buffers = neededBuffers(json)
+  const references = [
+    ...(json.buffers ?? []).map(({ uri }, index) => ({ uri, role: "buffer" as const, needed: buffers.has(index) })),
+    ...(json.images ?? []).map(({ uri, bufferView }) => ({
+      uri,
+      role: "image" as const,
+      needed: bufferView === undefined
+    }))
+  ]
+  const dependencies = new Map<string, Dependency>()
+  const refusals = new Map<string, Diagnostic>()
+  const repaired = new Map<string, string>()
+  for (const { uri, role, needed } of references) {
+    if (uri === undefined || isDataUri(uri)) continue
+    const { repairs, target } = resolveUri(uri, path)
+    const subject = `The ${role} URI "${uri}"`
+    if (typeof target !== "string") {
+      refusals.set(uri, error(target.code, `${subject} ${target.reason}.`, { hint: target.hint }))
+    } else if (repairs.length > 0 && !repairUris) {
+      const hint = `Pass --repair-uris to read it as "${target}".`
+      refusals.set(uri, error("gltf.uri-spelling", `${subject} has ${repairs.join(" and ")}.`, { hint }))
+    } else {
+      if (repairs.length > 0) repaired.set(uri, `${subject} has ${repairs.join(" and ")}, and was read as "${target}".`)
+      if (needed && !dependencies.has(target)) dependencies.set(target, { path: target, uri, role })
+    }
+  }
+  const warnings = repaired.size > 0 ? [repairWarning([...repaired.values()])] : []
+  return outcome([...dependencies.values()], [...refusals.values(), ...warnings])
+}

@@ -1,0 +1,63 @@
+import { type Draft, type Gltf, isObject, type Material, type Property, type TextureInfo } from "./json.ts"
+import { MESHOPT_EXTENSIONS } from "./stored.ts"
+
+/** Ways to pack geometry. Loading undoes them, so no `Model` has one. */
+export const PACKING_EXTENSIONS: readonly string[] = [
+  "KHR_draco_mesh_compression",
+  "KHR_mesh_quantization",
+  ...MESHOPT_EXTENSIONS
+]
+
+/** Each names an image with `source`, as a texture does. */
+export const IMAGE_EXTENSIONS = [
+  "EXT_texture_webp",
+  "EXT_texture_avif",
+  "KHR_texture_basisu",
+  "MSFT_texture_dds"
+] as const
+
+/** Each holds factors and, under keys that end in `Texture`, texture references. */
+export const MATERIAL_EXTENSIONS = [
+  "anisotropy",
+  "clearcoat",
+  "diffuse_transmission",
+  "dispersion",
+  "emissive_strength",
+  "ior",
+  "iridescence",
+  "pbrSpecularGlossiness",
+  "sheen",
+  "specular",
+  "transmission",
+  "unlit",
+  "volume"
+].map((name) => `KHR_materials_${name}`)
+
+const KNOWN = new Set([
+  ...PACKING_EXTENSIONS,
+  ...IMAGE_EXTENSIONS,
+  ...MATERIAL_EXTENSIONS,
+  "EXT_mesh_gpu_instancing",
+  "KHR_animation_pointer",
+  "KHR_lights_punctual",
+  "KHR_materials_variants",
+  "KHR_node_visibility",
+  "KHR_texture_transform",
+  "KHR_xmp_json_ld"
+])
+
+/** An unknown extension may point at anything by index, so while there is one, nothing may be renumbered. */
+export const hasUnknownExtension = (json: Pick<Gltf, "extensionsUsed">): boolean =>
+  json.extensionsUsed?.some((name) => !KNOWN.has(name)) ?? false
+
+export const removeExtension = (holder: Draft<Property>, name: string): void => {
+  if (!holder.extensions || !(name in holder.extensions)) return
+  delete holder.extensions[name]
+  if (Object.keys(holder.extensions).length === 0) delete holder.extensions
+}
+
+/** Every texture that a material reads, through the extensions that we know too. */
+export const texturesOf = (material: Material): TextureInfo[] =>
+  [material, material.pbrMetallicRoughness, ...MATERIAL_EXTENSIONS.map((name) => material.extensions?.[name])]
+    .flatMap((holder) => Object.entries(holder ?? {}))
+    .flatMap(([key, value]) => (key.endsWith("Texture") && isObject(value) ? [value as unknown as TextureInfo] : []))

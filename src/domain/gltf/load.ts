@@ -1,0 +1,126 @@
+/** From a parsed file and its dependencies to a portable `Model`. The steps are in loading/. */
+import { type Diagnostic, hasErrors, type Outcome, outcome, warning } from "../diagnostic/diagnostic.ts"
+import type { Report } from "../diagnostic/refusal.ts"
+import { accessorUses } from "./accessor-uses.ts"
+import { isDataUri } from "./data-uri.ts"
+import { hasUnknownExtension, PACKING_EXTENSIONS, removeExtension } from "./extensions.ts"
+import { copyJson, type Draft, type Gltf } from "./json.ts"
+import { fetchFrom, readViews } from "./loading/buffers.ts"
+import { checkConsistency } from "./loading/consistency.ts"
+import { decodeDraco } from "./loading/draco.ts"
+import { checkFiniteData, checkFiniteJson } from "./loading/finite.ts"
+import { embedImages } from "./loading/images.ts"
+import { mendClips } from "./loading/mend-clips.ts"
+import { dropIdleFields, mendBounds, mendLayout, separateRoles } from "./loading/mend-layout.ts"
+import { mendMeshes } from "./loading/mend-meshes.ts"
+import { mendScene } from "./loading/mend-scene.ts"
+import { checkJoints, mendSkinning } from "./loading/mend-skinning.ts"
+import { mendValues } from "./loading/mend-values.ts"
+import type { MeshCodec, MeshDecoders } from "./mesh-decoders.ts"
+import type { Model, ModelDraft } from "./model.ts"
+import { type GltfFile, MESHOPT_EXTENSIONS, meshoptOf, type StoredGltf } from "./stored.ts"
+import { dropViews, usedViews } from "./view-references.ts"
+
+const dracoViews = ({ meshes = [] }: StoredGltf): number[] =>
+  meshes.flatMap(({ primitives }) =>
+    primitives.flatMap(({ extensions }) => extensions?.KHR_draco_mesh_compression?.bufferView ?? [])
+  )
+
+/** The decoders that `loadModel` needs for this file: those it really uses, whatever it declares. */
+export const meshCodecsOf = ({ json }: GltfFile): MeshCodec[] => [
+  ...(dracoViews(json).length > 0 ? (["draco"] as const) : []),
+  ...(json.bufferViews?.some(meshoptOf) ? (["meshopt"] as const) : [])
+]
+
+/** A copy without what belongs to the file's layout and packing. Images come back once they are embedded. */
+const unstore = (stored: StoredGltf): Draft<Gltf> => {
+  const { buffers = [], bufferViews = [], images: _images, ...rest } = copyJson(stored)
+  const json: Draft<Gltf> = {
+    ...rest,
+    bufferViews: bufferViews.map(({ buffer: _buffer, byteOffset: _offset, byteLength: _length, ...view }) => view),
+    buffers: buffers.slice(0, 1).map(({ uri: _uri, byteLength: _length, ...buffer }) => buffer)
+  }
+  for (const holder of [json.bufferViews ?? [], json.buffers ?? []].flat()) {
+    for (const name of MESHOPT_EXTENSIONS) removeExtension(holder, name)
+  }
+  for (const key of ["extensionsUsed", "extensionsRequired"] as const) {
+    json[key] = json[key]?.filter((name) => !PACKING_EXTENSIONS.includes(name))
+    if (!json[key]?.length) delete json[key]
+  }
+  for (const { extensions } of json.materials ?? []) {
+    // Infinity is this one's default, and the way to write it is to leave it out.
+    const volume = extensions?.KHR_materials_volume
+    if (volume?.attenuationDistance === Infinity) delete volume.attenuationDistance
+  }
+  return json
+}
+
+/** Audio, light profiles and schemas of extensions that we do not know stay outside the GLB. */
+const warnOfForeignFiles = (value: unknown, extension: string, report: Report): void => {
+  for (const [key, item] of typeof value === "object" && value !== null ? Object.entries(value) : []) {
+    if (key === "uri" && typeof item === "string" && !isDataUri(item)) {
+      const hint = "Embed the file when you export, or ship it beside the model."
+      report(
+        warning("gltf.foreign-file", `The extension ${extension} refers to "${item}", which is not embedded.`, { hint })
+      )
+    } else if (key !== "extras") warnOfForeignFiles(item, extension, report)
+  }
+}
+
+/**
+ * `resources` holds the bytes of each path that `listDependencies` gave for this `path`. The model has no compression
+ * or quantization, only finite values, and indices that are all in range. It may share memory with the inputs.
+ *
+ * Nothing is renumbered, with one exception: views that decoding or mending left unread are dropped, unless an unknown
+ * extension might point at a view.
+ */
+export const loadModel = (
+  file: GltfFile,
+  path: string,
+  resources: ReadonlyMap<string, Uint8Array>,
+  decoders: MeshDecoders
+): Outcome<Model> => {
+  // Keyed, because primitives and channels that share a fault would each report it in the same words.
+  const found = new Map<string, Diagnostic>()
+  const report: Report = (diagnostic) => void found.set(`${diagnostic.file} ${diagnostic.message}`, diagnostic)
+  const result = (model?: Model): Outcome<Model> => outcome(model, [...found.values()])
+
+  const json = unstore(file.json)
+  checkFiniteJson(json, report)
+  const fetch = fetchFrom(resources, path, report)
+  const views = readViews(file, fetch, decoders.meshopt, report)
+  if (!views) return result()
+  const draft: ModelDraft = { json, views }
+  const imageViews = file.json.images?.flatMap(({ bufferView }) => bufferView ?? []) ?? []
+  const readBefore = new Set([...usedViews(draft), ...dracoViews(file.json), ...imageViews])
+  const stored = views.length
+
+  dropIdleFields(draft)
+  embedImages(draft, file.json.images ?? [], fetch, report)
+  decodeDraco(draft, decoders.draco, report)
+  mendMeshes(draft, report)
+  mendClips(draft)
+  const everyUse = accessorUses(json)
+  checkFiniteData(draft, everyUse, report)
+  checkConsistency(draft, everyUse, report)
+  checkJoints(draft, report)
+  if (hasErrors([...found.values()])) return result()
+
+  mendScene(draft)
+  const uses = separateRoles(draft, everyUse)
+  const packed = PACKING_EXTENSIONS.some((name) => file.json.extensionsUsed?.includes(name))
+  mendValues(draft, uses.values(), packed, report)
+  mendSkinning(draft, report)
+  mendLayout(draft, uses)
+  mendBounds(draft, uses)
+  if (hasUnknownExtension(json)) {
+    for (const [name, value] of Object.entries(json.extensions ?? {})) warnOfForeignFiles(value, name, report)
+  } else {
+    const used = usedViews(draft)
+    dropViews(
+      draft,
+      new Set([...views.keys()].filter((view) => !used.has(view) && (view >= stored || readBefore.has(view))))
+    )
+  }
+  return result(draft)
+}

@@ -1,0 +1,60 @@
+/** NaN and the infinities, in the JSON and in binary data. */
+import { error } from "../../diagnostic/diagnostic.ts"
+import type { Report } from "../../diagnostic/refusal.ts"
+import { accessorAt, COMPONENTS, readFloats } from "../accessor.ts"
+import type { AccessorUse } from "../accessor-uses.ts"
+import { Component, type Gltf, isObject, type Named } from "../json.ts"
+import { capitalize, label } from "../label.ts"
+import type { Model } from "../model.ts"
+
+const nonFinite = (owner: string, value: number, place: string) =>
+  error("gltf.non-finite", `${capitalize(owner)} has a non-finite value (${value}) in ${place}.`, {
+    hint: "Mend it in the tool that made the model, and export again."
+  })
+
+/** Each key below `value` that holds one, with its first such number. Extras are the author's own business. */
+const findInJson = (value: unknown, path: string): [string, number][] => {
+  if (typeof value === "number") return Number.isFinite(value) ? [] : [[path, value]]
+  if (Array.isArray(value)) return value.flatMap((item) => findInJson(item, path)).slice(0, 1)
+  if (!isObject(value)) return []
+  return Object.entries(value).flatMap(([key, item]) =>
+    key === "extras" ? [] : findInJson(item, path ? `${path}.${key}` : key)
+  )
+}
+
+export const checkFiniteJson = (json: Gltf, report: Report): void => {
+  const check = <A extends Named>(kind: string, items: readonly A[] | undefined, pick: (item: A) => unknown): void => {
+    for (const [index, item] of items?.entries() ?? []) {
+      for (const [path, value] of findInJson(pick(item), "")) report(nonFinite(label(kind, item, index), value, path))
+    }
+  }
+  // Not a node's or a mesh's extensions: in physics an infinite mass or limit is meant.
+  check("node", json.nodes, (node) => ({ ...node, extensions: undefined }))
+  check("mesh", json.meshes, ({ weights }) => ({ weights }))
+  check("material", json.materials, (material) => material)
+  check("camera", json.cameras, (camera) => camera)
+}
+
+export const firstNonFinite = (values: ArrayLike<number>): number => {
+  for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) return at
+  return -1
+}
+
+/** One report for each part of each owner, so that two meshes that share an accessor are both named. */
+export const checkFiniteData = (model: Model, uses: readonly AccessorUse[], report: Report): void => {
+  const faults = new Map<number, { value: number; element: number } | undefined>()
+  const reported = new Set<string>()
+  for (const { accessor, owner, part } of uses) {
+    const { componentType, type } = accessorAt(model.json, accessor)
+    if (componentType !== Component.float) continue
+    if (!faults.has(accessor)) {
+      const values = readFloats(model, accessor)
+      const at = firstNonFinite(values)
+      faults.set(accessor, at < 0 ? undefined : { value: values[at], element: Math.floor(at / COMPONENTS[type]) })
+    }
+    const fault = faults.get(accessor)
+    if (!fault || reported.has(owner + part)) continue
+    reported.add(owner + part)
+    report(nonFinite(owner, fault.value, `its ${part}, at element ${fault.element}`))
+  }
+}

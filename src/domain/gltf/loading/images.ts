@@ -1,0 +1,98 @@
+/** Checks each image by its content, and gives it a view and its true media type. */
+import { hasTag } from "../../bytes/bytes.ts"
+import type { Report } from "../../diagnostic/refusal.ts"
+import { inspectImage, sniffImage } from "../../image/inspect.ts"
+import { addView, declareExtension } from "../builder.ts"
+import { hasUnknownExtension, IMAGE_EXTENSIONS, removeExtension } from "../extensions.ts"
+import { copyJson, type Draft, type Image } from "../json.ts"
+import { label } from "../label.ts"
+import type { ModelDraft } from "../model.ts"
+import type { StoredImage } from "../stored.ts"
+import type { Fetch, Resource } from "./buffers.ts"
+
+/** The extension through which a texture must name an image of each type. PNG and JPEG need none. */
+const EXTENSION_FOR = new Map<string, (typeof IMAGE_EXTENSIONS)[number]>([
+  ["image/webp", "EXT_texture_webp"],
+  ["image/avif", "EXT_texture_avif"],
+  ["image/ktx2", "KHR_texture_basisu"],
+  ["image/vnd-ms.dds", "MSFT_texture_dds"]
+])
+
+/** Formats that pass through unchecked. */
+const sniffOpaque = (bytes: Uint8Array): string | undefined => {
+  if (hasTag(bytes, 0, "\xabKTX 20\xbb")) return "image/ktx2"
+  if (hasTag(bytes, 0, "DDS ")) return "image/vnd-ms.dds"
+  return hasTag(bytes, 4, "ftyp") ? "image/avif" : undefined
+}
+
+/** The media type and the bytes without trailing junk. `foreign` means that only an unknown extension reads them. */
+const identify = (resource: Resource, subject: string, foreign: boolean, report: Report): Resource | undefined => {
+  const { bytes, file } = resource
+  if (sniffImage(bytes) === undefined) {
+    const mimeType = sniffOpaque(bytes) ?? (foreign ? resource.mimeType || "application/octet-stream" : undefined)
+    if (mimeType) return { bytes, mimeType }
+  }
+  const { value, diagnostics } = inspectImage(bytes)
+  for (const diagnostic of diagnostics) {
+    report(
+      file === undefined ? { ...diagnostic, message: `In ${subject}: ${diagnostic.message}` } : { ...diagnostic, file }
+    )
+  }
+  return value && { bytes: bytes.subarray(0, value.byteLength), mimeType: `image/${value.format}` }
+}
+
+/** Moves a texture's image to the slot that its true type calls for, where that slot is free. */
+const routeTextures = (draft: ModelDraft): void => {
+  const { images = [], textures = [] } = draft.json
+  for (const texture of textures) {
+    for (const from of [...IMAGE_EXTENSIONS, undefined]) {
+      const source = (from ? texture.extensions?.[from] : texture)?.source
+      if (source === undefined) continue
+      const to = EXTENSION_FOR.get(images[source].mimeType)
+      if (to === from) continue
+      if (from) removeExtension(texture, from)
+      else delete texture.source
+      if (!to) texture.source ??= source
+      else if (texture.extensions?.[to]?.source === undefined)
+        texture.extensions = { ...texture.extensions, [to]: { source } }
+    }
+    const only = IMAGE_EXTENSIONS.filter((name) => texture.extensions?.[name]?.source !== undefined)
+    if (texture.source === undefined && only.length === 1) declareExtension(draft, only[0], "required")
+  }
+  for (const { mimeType } of images) {
+    const extension = EXTENSION_FOR.get(mimeType)
+    if (extension) declareExtension(draft, extension, "optional")
+  }
+}
+
+export const embedImages = (draft: ModelDraft, stored: readonly StoredImage[], fetch: Fetch, report: Report): void => {
+  const { json, views } = draft
+  const textured = new Set(
+    json.textures?.flatMap((texture) => [
+      texture.source,
+      ...IMAGE_EXTENSIONS.map((name) => texture.extensions?.[name]?.source)
+    ])
+  )
+  const embed = (image: StoredImage, index: number): Image | undefined => {
+    const subject = label("image", image, index)
+    const { bufferView, uri = "" } = image
+    const resource = bufferView === undefined ? fetch(uri, subject) : { bytes: views[bufferView] }
+    const foreign = hasUnknownExtension(json) && !textured.has(index)
+    const found = resource && identify({ mimeType: image.mimeType, ...resource }, subject, foreign, report)
+    if (!found?.mimeType) return undefined
+    const whole = bufferView !== undefined && found.bytes.length === views[bufferView].length
+    return { mimeType: found.mimeType, bufferView: whole ? bufferView : addView(draft, found.bytes) }
+  }
+  // Images that name the same bytes share one view and one report.
+  const embedded = new Map<string | number | undefined, Image | undefined>()
+  const images = stored.map((image, index): Draft<Image> | undefined => {
+    const key = image.bufferView ?? image.uri
+    if (!embedded.has(key)) embedded.set(key, embed(image, index))
+    const content = embedded.get(key)
+    const { uri: _uri, ...kept } = image
+    return content && { ...copyJson(kept), ...content }
+  })
+  if (images.length === 0 || !images.every((image) => image !== undefined)) return
+  json.images = images
+  routeTextures(draft)
+}

@@ -1,0 +1,61 @@
+/** Gives clips their names, and takes out what engines ignore in them. No clip is removed. */
+import { accessorAt, COMPONENTS, readFloats } from "../accessor.ts"
+import { addAccessor } from "../builder.ts"
+import { clipNames } from "../describe.ts"
+import type { Animation, AnimationSampler, Channel, Draft, Gltf } from "../json.ts"
+import type { ModelDraft } from "../model.ts"
+
+export const morphCountOf = ({ nodes, meshes }: Gltf, node: number): number =>
+  meshes?.[nodes?.[node].mesh ?? -1]?.primitives[0].targets?.length ?? 0
+
+const dropKeylessSamplers = (json: Gltf, animation: Draft<Animation>): void => {
+  const kept: Draft<AnimationSampler>[] = []
+  const renumbered = animation.samplers.map((sampler) =>
+    accessorAt(json, sampler.input).count > 0 && accessorAt(json, sampler.output).count > 0
+      ? kept.push(sampler) - 1
+      : -1
+  )
+  for (const channel of animation.channels) channel.sampler = renumbered[channel.sampler]
+  animation.channels = animation.channels.filter(({ sampler }) => sampler >= 0)
+  animation.samplers = kept
+}
+
+/** Of two channels on one property, the later is applied last and so wins. */
+const dropIdleChannels = (json: Gltf, animation: Draft<Animation>): void => {
+  const property = ({ target }: Channel): string => `${target.node} ${target.path}`
+  const last = new Map(animation.channels.map((channel) => [property(channel), channel]))
+  animation.channels = animation.channels.filter((channel) => {
+    const { node, path } = channel.target
+    if (node === undefined) return true
+    return last.get(property(channel)) === channel && (path !== "weights" || morphCountOf(json, node) > 0)
+  })
+}
+
+/** A spline needs two keys. With one, its value holds throughout, and its two tangents say nothing. */
+const flattenLoneSplineKey = (draft: ModelDraft, sampler: Draft<AnimationSampler>): void => {
+  if (sampler.interpolation !== "CUBICSPLINE" || accessorAt(draft.json, sampler.input).count !== 1) return
+  const { count, type } = accessorAt(draft.json, sampler.output)
+  if (count % 3 !== 0) return
+  const third = (count / 3) * COMPONENTS[type]
+  sampler.output = addAccessor(draft, { values: readFloats(draft, sampler.output).slice(third, 2 * third), type })
+  sampler.interpolation = "STEP"
+}
+
+/** A clip must have a channel. Engines skip one that has no node, so the clip stays and plays nothing. */
+const addIdleChannel = (draft: ModelDraft, animation: Draft<Animation>): void => {
+  const input = addAccessor(draft, { values: new Float32Array(1), type: "SCALAR" })
+  const output = addAccessor(draft, { values: new Float32Array(3), type: "VEC3" })
+  animation.channels.push({ sampler: animation.samplers.push({ input, output }) - 1, target: { path: "translation" } })
+}
+
+export const mendClips = (draft: ModelDraft): void => {
+  const { animations = [] } = draft.json
+  const names = clipNames(animations)
+  for (const [index, animation] of animations.entries()) {
+    animation.name = names[index]
+    dropKeylessSamplers(draft.json, animation)
+    dropIdleChannels(draft.json, animation)
+    for (const sampler of animation.samplers) flattenLoneSplineKey(draft, sampler)
+    if (animation.channels.length === 0) addIdleChannel(draft, animation)
+  }
+}

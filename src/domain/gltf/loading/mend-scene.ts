@@ -1,0 +1,75 @@
+/** Mends nodes, scenes, skins and materials where the JSON alone says what was meant. */
+import { clamp } from "../../math/portable.ts"
+import { declareExtension } from "../builder.ts"
+import { hierarchyOf } from "../hierarchy.ts"
+import type { Draft, Gltf, Material, Node } from "../json.ts"
+import type { ModelDraft } from "../model.ts"
+import { decompose, lengthOf, unitQuaternion } from "../transform.ts"
+import { morphCountOf } from "./mend-clips.ts"
+import { fitWeights } from "./mend-meshes.ts"
+import { UNIT_TOLERANCE } from "./mend-values.ts"
+
+const mendTransform = (node: Draft<Node>, animated: boolean): void => {
+  if (node.matrix) {
+    // Engines read the matrix and ignore the rest.
+    delete node.translation
+    delete node.rotation
+    delete node.scale
+    if (!animated) return
+    Object.assign(node, decompose(node.matrix))
+    delete node.matrix
+  } else if (node.rotation && Math.abs(lengthOf(node.rotation) - 1) > UNIT_TOLERANCE) {
+    node.rotation = unitQuaternion(node.rotation)
+  }
+}
+
+const mendNodes = (json: Draft<Gltf>): void => {
+  const animated = new Set<number | undefined>()
+  for (const { channels } of json.animations ?? []) {
+    for (const { target } of channels) if (target.path !== "weights") animated.add(target.node)
+  }
+  for (const [index, node] of json.nodes?.entries() ?? []) {
+    mendTransform(node, animated.has(index))
+    fitWeights(node, morphCountOf(json, index))
+    const primitives = json.meshes?.[node.mesh ?? -1]?.primitives ?? []
+    if (!primitives.some(({ attributes }) => attributes.JOINTS_0 !== undefined)) delete node.skin
+  }
+}
+
+const mendHierarchy = (json: Draft<Gltf>): void => {
+  const { parents, contains } = hierarchyOf(json.nodes)
+  for (const skin of json.skins ?? []) {
+    const { skeleton, joints } = skin
+    // Only a hint, and one that skinning does not use.
+    if (skeleton !== undefined && !joints.every((joint) => contains(skeleton, joint))) delete skin.skeleton
+  }
+  for (const scene of json.scenes ?? []) {
+    if (!scene.nodes) continue
+    // Some exporters list every node of a scene, not just its roots.
+    const roots = scene.nodes.filter((node) => parents[node] < 0)
+    scene.nodes = scene.nodes.filter((node) => parents[node] < 0 || !roots.some((root) => contains(root, node)))
+  }
+}
+
+const mendMaterial = (draft: ModelDraft, material: Draft<Material>): void => {
+  const { pbrMetallicRoughness: pbr, emissiveFactor, extensions } = material
+  for (const key of ["metallicFactor", "roughnessFactor"] as const) {
+    if (pbr?.[key] !== undefined) pbr[key] = clamp(pbr[key], 0, 1)
+  }
+  const peak = Math.max(...(emissiveFactor ?? [0]))
+  if (peak <= 1) return
+  // A glow above 1 belongs in the extension made for it.
+  const before = extensions?.KHR_materials_emissive_strength
+  material.emissiveFactor = emissiveFactor?.map((part) => part / peak)
+  material.extensions = {
+    ...extensions,
+    KHR_materials_emissive_strength: { ...before, emissiveStrength: (before?.emissiveStrength ?? 1) * peak }
+  }
+  declareExtension(draft, "KHR_materials_emissive_strength", "optional")
+}
+
+export const mendScene = (draft: ModelDraft): void => {
+  mendNodes(draft.json)
+  mendHierarchy(draft.json)
+  for (const material of draft.json.materials ?? []) mendMaterial(draft, material)
+}

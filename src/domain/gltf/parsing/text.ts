@@ -1,0 +1,99 @@
+import { visit } from "jsonc-parser"
+import { warning } from "../../diagnostic/diagnostic.ts"
+import { type Report, refuse } from "../../diagnostic/refusal.ts"
+import { decodeText } from "../../text/encoding.ts"
+import { spansOf } from "../../text/position.ts"
+import { isObject } from "../json.ts"
+import { EXPORT_AGAIN } from "../label.ts"
+import { MAX_JSON_DEPTH } from "../limits.ts"
+
+const OPEN_BRACE = 0x7b
+const CLOSE_BRACE = 0x7d
+
+/** Stands in for a bare `NaN` while the text is parsed. */
+const NAN_MARK = "\u0000NaN"
+
+const decode = (bytes: Uint8Array, report: Report): string => {
+  let end = bytes.length
+  // Some exporters pad with NUL, not spaces. In UTF-16, which this leaves alone, a zero is half of a character.
+  if (bytes[0] !== 0 && bytes[1] !== 0 && bytes[0] < 0xfe) while (bytes[end - 1] === 0) end--
+  const content = bytes.subarray(0, end)
+  const text = decodeText(content).value
+  if (text !== undefined) return text
+  if (content[0] !== OPEN_BRACE || !content.includes(CLOSE_BRACE)) return ""
+  report(
+    warning("gltf.encoding", "The model's JSON is not UTF-8, so some characters in its names were replaced.", {
+      hint: "Export or save it as UTF-8."
+    })
+  )
+  return new TextDecoder().decode(content)
+}
+
+const endOfString = (text: string, opening: number): number => {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let slashes = 0
+    while (text[at - 1 - slashes] === "\\") slashes++
+    if (slashes % 2 === 0) return at
+  }
+  return text.length
+}
+
+/**
+ * Bounds the nesting, and respells the bare `NaN` and `Infinity` that Python writes, so that the later check can name
+ * the node or material that holds one.
+ */
+const respell = (text: string): string => {
+  let respelled = ""
+  let copied = 0
+  let depth = 0
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at]
+    if (character === '"') at = endOfString(text, at)
+    else if (character === "}" || character === "]") depth = Math.max(depth - 1, 0)
+    else if (character === "{" || character === "[") {
+      if (++depth > MAX_JSON_DEPTH) refuse("gltf.limit", `The model's JSON nests more than ${MAX_JSON_DEPTH} deep.`)
+    } else if (character === "N" || character === "I") {
+      const [word, spelling] = character === "N" ? ["NaN", JSON.stringify(NAN_MARK)] : ["Infinity", "1e999"]
+      if (!text.startsWith(word, at)) continue
+      respelled += text.slice(copied, at) + spelling
+      copied = at + word.length
+    }
+  }
+  return respelled + text.slice(copied)
+}
+
+/** `JSON.parse` words its errors differently in each engine, so another parser finds the place. */
+function refuseSyntax(text: string, positioned: boolean): never {
+  let offset = text.length
+  const onError = (_code: unknown, at: number): void => {
+    offset = Math.min(offset, at)
+  }
+  try {
+    visit(text, { onError }, { disallowComments: true })
+  } catch (cause) {
+    // Its recovery from unbalanced brackets can recurse without bound, but only after the first fault is known.
+    if (offset === text.length) throw cause
+  }
+  const details = { ...(positioned && spansOf(text)(offset)), ...EXPORT_AGAIN }
+  if (!text.trimEnd().endsWith("}") || offset >= text.trimEnd().length) {
+    refuse("gltf.truncated", "The model's JSON is cut short.", details)
+  }
+  refuse("gltf.syntax", "The model's JSON has a syntax error.", details)
+}
+
+/** For use inside `attempt`. `positioned` says that the text is the whole file, so lines and columns mean something. */
+export const parseJsonText = (bytes: Uint8Array, positioned: boolean, report: Report): Record<string, unknown> => {
+  const original = decode(bytes, report)
+  if (!original.trimStart().startsWith("{")) {
+    const message = positioned && bytes.length === 0 ? "The file is empty." : "The file is neither a GLB nor glTF JSON."
+    refuse("gltf.format", message, { hint: "Export the model as glTF 2.0." })
+  }
+  const text = respell(original)
+  let json: unknown
+  try {
+    json = JSON.parse(text, text === original ? undefined : (_key, value) => (value === NAN_MARK ? Number.NaN : value))
+  } catch {
+    json = undefined
+  }
+  return isObject(json) ? json : refuseSyntax(text, positioned)
+}

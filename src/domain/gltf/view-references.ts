@@ -1,0 +1,30 @@
+import type { Draft, Gltf } from "./json.ts"
+import type { ModelDraft } from "./model.ts"
+
+type Holder = { bufferView?: number }
+
+const holdersOf = ({ accessors = [], images = [] }: Draft<Gltf>): Holder[] => [
+  ...accessors.flatMap((accessor) =>
+    accessor.sparse ? [accessor, accessor.sparse.indices, accessor.sparse.values] : [accessor]
+  ),
+  ...images
+]
+
+/** The views that an accessor or an image reads. */
+export const usedViews = ({ json }: ModelDraft): Set<number> =>
+  new Set(holdersOf(json).flatMap(({ bufferView }) => bufferView ?? []))
+
+/** Drops views that nothing reads and renumbers the rest. Not for a model with an unknown extension. */
+export const dropViews = ({ json, views }: ModelDraft, dead: ReadonlySet<number>): void => {
+  if (dead.size === 0) return
+  let kept = 0
+  const renumbered = views.map((bytes, index) => {
+    if (dead.has(index)) return undefined
+    views[kept] = bytes
+    return kept++
+  })
+  views.length = kept
+  json.bufferViews = json.bufferViews?.filter((_, index) => !dead.has(index))
+  for (const holder of holdersOf(json))
+    if (holder.bufferView !== undefined) holder.bufferView = renumbered[holder.bufferView]
+}
