@@ -1,4 +1,5 @@
 import { encodeUtf8 } from "../text/encoding.ts"
+import { sortBy } from "../text/order.ts"
 import { alignTo4 } from "./accessor.ts"
 import { allocateGlb } from "./glb.ts"
 import { isObject } from "./json.ts"
@@ -31,8 +32,8 @@ export const writeGlb = ({ json, views }: Model): Uint8Array => {
     return { buffer: 0, ...(byteOffset > 0 && { byteOffset }), byteLength, ...json.bufferViews?.[index] }
   })
   const buffers = binaryLength > 0 ? [{ ...json.buffers?.[0], byteLength: binaryLength }] : []
-  // Nor has it an empty top-level array.
-  const entries = Object.entries({ ...json, bufferViews, buffers }).filter(
+  // Nor has it an empty top-level array. Keys are sorted, so that the order in which a model was built leaves no trace.
+  const entries = sortBy(Object.entries({ ...json, bufferViews, buffers }), ([key]) => key).filter(
     ([key, value]) => key === "extras" || !Array.isArray(value) || value.length > 0
   )
   const { glb, binary } = allocateGlb(encodeUtf8(stringify(Object.fromEntries(entries))), binaryLength)

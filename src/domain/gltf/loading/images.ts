@@ -73,21 +73,23 @@ export const embedImages = (draft: ModelDraft, stored: readonly StoredImage[], f
       ...IMAGE_EXTENSIONS.map((name) => texture.extensions?.[name]?.source)
     ])
   )
-  const embed = (image: StoredImage, index: number): Image | undefined => {
-    const subject = label("image", image, index)
-    const { bufferView, uri = "" } = image
-    const resource = bufferView === undefined ? fetch(uri, subject) : { bytes: views[bufferView] }
+  const embed = (resource: Resource, index: number): Image | undefined => {
+    const { bufferView, mimeType } = stored[index]
     const foreign = hasUnknownExtension(json) && !textured.has(index)
-    const found = resource && identify({ mimeType: image.mimeType, ...resource }, subject, foreign, report)
+    const found = identify({ mimeType, ...resource }, label("image", stored[index], index), foreign, report)
     if (!found?.mimeType) return undefined
     const whole = bufferView !== undefined && found.bytes.length === views[bufferView].length
     return { mimeType: found.mimeType, bufferView: whole ? bufferView : addView(draft, found.bytes) }
   }
   // Images that name the same bytes share one view and one report.
-  const embedded = new Map<string | number | undefined, Image | undefined>()
+  const embedded = new Map<string | number, Image | undefined>()
   const images = stored.map((image, index): Draft<Image> | undefined => {
-    const key = image.bufferView ?? image.uri
-    if (!embedded.has(key)) embedded.set(key, embed(image, index))
+    const { bufferView, uri = "" } = image
+    const resource: Resource | undefined =
+      bufferView === undefined ? fetch(uri, label("image", image, index)) : { bytes: views[bufferView] }
+    if (!resource) return undefined
+    const key = bufferView ?? resource.file ?? uri
+    if (!embedded.has(key)) embedded.set(key, embed(resource, index))
     const content = embedded.get(key)
     const { uri: _uri, ...kept } = image
     return content && { ...copyJson(kept), ...content }

@@ -7,26 +7,17 @@ import { isObject } from "../json.ts"
 import { EXPORT_AGAIN } from "../label.ts"
 import { MAX_JSON_DEPTH } from "../limits.ts"
 
-const OPEN_BRACE = 0x7b
-const CLOSE_BRACE = 0x7d
-
 /** Stands in for a bare `NaN` while the text is parsed. */
 const NAN_MARK = "\u0000NaN"
 
-const decode = (bytes: Uint8Array, report: Report): string => {
+/** `lossy` says that bytes which are not UTF-8, most often Latin-1 in a name, were replaced as engines replace them. */
+const decode = (bytes: Uint8Array): { text: string; lossy: boolean } => {
   let end = bytes.length
   // Some exporters pad with NUL, not spaces. In UTF-16, which this leaves alone, a zero is half of a character.
   if (bytes[0] !== 0 && bytes[1] !== 0 && bytes[0] < 0xfe) while (bytes[end - 1] === 0) end--
   const content = bytes.subarray(0, end)
   const text = decodeText(content).value
-  if (text !== undefined) return text
-  if (content[0] !== OPEN_BRACE || !content.includes(CLOSE_BRACE)) return ""
-  report(
-    warning("gltf.encoding", "The model's JSON is not UTF-8, so some characters in its names were replaced.", {
-      hint: "Export or save it as UTF-8."
-    })
-  )
-  return new TextDecoder().decode(content)
+  return { text: text ?? new TextDecoder().decode(content), lossy: text === undefined }
 }
 
 const endOfString = (text: string, opening: number): number => {
@@ -83,7 +74,7 @@ function refuseSyntax(text: string, positioned: boolean): never {
 
 /** For use inside `attempt`. `positioned` says that the text is the whole file, so lines and columns mean something. */
 export const parseJsonText = (bytes: Uint8Array, positioned: boolean, report: Report): Record<string, unknown> => {
-  const original = decode(bytes, report)
+  const { text: original, lossy } = decode(bytes)
   if (!original.trimStart().startsWith("{")) {
     const message = positioned && bytes.length === 0 ? "The file is empty." : "The file is neither a GLB nor glTF JSON."
     refuse("gltf.format", message, { hint: "Export the model as glTF 2.0." })
@@ -95,5 +86,10 @@ export const parseJsonText = (bytes: Uint8Array, positioned: boolean, report: Re
   } catch {
     json = undefined
   }
-  return isObject(json) ? json : refuseSyntax(text, positioned)
+  if (!isObject(json)) refuseSyntax(text, positioned)
+  if (lossy) {
+    const message = "The model's JSON is not UTF-8, so some characters in its names were replaced."
+    report(warning("gltf.encoding", message, { hint: "Export or save it as UTF-8." }))
+  }
+  return json
 }
