@@ -1,10 +1,10 @@
 /** Mends nodes, scenes, skins and materials where the JSON alone says what was meant. */
+import { decompose, mat4At, normalizeQuat, quatAt } from "../../math/matrix.ts"
 import { clamp } from "../../math/portable.ts"
 import { declareExtension } from "../builder.ts"
 import { hierarchyOf } from "../hierarchy.ts"
 import type { Draft, Gltf, Material, Node } from "../json.ts"
 import type { ModelDraft } from "../model.ts"
-import { decompose, lengthOf, unitQuaternion } from "../transform.ts"
 import { morphCountOf } from "./mend-clips.ts"
 import { fitWeights } from "./mend-meshes.ts"
 import { UNIT_TOLERANCE } from "./mend-values.ts"
@@ -16,10 +16,11 @@ const mendTransform = (node: Draft<Node>, animated: boolean): void => {
     delete node.rotation
     delete node.scale
     if (!animated) return
-    Object.assign(node, decompose(node.matrix))
+    Object.assign(node, decompose(mat4At(node.matrix)))
     delete node.matrix
-  } else if (node.rotation && Math.abs(lengthOf(node.rotation) - 1) > UNIT_TOLERANCE) {
-    node.rotation = unitQuaternion(node.rotation)
+  } else if (node.rotation) {
+    const length = Math.sqrt(node.rotation.reduce((sum, part) => sum + part * part, 0))
+    if (Math.abs(length - 1) > UNIT_TOLERANCE) node.rotation = [...normalizeQuat(quatAt(node.rotation))]
   }
 }
 
