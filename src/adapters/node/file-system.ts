@@ -1,0 +1,162 @@
+/** Synchronous calls throughout: on small files, a trip to libuv's thread pool costs more than the call itself. */
+import * as fs from "node:fs"
+import * as nodePath from "node:path"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Random from "effect/Random"
+import { joinPath, parentOf } from "../../domain/path/path.ts"
+import { type EntryKind, type FileStat, FileSystem, type FileSystemError } from "../../ports/file-system.ts"
+import { takeLock } from "./lock.ts"
+import { codeOf, isMissing, onPath } from "./system-error.ts"
+
+const WINDOWS = process.platform === "win32"
+
+/** Each batch first lets the event loop turn, so that signals and timers are served. */
+const io = <A>(work: () => A): Effect.Effect<A, FileSystemError> =>
+  Effect.andThen(Effect.yieldNow, Effect.try({ try: work, catch: (cause) => cause as FileSystemError }))
+
+const each = <A>(verb: string, paths: readonly string[], work: (path: string) => A) =>
+  io(() => paths.map((path) => onPath(verb, path, () => work(path))))
+
+const kindOf = (entry: fs.Dirent | fs.Stats): EntryKind =>
+  entry.isFile() ? "file" : entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other"
+
+/** A second write within one tick of the filesystem's clock leaves the same times. FAT's tick is 2 s. */
+const FINE_TICK_MS = 25
+const COARSE_TICK_MS = 2500
+
+/** The change time, unlike the modification time, cannot be set back by a program. */
+const stampOf = ({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string | undefined =>
+  Date.now() - ctimeMs < (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS)
+    ? undefined
+    : `${ino}:${size}:${mtimeMs}:${ctimeMs}`
+
+const statOf = (path: string): FileStat | undefined => {
+  try {
+    const stats = fs.lstatSync(path, { throwIfNoEntry: false })
+    return stats && { kind: kindOf(stats), byteLength: stats.size, stamp: stampOf(stats) }
+  } catch (cause) {
+    if (isMissing(cause)) return undefined
+    throw cause
+  }
+}
+
+const realPathOf = (path: string): string => {
+  try {
+    return fs.realpathSync.native(path)
+  } catch (cause) {
+    if (!isMissing(cause) || nodePath.dirname(path) === path) throw cause
+    return nodePath.join(realPathOf(nodePath.dirname(path)), nodePath.basename(path))
+  }
+}
+
+/** Not a `Buffer`, whose `slice` shares memory where a `Uint8Array`'s copies. */
+export const readBytes = (path: string): Uint8Array => {
+  const buffer = fs.readFileSync(path)
+  return new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength)
+}
+
+const withOpen = <A>(path: string, flags: string, work: (descriptor: number) => A): A => {
+  const descriptor = fs.openSync(path, flags)
+  try {
+    return work(descriptor)
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
+const readRange = (path: string, start: number, end: number): Uint8Array =>
+  withOpen(path, "r", (descriptor) => {
+    const bytes = new Uint8Array(Math.max(0, Math.min(end, fs.fstatSync(descriptor).size) - start))
+    let filled = 0
+    for (let read = 1; read > 0 && filled < bytes.length; filled += read) {
+      read = fs.readSync(descriptor, bytes, filled, bytes.length - filled, start + filled)
+    }
+    return bytes.subarray(0, filled)
+  })
+
+/** Makes each folder once in a batch. */
+const folderMaker = (): ((folder: string) => void) => {
+  const made = new Set<string>()
+  return (folder) => {
+    if (!made.has(folder)) onPath("make the folder", folder, () => fs.mkdirSync(folder, { recursive: true }))
+    made.add(folder)
+  }
+}
+
+/** On Windows a rename fails for as long as a virus scanner or a reader has either file open. */
+const rename = (from: string, to: string): void => {
+  for (let waitMs = 10; ; waitMs *= 2) {
+    try {
+      fs.renameSync(from, to)
+      return
+    } catch (cause) {
+      if (!WINDOWS || waitMs > 2000 || !["EPERM", "EACCES", "EBUSY"].includes(codeOf(cause))) throw cause
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs)
+    }
+  }
+}
+
+const unless = (codes: readonly string[], work: () => void): void => {
+  try {
+    work()
+  } catch (cause) {
+    if (!isMissing(cause) && !codes.includes(codeOf(cause))) throw cause
+  }
+}
+
+/** Two writers that claim at the same instant both step back, so each tries again after a pause of its own. */
+const lock = (folder: string, triesLeft = 3): Effect.Effect<() => void, FileSystemError> =>
+  io(() => onPath("lock", folder, () => takeLock(folder))).pipe(
+    Effect.catchIf(
+      ({ reason }) => reason === "locked" && triesLeft > 1,
+      () => Random.nextBetween(5, 40).pipe(Effect.flatMap(Effect.sleep), Effect.andThen(lock(folder, triesLeft - 1)))
+    )
+  )
+
+export const nodeFileSystemLayer: Layer.Layer<FileSystem> = Layer.succeed(FileSystem, {
+  realPath: (path) =>
+    io(() => onPath("find", path, () => realPathOf(nodePath.resolve(path)).replaceAll(nodePath.sep, "/"))),
+  statMany: (paths) => each("examine", paths, statOf),
+  listMany: (folders) =>
+    each("list", folders, (folder) =>
+      fs.readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) }))
+    ),
+  readMany: (paths) => each("read", paths, readBytes),
+  readRange: (path, start, end) => io(() => onPath("read", path, () => readRange(path, start, end))),
+  writeTree: (root, files) =>
+    io(() => {
+      const makeFolder = folderMaker()
+      makeFolder(root)
+      for (const file of files) {
+        const path = joinPath(root, file.path)
+        makeFolder(parentOf(path))
+        onPath("write", path, () => fs.writeFileSync(path, file.bytes))
+      }
+    }),
+  append: (path, chunks) =>
+    io(() =>
+      onPath("write", path, () =>
+        withOpen(path, "a", (descriptor) => {
+          for (const chunk of chunks) fs.writeFileSync(descriptor, chunk)
+        })
+      )
+    ),
+  renameMany: (moves) =>
+    io(() => {
+      const makeFolder = folderMaker()
+      for (const { from, to } of moves) {
+        makeFolder(parentOf(to))
+        onPath("replace", to, () => rename(from, to))
+      }
+    }),
+  removeMany: (paths) =>
+    Effect.asVoid(
+      each("remove", paths, (path) => unless([], () => fs.rmSync(path, { recursive: true, maxRetries: 3 })))
+    ),
+  removeEmptyFolders: (folders) =>
+    Effect.asVoid(each("remove", folders, (folder) => unless(["ENOTEMPTY", "EEXIST"], () => fs.rmdirSync(folder)))),
+  // On Windows a junction needs no privilege, where a symbolic link does.
+  link: (path, target) => io(() => onPath("link", path, () => fs.symlinkSync(target, path, "junction"))),
+  lock: (folder) => Effect.asVoid(Effect.acquireRelease(lock(folder), (release) => Effect.sync(release)))
+})

@@ -1,0 +1,24 @@
+import * as Layer from "effect/Layer"
+import type { PipelinePorts } from "../../ports/pipeline.ts"
+import { inlineExecutorLayer } from "../portable/executor.ts"
+import { nodeCacheLayer } from "./cache.ts"
+import { nodeEncoderLayer } from "./encoder.ts"
+import { nodeFileSystemLayer } from "./file-system.ts"
+import { nodeHasherLayer } from "./hasher.ts"
+
+export interface NodeOptions {
+  /** By default `ASHFOX_CACHE_DIR`, else the user's cache folder. */
+  readonly cacheDirectory?: string
+  /** By default `ASHFOX_FFMPEG_PATH`, else `ffmpeg`. */
+  readonly ffmpegPath?: string
+}
+
+/** Every port of the pipeline, on this machine's disk. */
+export const nodeLayer = (options: NodeOptions = {}): Layer.Layer<PipelinePorts> =>
+  Layer.mergeAll(
+    nodeFileSystemLayer,
+    nodeCacheLayer(options.cacheDirectory),
+    nodeHasherLayer,
+    nodeEncoderLayer(options),
+    inlineExecutorLayer
+  )

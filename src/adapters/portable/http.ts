@@ -1,0 +1,70 @@
+/** Plain `fetch`, which every host has. Effect's HttpClient would add 21 kB, and headers that need a CORS preflight. */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { concatBytes } from "../../domain/bytes/bytes.ts"
+import { Http, HttpError, type HttpRequest, type HttpResponse } from "../../ports/http.ts"
+
+export interface FetchOptions {
+  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>
+  /** A request that receives nothing for this long fails. 30 s by default. */
+  readonly stallMs?: number
+}
+
+const readBody = async (response: Response, request: HttpRequest, onChunk: () => void): Promise<Uint8Array> => {
+  const chunks: Uint8Array[] = []
+  const reader = response.ok ? response.body?.getReader() : undefined
+  let loaded = 0
+  for (let step = await reader?.read(); step && !step.done; step = await reader?.read()) {
+    loaded += step.value.length
+    if (loaded > request.maxBytes) {
+      const message = `${request.url} is larger than the expected ${request.maxBytes} bytes.`
+      throw new HttpError({ reason: "too-large", url: request.url, message })
+    }
+    chunks.push(step.value)
+    onChunk()
+    request.onProgress?.(loaded)
+  }
+  return concatBytes(chunks)
+}
+
+const get = async (request: HttpRequest, options: FetchOptions, signal: AbortSignal): Promise<HttpResponse> => {
+  const { url, range, fresh } = request
+  const { fetch: send = fetch, stallMs = 30_000 } = options
+  const controller = new AbortController()
+  signal.addEventListener("abort", () => controller.abort())
+  let timer: ReturnType<typeof setTimeout> | undefined
+  const rearm = (): void => {
+    clearTimeout(timer)
+    timer = setTimeout(() => controller.abort(new Error(`nothing arrived for ${stallMs} ms`)), stallMs)
+  }
+  try {
+    rearm()
+    const response = await send(url, {
+      signal: controller.signal,
+      headers: range ? { range: `bytes=${range.start}-${range.end - 1}` } : {},
+      cache: fresh ? "no-cache" : "default"
+    })
+    const bytes = await readBody(response, request, rearm)
+    const header = (name: string): string | undefined => response.headers.get(name) ?? undefined
+    return { status: response.status, url: response.url || url, header, bytes }
+  } finally {
+    clearTimeout(timer)
+    // Frees the connection of a body that was not read to its end.
+    controller.abort()
+  }
+}
+
+export const makeFetchHttp = (options: FetchOptions = {}): Http["Service"] => ({
+  get: (request) =>
+    Effect.tryPromise({
+      try: (signal) => get(request, options, signal),
+      catch: (cause) => {
+        if (cause instanceof HttpError) return cause
+        const { message, cause: inner } = cause as Error
+        const detail = inner instanceof Error && inner.message ? inner.message : message
+        return new HttpError({ reason: "network", url: request.url, message: `${request.url} failed: ${detail}.` })
+      }
+    })
+})
+
+export const fetchHttpLayer = (options?: FetchOptions): Layer.Layer<Http> => Layer.succeed(Http, makeFetchHttp(options))

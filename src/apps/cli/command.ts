@@ -1,0 +1,45 @@
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { PipelinePorts } from "../../ports/pipeline.ts"
+import type { Failure, Reported } from "../failure.ts"
+
+export interface Flag {
+  readonly help: string
+  /** `list` is text that may be given more than once. */
+  readonly type: "switch" | "text" | "list" | "number" | readonly string[]
+  /** Names the value in the help. */
+  readonly value?: string
+  readonly short?: string
+}
+
+export type Flags = Readonly<Record<string, Flag>>
+
+type ValueOf<Type> = Type extends "switch"
+  ? boolean
+  : Type extends "list"
+    ? string[]
+    : Type extends "number"
+      ? number
+      : Type extends readonly (infer Choice)[]
+        ? Choice
+        : string
+
+export type FlagValues<F extends Flags> = { readonly [Name in keyof F]?: ValueOf<F[Name]["type"]> }
+
+export interface Reply extends Partial<Reported> {
+  /** For programs: the envelope's `result`. */
+  readonly result: unknown
+  /** For people. */
+  readonly text: string
+}
+
+export interface Command<F extends Flags = Flags> {
+  /** Each way to call it, after `ashfox <name>`, with what that does. */
+  readonly usage: readonly (readonly [form: string, help: string])[]
+  /** How many arguments it takes, at least and at most. */
+  readonly arity: readonly [number, number]
+  readonly flags: F
+  run(args: readonly string[], flags: FlagValues<F>): Effect.Effect<Reply, Failure, PipelinePorts | Scope.Scope>
+}
+
+export const defineCommand = <const F extends Flags>(command: Command<F>): Command<F> => command

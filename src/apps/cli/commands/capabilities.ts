@@ -1,0 +1,26 @@
+import * as Effect from "effect/Effect"
+import { SOURCE_EXTENSIONS } from "../../../domain/source/source-kind.ts"
+import { EXPORT_FORMATS } from "../../../domain/workspace/workspace.ts"
+import { VERSION } from "../../version.ts"
+import { defineCommand } from "../command.ts"
+import { COMMANDS } from "../commands.ts"
+import { FOLDER_FLAGS } from "../folder-flags.ts"
+import { table } from "../help.ts"
+
+export const command = defineCommand({
+  usage: [["", "Lists what this version reads, writes and does."]],
+  arity: [0, 0],
+  flags: {},
+  run: () => {
+    const lists = {
+      commands: [...COMMANDS.keys()],
+      sources: SOURCE_EXTENSIONS,
+      exports: EXPORT_FORMATS,
+      packs: ["game_assets"],
+      audio: FOLDER_FLAGS.audio.type,
+      oggEncoders: FOLDER_FLAGS["ogg-encoder"].type
+    }
+    const rows = Object.entries(lists).map(([name, items]) => [name, items.join(", ")] as const)
+    return Effect.succeed({ result: { version: VERSION, ...lists }, text: `Ashfox ${VERSION}\n${table(rows)}` })
+  }
+})

@@ -1,0 +1,28 @@
+import * as Effect from "effect/Effect"
+import { count } from "../../../domain/text/amounts.ts"
+import { clean, clearCache } from "../../pipeline/clean.ts"
+import { defineCommand } from "../command.ts"
+import { targetOrWorkspace } from "../target.ts"
+
+export const command = defineCommand({
+  usage: [
+    ["[.ashfoxworkspace] [--all]", "Removes a workspace's bundles, but for the current one."],
+    ["<output folder> [--all]", "Removes what a folder build keeps of the build before."],
+    ["--cache", "Empties the cache."]
+  ],
+  arity: [0, 1],
+  flags: {
+    all: { type: "switch", help: "Remove the current delivery too" },
+    cache: { type: "switch", help: "Empty the cache" }
+  },
+  run: Effect.fnUntraced(function* ([target], { all = false, cache = false }) {
+    const cacheOnly = cache && !all && target === undefined
+    const { removed } = cacheOnly ? { removed: [] } : yield* clean(yield* targetOrWorkspace(target), { all })
+    if (cache) yield* clearCache
+    const lines = [
+      ...(cacheOnly ? [] : [`Removed ${count(removed.length, "bundle or file", "bundles or files")}.`]),
+      ...(cache ? ["Emptied the cache."] : [])
+    ]
+    return { result: { removed, cache }, text: lines.join("\n") }
+  })
+})

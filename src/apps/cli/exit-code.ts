@@ -1,0 +1,15 @@
+import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+
+const EXIT_CODES: readonly (readonly [RegExp, number])[] = [
+  [/^build\.cancelled$/, 130],
+  [/^output\.locked$/, 4],
+  [/^(build|output)\.|^audio\.(encoder|timeout|budget|invalid)$/, 3],
+  [/^(cli|init)\.|^workspace\.(config|filename)$|^source\.(entry|file)$/, 2]
+]
+
+/** The gravest error decides. Any that is not listed is a fault in a source, which is 1. */
+export const exitCodeOf = (diagnostics: readonly Diagnostic[]): number => {
+  const codes = diagnostics.filter(({ severity }) => severity === "error").map(({ code }) => code)
+  if (codes.length === 0) return 0
+  return EXIT_CODES.find(([pattern]) => codes.some((code) => pattern.test(code)))?.[1] ?? 1
+}

@@ -1,0 +1,34 @@
+/** The settings of a folder build, which has no file to hold them. */
+import type { FolderOptions } from "../../domain/folder/options.ts"
+import { DEFAULT_PACK_SETTINGS as DEFAULTS } from "../../domain/pack/settings.ts"
+import type { Flags, FlagValues } from "./command.ts"
+
+export const SELECTION_FLAGS = {
+  exclude: { type: "list", value: "glob", help: "Leave out these files or folders; may repeat" },
+  include: { type: "list", value: "glob", help: "Also ship these other files as they are; may repeat" }
+} as const satisfies Flags
+
+export const FOLDER_FLAGS = {
+  audio: { type: ["wav", "ogg"], help: `What WAV sources become (${DEFAULTS.audio})` },
+  "ogg-encoder": { type: ["builtin", "ffmpeg"], help: `Which encoder makes Ogg (${DEFAULTS.oggEncoder})` },
+  archive: { type: "switch", help: "Also write the pack as <name>.zip" },
+  name: { type: "text", value: "name", help: "The name of the ZIP (assets)" },
+  "no-hash": { type: "switch", help: "Keep file names stable, for Godot and Unity projects" },
+  "units-per-meter": { type: "number", help: `Game units in a metre (${DEFAULTS.unitsPerMeter})` },
+  "pixels-per-unit": { type: "number", help: `Sprite pixels in a game unit (${DEFAULTS.pixelsPerUnit})` },
+  "sprite-filter": { type: ["nearest", "linear"], help: `How the game scales sprites (${DEFAULTS.spriteFilter})` },
+  ...SELECTION_FLAGS
+} as const satisfies Flags
+
+export const folderOptions = (flags: FlagValues<typeof FOLDER_FLAGS>): FolderOptions => ({
+  audio: flags.audio,
+  oggEncoder: flags["ogg-encoder"],
+  archive: flags.archive,
+  name: flags.name,
+  hash: !flags["no-hash"],
+  unitsPerMeter: flags["units-per-meter"],
+  pixelsPerUnit: flags["pixels-per-unit"],
+  spriteFilter: flags["sprite-filter"],
+  exclude: flags.exclude,
+  include: flags.include
+})

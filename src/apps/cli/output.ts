@@ -1,0 +1,60 @@
+/** What the command line prints: one JSON line for programs, or text with code frames for people. */
+import { readFileSync, statSync } from "node:fs"
+import { relative, resolve } from "node:path"
+import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+import { printable, renderDiagnostic } from "../../domain/diagnostic/render.ts"
+import { canonicalText } from "../../domain/json/canonical.ts"
+import { count } from "../../domain/text/amounts.ts"
+import { decodeText } from "../../domain/text/encoding.ts"
+import type { Reply } from "./command.ts"
+
+export interface Ending {
+  readonly reply?: Reply
+  readonly root?: string
+  readonly diagnostics: readonly Diagnostic[]
+}
+
+const MAX_SHOWN = 100
+const MAX_FRAMED_BYTES = 16 * 1024 * 1024
+
+/** From the current folder where that is shorter, so that a terminal can link it. */
+export const showPath = (path: string): string => {
+  const near = relative(process.cwd(), path) || "."
+  return near.length < path.length ? near : path
+}
+
+const textAt = (path: string): string | undefined => {
+  try {
+    return statSync(path).size > MAX_FRAMED_BYTES ? undefined : decodeText(readFileSync(path)).value
+  } catch {
+    return undefined
+  }
+}
+
+export const printDiagnostics = (diagnostics: readonly Diagnostic[], root = "."): void => {
+  const errors = diagnostics.filter(({ severity }) => severity === "error")
+  // With too many to show, warnings must not crowd the errors out.
+  const shown =
+    diagnostics.length <= MAX_SHOWN ? diagnostics : (errors.length > 0 ? errors : diagnostics).slice(0, MAX_SHOWN)
+  const options = {
+    color: process.stderr.isTTY && process.stderr.hasColors(),
+    showFile: (file: string) => showPath(resolve(root, file)),
+    textOf: (file: string) => textAt(resolve(root, file))
+  }
+  const lines = shown.map((diagnostic) => renderDiagnostic(diagnostic, options))
+  if (shown.length < diagnostics.length)
+    lines.push(`... and ${diagnostics.length - shown.length} more; --json lists all.`)
+  if (errors.length > 1) lines.push(`${count(errors.length, "error")}.`)
+  if (lines.length > 0) process.stderr.write(`${lines.join("\n")}\n`)
+}
+
+export const printText = ({ reply, root, diagnostics }: Ending): void => {
+  printDiagnostics(diagnostics, root)
+  if (reply?.text) process.stdout.write(`${printable(reply.text)}\n`)
+}
+
+export const printEnvelope = (command: string, { reply, diagnostics }: Ending): void => {
+  const ok = reply !== undefined
+  const envelope = { format: "ashfox-cli-result", version: 1, command, ok, diagnostics, result: reply?.result ?? null }
+  process.stdout.write(`${canonicalText(envelope)}\n`)
+}

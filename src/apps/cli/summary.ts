@@ -1,0 +1,9 @@
+import { count } from "../../domain/text/amounts.ts"
+
+/** "2 models, 1 sound". */
+export const describeKinds = (assets: readonly { readonly kind: string }[]): string => {
+  const tally = new Map<string, number>(["model", "sprite", "sound"].map((kind) => [kind, 0]))
+  for (const { kind } of assets) tally.set(kind, (tally.get(kind) ?? 0) + 1)
+  const present = [...tally].filter(([, amount]) => amount > 0)
+  return present.map(([kind, amount]) => count(amount, kind)).join(", ") || "no assets"
+}

@@ -1,0 +1,48 @@
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error, hasErrors, type Outcome } from "../domain/diagnostic/diagnostic.ts"
+import { inSourceOrder } from "../domain/diagnostic/order.ts"
+import { renderDiagnostic } from "../domain/diagnostic/render.ts"
+import type { FileSystemError } from "../ports/file-system.ts"
+
+/** The work was refused. At least one diagnostic is an error; their files are relative to `root`. */
+export class DiagnosticError extends Data.TaggedError("DiagnosticError")<{
+  readonly root: string
+  readonly diagnostics: readonly Diagnostic[]
+}> {
+  override get message(): string {
+    return this.diagnostics.map((diagnostic) => renderDiagnostic(diagnostic)).join("\n")
+  }
+}
+
+export type Failure = DiagnosticError | FileSystemError
+
+/** What every use case's result has. The warnings' files are relative to `root`. */
+export interface Reported {
+  readonly root: string
+  readonly warnings: readonly Diagnostic[]
+}
+
+export const fail = (root: string, ...diagnostics: Diagnostic[]): Effect.Effect<never, DiagnosticError> =>
+  Effect.fail(new DiagnosticError({ root, diagnostics }))
+
+/** Fails if any diagnostic is an error, and gives the warnings otherwise. */
+export const stopOnErrors = (
+  root: string,
+  found: readonly Diagnostic[]
+): Effect.Effect<Diagnostic[], DiagnosticError> => {
+  const diagnostics = inSourceOrder(found)
+  return hasErrors(diagnostics) ? Effect.fail(new DiagnosticError({ root, diagnostics })) : Effect.succeed(diagnostics)
+}
+
+/** For steps that give no warnings. */
+export const valueOrFail = <A>(root: string, step: Outcome<A>): Effect.Effect<A, DiagnosticError> =>
+  Effect.as(stopOnErrors(root, step.diagnostics), step.value as A)
+
+/** Any failure of a use case, as diagnostics. */
+export const diagnosticsOf = (failure: Failure): readonly Diagnostic[] => {
+  if (failure._tag === "DiagnosticError") return failure.diagnostics
+  return failure.reason === "locked"
+    ? [error("output.locked", failure.message, { hint: "Wait for it to end, then run this again." })]
+    : [error("build.failure", failure.message)]
+}

@@ -1,0 +1,55 @@
+import * as Effect from "effect/Effect"
+import type { Digest } from "../../domain/pack/file-record.ts"
+import { FileSystem, type FileSystemError } from "../../ports/file-system.ts"
+import { Hasher } from "../../ports/hasher.ts"
+import { BATCH_BYTES, inBatches } from "./batches.ts"
+
+export interface SizedFile {
+  readonly path: string
+  readonly byteLength: number
+}
+
+/** Above this a file is hashed in pieces: a pack's ZIP may be larger than memory. */
+const MAX_WHOLE_READ = 4 * BATCH_BYTES
+
+export const digestBytes = Effect.fnUntraced(function* (
+  contents: readonly Uint8Array[]
+): Effect.fn.Return<Digest[], never, Hasher> {
+  const hashes = yield* (yield* Hasher).sha256Many(contents)
+  return hashes.map((sha256, at) => ({ sha256, byteLength: contents[at].length }))
+})
+
+export const sha256Of = (bytes: Uint8Array): Effect.Effect<string, never, Hasher> =>
+  Effect.map(digestBytes([bytes]), ([{ sha256 }]) => sha256)
+
+const digestInPieces = Effect.fnUntraced(function* (path: string) {
+  const fs = yield* FileSystem
+  const hash = yield* (yield* Hasher).begin
+  for (let byteLength = 0; ; ) {
+    const piece = yield* fs.readRange(path, byteLength, byteLength + BATCH_BYTES)
+    if (piece.length === 0) return { sha256: hash.digest(), byteLength }
+    hash.update(piece)
+    byteLength += piece.length
+  }
+})
+
+/** Reads and hashes files. `onRead` sees the bytes of each file that was small enough to read whole. */
+export const digestFiles = Effect.fnUntraced(function* (
+  files: readonly SizedFile[],
+  onRead?: (digest: Digest, bytes: Uint8Array) => void
+): Effect.fn.Return<Digest[], FileSystemError, FileSystem | Hasher> {
+  const fs = yield* FileSystem
+  const digests: Digest[] = []
+  for (const batch of inBatches(files, ({ byteLength }) => byteLength)) {
+    if (batch[0].byteLength > MAX_WHOLE_READ) {
+      digests.push(yield* digestInPieces(batch[0].path))
+      continue
+    }
+    const contents = yield* fs.readMany(batch.map(({ path }) => path))
+    for (const [at, digest] of (yield* digestBytes(contents)).entries()) {
+      digests.push(digest)
+      onRead?.(digest, contents[at])
+    }
+  }
+  return digests
+})

@@ -1,0 +1,23 @@
+import * as Effect from "effect/Effect"
+import { canonicalJson } from "../../domain/json/canonical.ts"
+import type { Product } from "../../domain/pack/product.ts"
+import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
+import type { Hasher } from "../../ports/hasher.ts"
+import { sha256Of } from "../files/digests.ts"
+import type { Build, BuildReport } from "./build.ts"
+
+export interface CheckedProduct {
+  readonly kind: Product["kind"]
+  readonly entry: { readonly file: string; readonly packageName?: string; readonly entryName?: string }
+}
+
+export interface CheckResult extends BuildReport {
+  readonly sourceHash: string
+  readonly products: readonly CheckedProduct[]
+}
+
+/** Covers the settings by their meaning, so comments and line endings in them change nothing. */
+export const sourceHashOf = ({ sources }: Build, settings: unknown): Effect.Effect<string, never, Hasher> => {
+  const files = sources.opened().filter(({ path }) => path !== WORKSPACE_NAME)
+  return Effect.map(sha256Of(canonicalJson({ settings, files })), (hash) => `sha256:${hash}`)
+}

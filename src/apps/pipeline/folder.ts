@@ -1,0 +1,139 @@
+/** Builds a plain folder, with no configuration, into one game pack. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error } from "../../domain/diagnostic/diagnostic.ts"
+import { type FolderOptions, type FolderSelection, folderOptionFaults } from "../../domain/folder/options.ts"
+import { globsFromFlag, isHidden, unmatchedGlob } from "../../domain/folder/selection.ts"
+import { totalBytes } from "../../domain/pack/file-record.ts"
+import { planGamePack } from "../../domain/pack/game-pack.ts"
+import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
+import { placeByPath } from "../../domain/pack/place-by-path.ts"
+import { packSettings } from "../../domain/pack/settings.ts"
+import { coversFolder, matchAny } from "../../domain/path/glob.ts"
+import { joinPath, pathWithin } from "../../domain/path/path.ts"
+import { FileSystem } from "../../ports/file-system.ts"
+import { fail, stopOnErrors } from "../failure.ts"
+import { type Build, type BuildReport, withBuild } from "./build.ts"
+import { type CheckResult, sourceHashOf } from "./check.ts"
+import type { Step } from "./contents.ts"
+import { gatherAssets } from "./products/by-path.ts"
+import { adaptForPack } from "./products/for-pack.ts"
+import { lockOutput } from "./publish/files.ts"
+import { type FolderChanges, publishFolder } from "./publish/folder.ts"
+import { packFiles } from "./publish/game-pack.ts"
+import { scan } from "./sources/scan.ts"
+
+export interface FolderBuild extends BuildReport, FolderChanges {
+  readonly directory: string
+  readonly manifestPath: string
+  readonly archivePath: string | null
+  readonly manifest: Manifest
+  /** The size of the assets' files. */
+  readonly byteLength: number
+  /** The files that are neither assets nor needed by one. */
+  readonly skipped: readonly string[]
+}
+
+const sourceFolder = Effect.fnUntraced(function* (source: string, options: FolderOptions) {
+  const fs = yield* FileSystem
+  const root = yield* fs.realPath(source)
+  yield* stopOnErrors(root, folderOptionFaults(options))
+  const [stat] = yield* fs.statMany([root])
+  if (stat?.kind === "folder") return root
+  return yield* fail(root, error("source.file", `"${source}" ${stat ? "is not a folder" : "does not exist"}.`))
+})
+
+/** `out` is the output folder, where it lies inside the source. */
+const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: FolderSelection, out?: string) {
+  const rule = (typed: string) => {
+    const globs = globsFromFlag(typed)
+    return { typed, file: matchAny(globs), folder: coversFolder(globs), used: false }
+  }
+  const [excludes, includes] = [(selection.exclude ?? []).map(rule), (selection.include ?? []).map(rule)]
+  const applies = (rules: typeof excludes, test: "file" | "folder", path: string): boolean => {
+    const matched = rules.filter((candidate) => candidate[test](path))
+    for (const candidate of matched) candidate.used = true
+    return matched.length > 0
+  }
+  const scanned = yield* scan(build, {
+    skipFolder: (path) => applies(excludes, "folder", path) || isHidden(path) || path === out,
+    skipFile: (path) => applies(excludes, "file", path) || isHidden(path)
+  })
+  const included = new Set(scanned.files.filter((path) => applies(includes, "file", path)))
+  const gathered = yield* gatherAssets(build, scanned.files, (path) => included.has(path))
+  const diagnostics: Diagnostic[] = [
+    ...excludes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("exclude", typed)),
+    ...includes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("include", typed)),
+    ...scanned.diagnostics,
+    ...gathered.diagnostics
+  ]
+  const warnings = yield* stopOnErrors(build.root, diagnostics)
+  if (gathered.assets.length > 0) return { ...gathered, warnings }
+  const message = `"${build.root}" holds no model, image or sound to build.`
+  return yield* fail(build.root, ...warnings, error("source.empty", message))
+})
+
+export const buildFolder: (source: string, out: string, options?: FolderOptions) => Step<FolderBuild> =
+  Effect.fnUntraced(function* (source, out, options = {}) {
+    const fs = yield* FileSystem
+    const root = yield* sourceFolder(source, options)
+    const directory = yield* fs.realPath(out)
+    if (directory === root) {
+      const hint = `Name a folder of its own, such as "${joinPath(source, "dist")}".`
+      return yield* fail(root, error("cli.arguments", "The output folder is the source folder.", { hint }))
+    }
+    const settings = packSettings(options)
+    const archiveName = `${options.name ?? "assets"}.zip`
+    const [existed] = yield* fs.statMany([directory])
+
+    const work = Effect.fnUntraced(function* (build: Build) {
+      yield* lockOutput(directory)
+      const { assets, skipped, warnings } = yield* gatherFolder(
+        build,
+        options,
+        pathWithin(root, directory)?.normalize("NFC")
+      )
+      const adapted = yield* adaptForPack(build, assets, settings)
+      const placements = placeByPath(
+        assets.map(({ path }, at) => ({ path, product: adapted.products[at] })),
+        { hash: options.hash ?? true, reserved: [MANIFEST_NAME, archiveName] }
+      )
+      const plan = planGamePack(placements, settings)
+      const all = yield* stopOnErrors(root, [...warnings, ...adapted.diagnostics, ...plan.diagnostics])
+      const manifest = plan.value as Manifest
+      const files = yield* packFiles(build, manifest, settings.archive ? archiveName : undefined)
+      const intruder =
+        pathWithin(directory, root) && files.assets.find(({ path }) => pathWithin(root, joinPath(directory, path)))
+      if (intruder) {
+        const message = `"${intruder.path}" would be written into the source folder.`
+        return yield* fail(root, error("cli.arguments", message, { hint: "Choose another output folder." }))
+      }
+      return {
+        ...(yield* publishFolder(build, directory, files)),
+        directory,
+        manifestPath: joinPath(directory, MANIFEST_NAME),
+        archivePath: settings.archive ? joinPath(directory, archiveName) : null,
+        manifest,
+        byteLength: totalBytes(files.assets),
+        skipped,
+        warnings: all
+      }
+    })
+    return yield* withBuild({ root, purpose: directory, cache: "write" }, work).pipe(
+      Effect.onError(() => Effect.ignore(fs.removeEmptyFolders(existed ? [] : [directory])))
+    )
+  })
+
+/** Reads and checks every source that `buildFolder` would, and writes nothing. */
+export const checkFolder: (source: string, selection?: FolderSelection) => Step<CheckResult> = Effect.fnUntraced(
+  function* (source, selection = {}) {
+    const root = yield* sourceFolder(source, selection)
+    return yield* withBuild(
+      { root, purpose: "check", cache: "read" },
+      Effect.fnUntraced(function* (build) {
+        const { assets, warnings } = yield* gatherFolder(build, selection)
+        const products = assets.map(({ path, product }) => ({ kind: product.kind, entry: { file: path } }))
+        return { sourceHash: yield* sourceHashOf(build, null), products, warnings }
+      })
+    )
+  }
+)

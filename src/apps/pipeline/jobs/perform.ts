@@ -1,0 +1,51 @@
+import * as Effect from "effect/Effect"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Encoder, EncoderError } from "../../../ports/encoder.ts"
+import type { Task, TaskResult } from "../../../ports/executor.ts"
+import type { Handler, JobKind } from "./job.ts"
+
+/** Each kind's code loads when its first job runs, so a build from the cache loads none. */
+export const HANDLERS = {
+  "gltf.dependencies": async () => (await import("./gltf.ts")).gltfDependencies,
+  "gltf.portable": async () => (await import("./gltf.ts")).portableGltf,
+  "image.import": async () => (await import("./image.ts")).importImage,
+  "sound.import": async () => (await import("./sound.ts")).importSound,
+  "sound.vorbis": async () => (await import("./sound.ts")).encodeVorbis
+}
+
+const loaded = new Map<string, Handler<unknown, unknown>>()
+
+const handlerFor = (kind: string): Effect.Effect<Handler<unknown, unknown>> => {
+  const known = loaded.get(kind)
+  if (known) return Effect.succeed(known)
+  return Effect.promise(async () => {
+    const handler = (await HANDLERS[kind as JobKind]()) as Handler<unknown, unknown>
+    loaded.set(kind, handler)
+    return handler
+  })
+}
+
+const AUDIO_CODES = {
+  unavailable: "audio.encoder",
+  failed: "audio.encoder",
+  timeout: "audio.timeout",
+  budget: "audio.budget",
+  invalid: "audio.invalid"
+}
+
+export const encoderDiagnostic = (kind: string, { reason, message, hint }: EncoderError) =>
+  error(kind.startsWith("sound.") ? AUDIO_CODES[reason] : "build.failure", message, { hint })
+
+/** Runs one task in this thread. */
+export const perform = ({ kind, options, inputs }: Task): Effect.Effect<TaskResult, never, Encoder> =>
+  handlerFor(kind).pipe(
+    Effect.flatMap((handler) => handler(options, inputs)),
+    Effect.match({
+      onFailure: (cause) => ({ value: undefined, outputs: [], diagnostics: [encoderDiagnostic(kind, cause)] }),
+      onSuccess: ({ value: made, diagnostics }) => ({
+        value: made?.value,
+        outputs: made?.outputs.map((bytes) => (inputs.includes(bytes) ? inputs.indexOf(bytes) : bytes)) ?? [],
+        diagnostics
+      })
+    })
+  )

@@ -1,0 +1,146 @@
+/** Runs jobs, each at most once: answers from the memo or the cache where it can, and from the executor otherwise. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, hasErrors, inFile, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import { canonicalText } from "../../../domain/json/canonical.ts"
+import { type Digest, totalBytes } from "../../../domain/pack/file-record.ts"
+import { encodeUtf8 } from "../../../domain/text/encoding.ts"
+import { Encoder } from "../../../ports/encoder.ts"
+import { Executor, type TaskResult } from "../../../ports/executor.ts"
+import { Hasher } from "../../../ports/hasher.ts"
+import { stopOnErrors } from "../../failure.ts"
+import { inBatches } from "../../files/batches.ts"
+import { digestBytes } from "../../files/digests.ts"
+import { BUILD } from "../../version.ts"
+import type { CheckedCache } from "../checked-cache.ts"
+import type { Contents, Step } from "../contents.ts"
+import type { Memo } from "../memo.ts"
+import type { Job, JobKind, JobResult } from "./job.ts"
+import { perform } from "./perform.ts"
+
+export interface JobCounts {
+  readonly run: number
+  readonly cached: number
+}
+
+export interface Runner {
+  readonly run: <Kind extends JobKind>(jobs: readonly Job<Kind>[]) => Step<Outcome<JobResult<Kind>>[]>
+  readonly counts: () => JobCounts
+}
+
+/** What is kept of a job. An output is a digest, or the index of the input that passed through. */
+type Stored = readonly [value: unknown, outputs: readonly (Digest | number)[], diagnostics: readonly Diagnostic[]]
+
+interface Pending {
+  readonly job: Job
+  readonly name: string
+  /** Its key in the cache, if it is heavy. A light job is quicker to run again than to fetch; only the memo has it. */
+  key?: string
+}
+
+const HEAVY_BYTES = 128 * 1024
+
+const isHeavy = (job: Job): boolean => job.slow === true || totalBytes(job.inputs) > HEAVY_BYTES
+
+const nameOf = ({ kind, options, inputs }: Job): string =>
+  `${kind} ${canonicalText(options)} ${inputs.map(({ sha256 }) => sha256).join(" ")}`
+
+const isBytes = (output: Uint8Array | number): output is Uint8Array => typeof output !== "number"
+
+export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, contents: Contents): Runner => {
+  const answers = new Map<string, Stored>()
+  const counts = { run: 0, cached: 0 }
+
+  const execute = Effect.fnUntraced(function* (jobs: readonly Job[]) {
+    const bytes = yield* contents.read(jobs.flatMap(({ inputs }) => inputs))
+    let end = 0
+    const tasks = jobs.map((job) => {
+      end += job.inputs.length
+      return {
+        kind: job.kind,
+        options: job.options,
+        inputs: bytes.slice(end - job.inputs.length, end),
+        heavy: isHeavy(job)
+      }
+    })
+    const encoder = yield* Encoder
+    return yield* (yield* Executor).run(tasks, (task) => Effect.provideService(perform(task), Encoder, encoder))
+  })
+
+  const rerun = Effect.fnUntraced(function* (job: Job) {
+    const [{ outputs, diagnostics }] = yield* execute([job])
+    yield* stopOnErrors(root, inFile(job.file, diagnostics))
+    const made = outputs.filter(isBytes)
+    if (isHeavy(job)) {
+      yield* cache.putBlobs((yield* digestBytes(made)).map(({ sha256 }, at) => ({ key: sha256, bytes: made[at] })))
+    }
+    return made
+  })
+
+  /** Takes out of `pending` what the cache can answer. */
+  const notCached = Effect.fnUntraced(function* (pending: readonly Pending[]) {
+    const heavy = pending.filter(({ job }) => isHeavy(job))
+    const keys = yield* (yield* Hasher).sha256Many(heavy.map(({ name }) => encodeUtf8(`${BUILD} ${name}`)))
+    for (const [at, stored] of (yield* cache.getJson("result", keys)).entries()) {
+      heavy[at].key = keys[at]
+      if (!stored) continue
+      answers.set(heavy[at].name, stored as Stored)
+      memo.set(heavy[at].name, stored)
+      counts.cached++
+    }
+    return pending.filter(({ name }) => !answers.has(name))
+  })
+
+  /** A failure is not kept beyond this build: its cause may be the machine and not the inputs. */
+  const keep = Effect.fnUntraced(function* (batch: readonly Pending[], results: readonly TaskResult[]) {
+    const digests = (yield* digestBytes(results.flatMap(({ outputs }) => outputs.filter(isBytes)))).values()
+    const blobs: { key: string; bytes: Uint8Array }[] = []
+    const entries: [string, Stored][] = []
+    for (const [at, { name, key }] of batch.entries()) {
+      const { value, diagnostics } = results[at]
+      const outputs = results[at].outputs.map((output) => {
+        if (!isBytes(output)) return output
+        const digest = digests.next().value as Digest
+        contents.hold(digest, output)
+        if (key) blobs.push({ key: digest.sha256, bytes: output })
+        return digest
+      })
+      const stored: Stored = [value, outputs, diagnostics]
+      answers.set(name, stored)
+      if (hasErrors(diagnostics)) continue
+      memo.set(name, stored)
+      if (key) entries.push([key, stored])
+    }
+    yield* cache.putBlobs(blobs)
+    yield* cache.putJson("result", entries)
+  })
+
+  const resultOf = (job: Job, [value, stored, diagnostics]: Stored): Outcome<unknown> => {
+    if (hasErrors(diagnostics)) return { value: undefined, diagnostics: inFile(job.file, diagnostics) }
+    const outputs = stored.map((output) => {
+      if (typeof output === "number") return job.inputs[output]
+      contents.register(output, { kind: "job", file: job.file, rerun: () => rerun(job) })
+      return output
+    })
+    return { value: { value, outputs }, diagnostics: inFile(job.file, diagnostics) }
+  }
+
+  const run = Effect.fnUntraced(function* (jobs: readonly Job[]) {
+    const names = jobs.map(nameOf)
+    const pending = new Map<string, Pending>()
+    for (const [at, name] of names.entries()) {
+      if (answers.has(name)) continue
+      const remembered = memo.get(name) as Stored | undefined
+      if (remembered) {
+        answers.set(name, remembered)
+        counts.cached++
+      } else if (!pending.has(name)) pending.set(name, { job: jobs[at], name })
+    }
+    for (const batch of inBatches(yield* notCached([...pending.values()]), ({ job }) => totalBytes(job.inputs))) {
+      yield* keep(batch, yield* execute(batch.map(({ job }) => job)))
+      counts.run += batch.length
+    }
+    return jobs.map((job, at) => resultOf(job, answers.get(names[at]) as Stored))
+  })
+
+  return { run: run as Runner["run"], counts: () => ({ ...counts }) }
+}

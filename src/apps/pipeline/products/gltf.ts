@@ -1,0 +1,44 @@
+import * as Effect from "effect/Effect"
+import { hasErrors } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import { productFile } from "../../../domain/pack/product.ts"
+import type { Importer } from "./importer.ts"
+
+/** Lists what each model refers to, opens those files, and makes one GLB of the lot. */
+export const importGltf: Importer = Effect.fnUntraced(function* ({ runner, sources }, models) {
+  const listings = yield* runner.run(
+    models.map(({ path, digest }) => ({ kind: "gltf.dependencies", options: { path }, inputs: [digest], file: path }))
+  )
+  const needs = listings.map(({ value }) => [...new Set(value?.value.map(({ path }) => path))])
+  const opened = yield* sources.open(
+    needs.flatMap((paths, at) => paths.map((path) => ({ path, from: { file: models[at].path } })))
+  )
+  let next = 0
+  const plans = models.map(({ path, digest }, at) => {
+    const files = needs[at].map(() => opened[next++])
+    return {
+      path,
+      resources: needs[at],
+      inputs: [digest, ...files.map(({ value }) => value as Digest)],
+      diagnostics: [listings[at], ...files].flatMap(({ diagnostics }) => diagnostics)
+    }
+  })
+  const whole = plans.filter(({ diagnostics }) => !hasErrors(diagnostics))
+  const results = yield* runner.run(
+    whole.map(({ path, resources, inputs }) => ({
+      kind: "gltf.portable",
+      options: { path, resources },
+      inputs,
+      file: path
+    }))
+  )
+  const resultOf = new Map(whole.map((plan, at) => [plan, results[at]]))
+  return plans.map((plan) => {
+    const { value: made, diagnostics = [] } = resultOf.get(plan) ?? {}
+    return {
+      product: made && { kind: "model" as const, file: productFile("glb", made.outputs[0]), ...made.value },
+      dependencies: plan.resources,
+      diagnostics: [...plan.diagnostics, ...diagnostics]
+    }
+  })
+})

@@ -1,0 +1,39 @@
+import * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import type { Product } from "../../../domain/pack/product.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import type { Job, JobKind, JobValue } from "../jobs/job.ts"
+
+export interface OpenSource {
+  readonly path: string
+  readonly digest: Digest
+}
+
+export interface Imported {
+  readonly product: Product | undefined
+  readonly dependencies?: readonly string[]
+  readonly diagnostics: readonly Diagnostic[]
+}
+
+/** Takes all the sources of one family at once, and answers in their order. */
+export type Importer = (build: Build, sources: readonly OpenSource[]) => Step<readonly Imported[]>
+
+/** For a format whose files stand alone and need no options. */
+export const withOneJob =
+  <Kind extends JobKind>(
+    kind: Kind,
+    product: (value: JobValue<Kind>, outputs: readonly Digest[]) => Product
+  ): Importer =>
+  ({ runner }, sources) =>
+    Effect.map(
+      runner.run(
+        sources.map(({ path, digest }) => ({ kind, options: null, inputs: [digest], file: path }) as Job<Kind>)
+      ),
+      (results) =>
+        results.map(({ value: result, diagnostics }) => ({
+          product: result && product(result.value, result.outputs),
+          diagnostics
+        }))
+    )

@@ -1,0 +1,47 @@
+/** A pack's ZIP, made a batch at a time so that it is never in memory whole. */
+import * as Effect from "effect/Effect"
+import { byPath } from "../../../domain/bundle/catalog.ts"
+import { canonicalJson } from "../../../domain/json/canonical.ts"
+import { type Digest, type FileRecord, recordAt } from "../../../domain/pack/file-record.ts"
+import { createZipWriter } from "../../../domain/zip/write.ts"
+import { Hasher } from "../../../ports/hasher.ts"
+import { inBatches } from "../../files/batches.ts"
+import { sha256Of } from "../../files/digests.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import type { PlannedFile } from "./files.ts"
+
+export const streamArchive: (
+  build: Build,
+  files: readonly FileRecord[],
+  emit: (chunks: readonly Uint8Array[]) => Step<void>
+) => Step<void> = Effect.fnUntraced(function* ({ contents }, files, emit) {
+  const zip = createZipWriter()
+  for (const batch of inBatches(byPath(files), ({ byteLength }) => byteLength)) {
+    const bytes = yield* contents.read(batch)
+    yield* emit(batch.flatMap(({ path }, at) => zip.add(path, bytes[at])))
+  }
+  yield* emit([zip.finish()])
+})
+
+const digestArchive = Effect.fnUntraced(function* (build: Build, files: readonly FileRecord[]) {
+  const hash = yield* (yield* Hasher).begin
+  let byteLength = 0
+  yield* streamArchive(build, files, (chunks) =>
+    Effect.sync(() => {
+      for (const chunk of chunks) {
+        hash.update(chunk)
+        byteLength += chunk.length
+      }
+    })
+  )
+  return { sha256: hash.digest(), byteLength }
+})
+
+/** The memo keeps the ZIP's digest, so an unchanged pack is not zipped again to learn that nothing changed. */
+export const planArchive: (build: Build, path: string, files: readonly FileRecord[]) => Step<PlannedFile> =
+  Effect.fnUntraced(function* (build, path, files) {
+    const key = `zip ${yield* sha256Of(canonicalJson(files))}`
+    if (!build.memo.get(key)) build.memo.set(key, yield* digestArchive(build, files))
+    return { ...recordAt(path, build.memo.get(key) as Digest), archiveOf: files }
+  })

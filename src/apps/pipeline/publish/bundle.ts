@@ -1,0 +1,137 @@
+/** Publishes a workspace build: an immutable folder in each directory, then `current.json` by rename. */
+import * as Effect from "effect/Effect"
+import {
+  BUNDLES_FOLDER,
+  bundleIdentity,
+  byPath,
+  CATALOG_NAME,
+  catalogOf,
+  type Delivery,
+  deliveryFolder,
+  POINTER_NAME,
+  type Pointer,
+  RECEIPT_NAME,
+  type Receipt
+} from "../../../domain/bundle/catalog.ts"
+import { type Diagnostic, warning } from "../../../domain/diagnostic/diagnostic.ts"
+import { canonicalJson } from "../../../domain/json/canonical.ts"
+import { recordAt } from "../../../domain/pack/file-record.ts"
+import { treeFaults } from "../../../domain/pack/tree-faults.ts"
+import { joinPath } from "../../../domain/path/path.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { stopOnErrors } from "../../failure.ts"
+import { sha256Of } from "../../files/digests.ts"
+import { listFiles } from "../../files/folders.ts"
+import { VERSION } from "../../version.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { PENDING_NAME, type PlannedFile, replaceFile, surveyIn, writeFiles } from "./files.ts"
+
+export const CURRENT_LINK = "current"
+
+export interface PlannedDelivery extends Delivery {
+  readonly files: readonly PlannedFile[]
+}
+
+export interface PublishedBundle {
+  readonly requestKey: string
+  readonly bundleHash: string
+  readonly bundlePath: string
+  readonly catalogPath: string
+  /** Where each export, then each pack, was delivered. */
+  readonly exports: readonly { readonly id: string; readonly directory: string }[]
+  readonly warnings: readonly Diagnostic[]
+}
+
+/** A bundle that is already there is checked and never written to, since someone may be reading it. */
+const place = Effect.fnUntraced(function* (
+  build: Build,
+  directory: string,
+  hash: string,
+  files: readonly PlannedFile[]
+) {
+  const fs = yield* FileSystem
+  const bundle = `${directory}/${BUNDLES_FOLDER}/${hash}`
+  const target = joinPath(build.root, bundle)
+  if ((yield* fs.statMany([target]))[0]) {
+    const digests = (yield* surveyIn(build, target, files)).map((found) => found?.digest)
+    const hint = `Delete "${bundle}", or run "ashfox clean --all", and build again.`
+    const faults = treeFaults(files, digests, yield* listFiles(target))
+    yield* stopOnErrors(
+      build.root,
+      faults.map((fault) => ({ ...fault, file: `${bundle}/${fault.file}`, hint }))
+    )
+    return
+  }
+  const pending = joinPath(build.root, `${directory}/${PENDING_NAME}/${hash}`)
+  yield* writeFiles(build, pending, files)
+  yield* fs.renameMany([{ from: pending, to: target }])
+})
+
+/** A convenience for people and scripts. `current.json` is the truth, so a disk without links costs only a warning. */
+const linkCurrent = Effect.fnUntraced(
+  function* (folder: string, hash: string) {
+    const fs = yield* FileSystem
+    const link = joinPath(folder, CURRENT_LINK)
+    const target = `${BUNDLES_FOLDER}/${hash}`
+    if ((yield* fs.realPath(link)) === joinPath(folder, target)) return []
+    const fresh = joinPath(folder, `${PENDING_NAME}-link`)
+    yield* fs.removeMany([fresh])
+    yield* fs.link(fresh, target)
+    const swap = fs.renameMany([{ from: fresh, to: link }])
+    // Windows cannot rename over a junction, and a copied project has a folder here.
+    yield* Effect.catch(swap, () => Effect.andThen(fs.removeMany([link]), swap))
+    return []
+  },
+  Effect.catch(({ message }) => Effect.succeed([warning("output.link", message)]))
+)
+
+/** The directories must be claimed. */
+export const publishBundle: (
+  build: Build,
+  buildDirectory: string,
+  sourceHash: string,
+  deliveries: readonly PlannedDelivery[]
+) => Step<PublishedBundle> = Effect.fnUntraced(function* (build, buildDirectory, sourceHash, deliveries) {
+  const { root, contents } = build
+  const catalog = catalogOf(deliveries)
+  const catalogFile = recordAt(CATALOG_NAME, yield* contents.add(canonicalJson(catalog)))
+  const toolchain = [`ashfox ${VERSION}`, ...[...build.encoders].sort()].join("; ")
+  const requestKey = yield* sha256Of(canonicalJson({ sourceHash, toolchain }))
+  const receipt = canonicalJson({
+    format: "ashfox-build-receipt",
+    version: 1,
+    sourceHash,
+    toolchain,
+    requestKey,
+    catalogHash: catalogFile.sha256,
+    files: byPath([catalogFile, ...catalog.assets.flatMap(({ files }) => files)])
+  } satisfies Receipt)
+  const bundleHash = yield* sha256Of(bundleIdentity(receipt))
+
+  yield* place(build, buildDirectory, bundleHash, [
+    recordAt(RECEIPT_NAME, yield* contents.add(receipt)),
+    catalogFile,
+    ...deliveries.flatMap(({ id, files }) =>
+      files.map((file) => ({ ...file, path: `${deliveryFolder(id)}/${file.path}` }))
+    )
+  ])
+  for (const { directory, files } of deliveries) yield* place(build, directory, bundleHash, files)
+  yield* build.sources.confirm()
+
+  const pointer: Pointer = { format: "ashfox-current", version: 1, bundleHash }
+  const directories = [buildDirectory, ...deliveries.map(({ directory }) => directory)]
+  const links = yield* replaceFile(joinPath(root, buildDirectory), POINTER_NAME, canonicalJson(pointer)).pipe(
+    Effect.andThen(Effect.forEach(directories, (directory) => linkCurrent(joinPath(root, directory), bundleHash))),
+    Effect.uninterruptible
+  )
+  const bundleIn = (directory: string): string => joinPath(root, `${directory}/${BUNDLES_FOLDER}/${bundleHash}`)
+  return {
+    requestKey,
+    bundleHash,
+    bundlePath: bundleIn(buildDirectory),
+    catalogPath: joinPath(bundleIn(buildDirectory), CATALOG_NAME),
+    exports: catalog.assets.map(({ id, directory }) => ({ id, directory: bundleIn(directory) })),
+    warnings: links.flat().slice(0, 1)
+  }
+})

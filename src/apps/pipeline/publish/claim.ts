@@ -1,0 +1,55 @@
+/** A workspace's output directories are wholly ours, and `owner.json` says so. */
+import * as Effect from "effect/Effect"
+import { OWNER, OWNER_NAME } from "../../../domain/bundle/catalog.ts"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { canonicalJson, canonicalText } from "../../../domain/json/canonical.ts"
+import { parseJson } from "../../../domain/json/stored-file.ts"
+import { joinPath } from "../../../domain/path/path.ts"
+import { FileSystem, LOCK_NAME } from "../../../ports/file-system.ts"
+import { stopOnErrors } from "../../failure.ts"
+import { isLitter, readStored } from "../../files/folders.ts"
+import { lockOutput, PENDING_NAME, replaceFile } from "./files.ts"
+import { blockedFolders } from "./owned-files.ts"
+
+export const isOwned = (folder: string) =>
+  Effect.map(
+    readStored(joinPath(folder, OWNER_NAME)),
+    (bytes) => bytes !== undefined && canonicalText(parseJson(bytes)) === canonicalText(OWNER)
+  )
+
+/** Fails if a link or a file lies on the way to any of these directories. */
+export const refuseLinks = Effect.fnUntraced(function* (root: string, directories: readonly string[]) {
+  const blocked = yield* blockedFolders(
+    root,
+    directories.map((directory) => `${directory}/bundles/`)
+  )
+  const message = "Output goes here, but this is a symbolic link or a file and not a folder."
+  yield* stopOnErrors(
+    root,
+    [...blocked].map((file) => error("output.unowned", message, { file }))
+  )
+})
+
+/** Locks the directories, in one order for every writer, and marks the empty ones as ours. */
+export const claimDirectories = Effect.fnUntraced(function* (root: string, directories: readonly string[]) {
+  const fs = yield* FileSystem
+  const sorted = [...directories].sort()
+  yield* refuseLinks(root, sorted)
+  const unmarked: string[] = []
+  for (const directory of sorted) {
+    yield* lockOutput(joinPath(root, directory))
+    if (!(yield* isOwned(joinPath(root, directory)))) unmarked.push(directory)
+  }
+  const listings = yield* fs.listMany(unmarked.map((directory) => joinPath(root, directory)))
+  const occupied = unmarked.filter((_, at) =>
+    listings[at].some(({ name }) => name !== LOCK_NAME && name !== PENDING_NAME && !isLitter(name))
+  )
+  const hint = "Empty it, or choose another directory."
+  yield* stopOnErrors(
+    root,
+    occupied.map((file) =>
+      error("output.unowned", "This directory holds files that Ashfox did not write.", { file, hint })
+    )
+  )
+  for (const directory of unmarked) yield* replaceFile(joinPath(root, directory), OWNER_NAME, canonicalJson(OWNER))
+})

@@ -1,0 +1,79 @@
+/** Putting planned files on disk: the steps that every kind of delivery shares. */
+import * as Effect from "effect/Effect"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { type FileRecord, sameDigest } from "../../../domain/pack/file-record.ts"
+import { joinPath } from "../../../domain/path/path.ts"
+import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import { stopOnErrors } from "../../failure.ts"
+import { inBatches } from "../../files/batches.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { type Found, survey } from "../survey.ts"
+import { streamArchive } from "./archive.ts"
+
+/** Where work in progress lies within an output folder. The lock makes one fixed name enough. */
+export const PENDING_NAME = ".pending-ashfox"
+
+/** A file to write. A ZIP is too large to pass around as bytes, so it names the files that it is made of. */
+export interface PlannedFile extends FileRecord {
+  readonly archiveOf?: readonly FileRecord[]
+}
+
+export const surveyIn = (
+  { memo }: Build,
+  folder: string,
+  files: readonly { readonly path: string }[]
+): Step<(Found | undefined)[]> =>
+  survey(
+    memo,
+    files.map(({ path }) => joinPath(folder, path))
+  )
+
+/** Writes the files, then reads them back. */
+export const writeFiles: (build: Build, folder: string, files: readonly PlannedFile[]) => Step<void> =
+  Effect.fnUntraced(function* (build, folder, files) {
+    const fs = yield* FileSystem
+    const plain = files.filter(({ archiveOf }) => !archiveOf)
+    for (const batch of inBatches(plain, ({ byteLength }) => byteLength)) {
+      const contents = yield* build.contents.read(batch)
+      yield* fs.writeTree(
+        folder,
+        batch.map(({ path }, at) => ({ path, bytes: contents[at] }))
+      )
+    }
+    for (const { path, archiveOf } of files) {
+      if (!archiveOf) continue
+      yield* fs.writeTree(folder, [{ path, bytes: new Uint8Array() }])
+      yield* streamArchive(build, archiveOf, (chunks) => fs.append(joinPath(folder, path), chunks))
+    }
+    const found = yield* surveyIn(build, folder, files)
+    yield* stopOnErrors(
+      folder,
+      files
+        .filter((file, at) => !sameDigest(found[at]?.digest, file))
+        .map(({ path }) =>
+          error("output.integrity", "The disk gave back other bytes than were written.", { file: path })
+        )
+    )
+  })
+
+/** Replaces one file of a locked folder, so that a reader sees the old bytes or the new and never a mixture. */
+export const replaceFile = Effect.fnUntraced(function* (
+  folder: string,
+  name: string,
+  bytes: Uint8Array
+): Effect.fn.Return<void, FileSystemError, FileSystem> {
+  const fs = yield* FileSystem
+  const pending = joinPath(folder, PENDING_NAME)
+  yield* fs.writeTree(pending, [{ path: name, bytes }])
+  yield* fs.renameMany([{ from: joinPath(pending, name), to: joinPath(folder, name) }])
+})
+
+/** Locks a folder until the scope ends, with no work in progress left in it before or after. */
+export const lockOutput = Effect.fnUntraced(function* (folder: string) {
+  const fs = yield* FileSystem
+  const sweep = fs.removeMany([joinPath(folder, PENDING_NAME)])
+  yield* fs.lock(folder)
+  yield* sweep
+  yield* Effect.addFinalizer(() => Effect.ignore(sweep))
+})

@@ -1,0 +1,79 @@
+/** Publishes a pack into a folder: new files first, then `assets.json` by rename, then old files go. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { withFiles } from "../../../domain/folder/ledger.ts"
+import { sameDigest } from "../../../domain/pack/file-record.ts"
+import { hasContentHash } from "../../../domain/pack/place-by-path.ts"
+import { foldPath } from "../../../domain/path/collisions.ts"
+import { joinPath } from "../../../domain/path/path.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { stopOnErrors } from "../../failure.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { PENDING_NAME, type PlannedFile, surveyIn, writeFiles } from "./files.ts"
+import type { PackFiles } from "./game-pack.ts"
+import { blockedFolders, readOwnership, readPublished, removeOldFiles, removeWithFolders } from "./owned-files.ts"
+
+export interface FolderChanges {
+  readonly written: number
+  readonly removed: number
+}
+
+const inTheWay = (file: string): Diagnostic =>
+  error("output.unowned", "The pack needs this path, but Ashfox did not write what lies there.", {
+    file,
+    hint: "Move it away, or choose another output folder."
+  })
+
+const isHashed = ({ path, sha256 }: PlannedFile): boolean => hasContentHash(path, sha256)
+
+/** `out` must be locked. */
+export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step<FolderChanges> = Effect.fnUntraced(
+  function* (build, out, { manifest, assets, archive }) {
+    const fs = yield* FileSystem
+    const { ledger, recovered, claimed, save } = yield* readOwnership(out)
+    // The order of the renames: the manifest is the pointer, so it comes last.
+    const wanted: PlannedFile[] = [...assets, ...(archive ? [archive] : []), manifest]
+    const found = yield* surveyIn(build, out, wanted)
+    const present = new Map(wanted.map((file, at) => [file, found[at]]))
+    const due = wanted.filter((file) => !sameDigest(present.get(file)?.digest, file))
+
+    let ownedFolded: Set<string> | undefined
+    const mayWrite = (file: PlannedFile): boolean => {
+      const there = present.get(file)
+      if (there?.kind !== "file") return !there
+      if (file === manifest) return claimed
+      if (ledger.has(file.path) || isHashed(file) || (file === archive && recovered)) return true
+      // On Windows and macOS, what lies there may be our own file under its old spelling.
+      ownedFolded ??= new Set([...ledger.keys()].map(foldPath))
+      return ownedFolded.has(foldPath(file.path))
+    }
+    const duePaths = due.map(({ path }) => path)
+    const obstacles = [...(yield* blockedFolders(out, duePaths)), ...duePaths.filter((_, at) => !mayWrite(due[at]))]
+    yield* stopOnErrors(out, obstacles.map(inTheWay))
+
+    // A stranger's file that happens to be right is used, but does not become ours.
+    const ours = wanted.filter((file) => file !== manifest && mayWrite(file))
+    const previous = due.includes(manifest) ? ((yield* readPublished(out)) ?? []) : []
+    const journal = withFiles(ledger, ours)
+    if (due.length > 0) yield* save(journal)
+
+    // No manifest names a new hashed file yet, so it can go straight to its place. The others replace files in use.
+    const pending = joinPath(out, PENDING_NAME)
+    const [direct, staged] = [due.filter(isHashed), due.filter((file) => !isHashed(file))]
+    const fresh = direct.filter((file) => !present.get(file)).map(({ path }) => path)
+    yield* writeFiles(build, out, direct).pipe(
+      Effect.andThen(writeFiles(build, pending, staged)),
+      Effect.andThen(build.sources.confirm()),
+      Effect.onError(() => Effect.ignore(Effect.andThen(removeWithFolders(out, fresh), save(ledger))))
+    )
+    const moves = staged.map(({ path }) => ({ from: joinPath(pending, path), to: joinPath(out, path) }))
+    yield* Effect.uninterruptible(fs.renameMany(moves))
+
+    const stillOurs = [...previous.filter(({ path }) => journal.has(path)), ...ours]
+    const keep = new Set([...previous, ...wanted].map(({ path }) => path))
+    const removed = yield* removeOldFiles(out, journal, keep)
+    yield* save(withFiles(new Map(), [...new Map(stillOurs.map((file) => [file.path, file])).values()]))
+    return { written: due.length, removed: removed.length }
+  }
+)

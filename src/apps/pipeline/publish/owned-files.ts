@@ -1,0 +1,91 @@
+/** Our files in a folder that may hold other people's too. */
+import * as Effect from "effect/Effect"
+import { equalBytes } from "../../../domain/bytes/bytes.ts"
+import {
+  encodeLedger,
+  filesNamedBy,
+  isAsWritten,
+  LEDGER_NAME,
+  type Ledger,
+  parseLedger,
+  withFiles
+} from "../../../domain/folder/ledger.ts"
+import type { FileRecord } from "../../../domain/pack/file-record.ts"
+import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
+import { foldPath } from "../../../domain/path/collisions.ts"
+import { foldersAbove, joinPath } from "../../../domain/path/path.ts"
+import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import type { Hasher } from "../../../ports/hasher.ts"
+import { digestFiles } from "../../files/digests.ts"
+import { readStored } from "../../files/folders.ts"
+import { replaceFile } from "./files.ts"
+
+type Io<A> = Effect.Effect<A, FileSystemError, FileSystem | Hasher>
+
+export interface Ownership {
+  readonly ledger: Ledger
+  /** Whether the ledger is gone or damaged, and was made up from the manifest. */
+  readonly recovered: boolean
+  /** Whether a build of ours has written here, so that `assets.json` is ours whatever it now holds. */
+  readonly claimed: boolean
+  readonly save: (ledger: Ledger) => Io<void>
+}
+
+/** What the folder's `assets.json` names, or nothing if it is no manifest. */
+export const readPublished = (folder: string): Io<FileRecord[] | undefined> =>
+  Effect.map(readStored(joinPath(folder, MANIFEST_NAME)), (bytes) => bytes && filesNamedBy(bytes))
+
+export const readOwnership: (folder: string) => Io<Ownership> = Effect.fnUntraced(function* (folder) {
+  let stored = yield* readStored(joinPath(folder, LEDGER_NAME))
+  const ledger = stored && parseLedger(stored)
+  const published = ledger ? undefined : yield* readPublished(folder)
+  return {
+    ledger: ledger ?? withFiles(new Map(), published ?? []),
+    recovered: published !== undefined,
+    claimed: stored !== undefined || published !== undefined,
+    save: Effect.fnUntraced(function* (next) {
+      const bytes = encodeLedger(next)
+      if (!stored || !equalBytes(stored, bytes)) yield* replaceFile(folder, LEDGER_NAME, bytes)
+      stored = bytes
+    })
+  }
+})
+
+/** The folders above `paths` that are really files or links. Nothing is written or removed through those. */
+export const blockedFolders: (folder: string, paths: readonly string[]) => Io<Set<string>> = Effect.fnUntraced(
+  function* (folder, paths) {
+    const above = [...new Set(paths.flatMap(foldersAbove))]
+    const stats = yield* (yield* FileSystem).statMany(above.map((path) => joinPath(folder, path)))
+    return new Set(above.filter((_, at) => stats[at] && stats[at].kind !== "folder"))
+  }
+)
+
+export const removeWithFolders = Effect.fnUntraced(function* (folder: string, paths: readonly string[]) {
+  const fs = yield* FileSystem
+  const innermostFirst = [...new Set(paths.flatMap(foldersAbove))].sort().reverse()
+  yield* fs.removeMany(paths.map((path) => joinPath(folder, path)))
+  yield* fs.removeEmptyFolders(innermostFirst.map((path) => joinPath(folder, path)))
+})
+
+/** Removes the ledger's files that `keep` does not name and that are still as we wrote them. Gives their paths. */
+export const removeOldFiles: (folder: string, ledger: Ledger, keep: ReadonlySet<string>) => Io<string[]> =
+  Effect.fnUntraced(function* (folder, ledger, keep) {
+    const fs = yield* FileSystem
+    const old = [...ledger.keys()].filter((path) => !keep.has(path))
+    if (old.length === 0) return []
+    const blocked = yield* blockedFolders(folder, old)
+    const stats = yield* fs.statMany(old.map((path) => joinPath(folder, path)))
+    const kept = new Map([...keep].map((path) => [foldPath(path), joinPath(folder, path)]))
+    const doomed: string[] = []
+    for (const [at, name] of old.entries()) {
+      const [stat, path, hashes] = [stats[at], joinPath(folder, name), ledger.get(name) ?? []]
+      if (stat?.kind !== "file" || foldersAbove(name).some((above) => blocked.has(above))) continue
+      // After `Hero.png` became `hero.png`, the old name is the new file on Windows and macOS.
+      const namesake = kept.get(foldPath(name))
+      if (namesake && (yield* fs.realPath(namesake)) === (yield* fs.realPath(path))) continue
+      const [digest] = hashes.length === 0 ? [] : yield* digestFiles([{ path, byteLength: stat.byteLength }])
+      if (!digest || isAsWritten(hashes, digest.sha256)) doomed.push(name)
+    }
+    yield* removeWithFolders(folder, doomed)
+    return doomed
+  })

@@ -1,0 +1,89 @@
+/** The files that a build reads. Each is opened here, so each gets the same checks and is checked again at the end. */
+import * as Effect from "effect/Effect"
+import { error, type Outcome, outcome, type Span } from "../../../domain/diagnostic/diagnostic.ts"
+import { MAX_SOURCE_BYTES } from "../../../domain/limits.ts"
+import { type Digest, type FileRecord, recordAt, sameDigest } from "../../../domain/pack/file-record.ts"
+import { showSize } from "../../../domain/text/amounts.ts"
+import { sortBy } from "../../../domain/text/order.ts"
+import { stopOnErrors } from "../../failure.ts"
+import { type Contents, type Step, sourceChanged } from "../contents.ts"
+import type { Memo } from "../memo.ts"
+import { type Found, survey } from "../survey.ts"
+import type { Absence, Listing } from "./listing.ts"
+
+export interface SourceRequest {
+  /** Relative to the root, in NFC. */
+  readonly path: string
+  /** What refers to it, where that is another file. */
+  readonly from?: Span
+}
+
+export interface Sources {
+  readonly open: (requests: readonly SourceRequest[]) => Step<Outcome<Digest>[]>
+  /** Every file opened so far, sorted. */
+  readonly opened: () => FileRecord[]
+  /** Fails if a file is no longer what was read. */
+  readonly confirm: () => Step<void>
+}
+
+const digestOf = (found: Found | undefined): Digest | Absence => {
+  if (found?.kind !== "file") return { code: "source.missing", reason: "cannot be opened under that name" }
+  if (!found.digest) {
+    return {
+      code: "source.budget",
+      reason: `is ${showSize(found.byteLength)}, and the limit for one source is ${showSize(MAX_SOURCE_BYTES)}`
+    }
+  }
+  if (!found.lfsPointer) return found.digest
+  return {
+    code: "source.lfs-pointer",
+    reason: "is a Git LFS pointer, not the file that it stands for",
+    hint: 'Install Git LFS and run "git lfs pull".'
+  }
+}
+
+export const makeSources = (root: string, listing: Listing, memo: Memo, contents: Contents): Sources => {
+  const known = new Map<string, Digest | Absence>()
+  const opened: { file: string; path: string; digest: Digest }[] = []
+
+  const load = Effect.fnUntraced(function* (files: readonly string[]) {
+    const present: { file: string; path: string }[] = []
+    for (const [at, place] of (yield* listing.locate(files)).entries()) {
+      if ("physical" in place) present.push({ file: files[at], path: place.physical })
+      else known.set(files[at], place)
+    }
+    const paths = present.map(({ path }) => path)
+    const found = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES, onRead: contents.hold })
+    for (const [at, { file, path }] of present.entries()) {
+      const digest = digestOf(found[at])
+      known.set(file, digest)
+      if ("reason" in digest) continue
+      contents.register(digest, { kind: "source", path, file })
+      opened.push({ file, path, digest })
+    }
+  })
+
+  return {
+    open: Effect.fnUntraced(function* (requests) {
+      const fresh = [...new Set(requests.map(({ path }) => path))].filter((path) => !known.has(path))
+      if (fresh.length > 0) yield* load(fresh)
+      return requests.map(({ path, from }) => {
+        const digest = known.get(path) as Digest | Absence
+        if (!("reason" in digest)) return outcome(digest)
+        const { code, reason, hint } = digest
+        const message = from ? `This refers to "${path}", which ${reason}.` : `The file ${reason}.`
+        return outcome<Digest>(undefined, [error(code, message, { ...(from ?? { file: path }), hint })])
+      })
+    }),
+    opened: () => sortBy(opened, ({ file }) => file).map(({ file, digest }) => recordAt(file, digest)),
+    confirm: Effect.fnUntraced(function* () {
+      const paths = opened.map(({ path }) => path)
+      const now = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES })
+      const changed = opened.filter(({ digest }, at) => !sameDigest(now[at]?.digest, digest))
+      yield* stopOnErrors(
+        root,
+        changed.map(({ file }) => sourceChanged(file))
+      )
+    })
+  }
+}

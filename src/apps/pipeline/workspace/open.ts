@@ -1,0 +1,52 @@
+import * as Effect from "effect/Effect"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import { joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { parseWorkspace } from "../../../domain/workspace/parse.ts"
+import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
+import type { Workspace } from "../../../domain/workspace/workspace.ts"
+import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import { type Failure, fail, valueOrFail } from "../../failure.ts"
+import { namesIn } from "../../files/folders.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+
+/** The nearest folder from `start` upwards that has a workspace, looking no further than a repository's root. */
+export const findWorkspaceRoot = Effect.fnUntraced(function* (
+  start: string
+): Effect.fn.Return<string | undefined, FileSystemError, FileSystem> {
+  for (let folder = yield* (yield* FileSystem).realPath(start); ; folder = parentOf(folder)) {
+    const names = yield* namesIn(folder, [WORKSPACE_NAME, ".git"])
+    if (names.has(WORKSPACE_NAME)) return folder
+    if (names.has(".git") || parentOf(folder) === folder) return undefined
+  }
+})
+
+/** `path` is a `.ashfoxworkspace` or the folder that holds one. */
+export const workspaceRoot = Effect.fnUntraced(function* (path: string): Effect.fn.Return<string, Failure, FileSystem> {
+  const fs = yield* FileSystem
+  const real = yield* fs.realPath(path)
+  const [stat] = yield* fs.statMany([real])
+  if (!stat) return yield* fail(real, error("source.file", `"${path}" does not exist.`))
+  if (stat.kind !== "folder") {
+    if (nameOf(real) === WORKSPACE_NAME) return parentOf(real)
+    return yield* fail(
+      real,
+      error("workspace.filename", `A workspace must be named ${WORKSPACE_NAME}, not "${nameOf(real)}".`)
+    )
+  }
+  if ((yield* fs.statMany([joinPath(real, WORKSPACE_NAME)]))[0]) return real
+  const hint = `To build it as a plain folder, add --out <folder>.`
+  return yield* fail(real, error("source.file", `"${path}" has no ${WORKSPACE_NAME}.`, { hint }))
+})
+
+/** Read as a source, so that an edit during the build is noticed like any other. */
+export const readWorkspace: (build: Build) => Step<Workspace> = Effect.fnUntraced(function* ({
+  root,
+  sources,
+  contents
+}) {
+  const [opened] = yield* sources.open([{ path: WORKSPACE_NAME }])
+  const [bytes] = yield* contents.read([yield* valueOrFail<Digest>(root, opened)])
+  return yield* valueOrFail(root, parseWorkspace(bytes))
+})

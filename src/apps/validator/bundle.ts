@@ -1,0 +1,105 @@
+import * as Effect from "effect/Effect"
+import { catalogFaults, parseCatalog, parsePointer, parseReceipt } from "../../domain/bundle/bundle-read.ts"
+import {
+  BUNDLES_FOLDER,
+  bundleIdentity,
+  CATALOG_NAME,
+  type Catalog,
+  type Delivery,
+  deliveryFolder,
+  GAME_PACK_ROOT,
+  POINTER_NAME,
+  RECEIPT_NAME,
+  type Receipt
+} from "../../domain/bundle/catalog.ts"
+import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+import { canonicalText } from "../../domain/json/canonical.ts"
+import { integrityFault, treeFaults } from "../../domain/pack/tree-faults.ts"
+import { joinPath, nameOf, pathWithin } from "../../domain/path/path.ts"
+import { FileSystem } from "../../ports/file-system.ts"
+import type { Hasher } from "../../ports/hasher.ts"
+import { type Failure, fail, type Reported, stopOnErrors, valueOrFail } from "../failure.ts"
+import { digestFiles, sha256Of } from "../files/digests.ts"
+import { listFiles, readStored } from "../files/folders.ts"
+import { verifyPackTree } from "./pack.ts"
+import { folderTree, zipTree } from "./tree.ts"
+
+export interface VerifiedBundle extends Reported {
+  readonly kind: "bundle"
+  readonly bundleHash: string
+  readonly bundlePath: string
+  readonly receipt: Receipt
+  readonly catalog: Catalog
+}
+
+type Check<A> = Effect.Effect<A, Failure, FileSystem | Hasher>
+
+const readOrFail = (folder: string, name: string): Check<Uint8Array> =>
+  Effect.flatMap(readStored(joinPath(folder, name)), (bytes) =>
+    bytes ? Effect.succeed(bytes) : fail(folder, integrityFault(name, "The file is missing."))
+  )
+
+const receiptFaults = Effect.fnUntraced(function* (bundle: string, { files }: Receipt) {
+  const stats = yield* (yield* FileSystem).statMany(files.map(({ path }) => joinPath(bundle, path)))
+  const present = files.flatMap(({ path }, at) =>
+    stats[at]?.kind === "file" ? [{ at, path: joinPath(bundle, path), byteLength: stats[at].byteLength }] : []
+  )
+  const found = new Map((yield* digestFiles(present)).map((digest, index) => [present[index].at, digest]))
+  const others = (yield* listFiles(bundle)).filter((path) => path !== RECEIPT_NAME)
+  return treeFaults(
+    files,
+    files.map((_, at) => found.get(at)),
+    others
+  )
+})
+
+const within = (folder: string, diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  diagnostics.map((found) => ({ ...found, file: joinPath(folder, found.file ?? "") }))
+
+const gamePackFaults = Effect.fnUntraced(function* (bundle: string, { id, files }: Delivery, archive: unknown) {
+  const fs = yield* FileSystem
+  const folder = `${deliveryFolder(id)}/${GAME_PACK_ROOT}`
+  const only = files.flatMap(({ path }) => pathWithin(folder, path) ?? [])
+  const pack = yield* verifyPackTree({ ...(yield* folderTree(joinPath(bundle, folder))), only })
+  if (!pack.value || typeof archive !== "string") return within(folder, pack.diagnostics)
+
+  const zip = files.find(({ path }) => path === `${deliveryFolder(id)}/${archive}`)
+  if (!zip) return [integrityFault(CATALOG_NAME, `The archive of "${id}" is not among its files.`)]
+  const path = joinPath(bundle, zip.path)
+  const zipped = yield* verifyPackTree(
+    yield* zipTree(path, zip.byteLength, (start, end) => fs.readRange(path, start, end))
+  )
+  if (!zipped.value) return within(zip.path, zipped.diagnostics)
+  const same = canonicalText(zipped.value) === canonicalText(pack.value)
+  return same ? [] : [integrityFault(zip.path, "The archive holds another pack than the folder beside it.")]
+})
+
+/** `bundle` is a folder named by its hash. */
+export const verifyBundle: (bundle: string) => Check<VerifiedBundle> = Effect.fnUntraced(function* (bundle) {
+  const receiptBytes = yield* readOrFail(bundle, RECEIPT_NAME)
+  const bundleHash = yield* sha256Of(bundleIdentity(receiptBytes))
+  if (bundleHash !== nameOf(bundle)) {
+    return yield* fail(
+      bundle,
+      integrityFault(RECEIPT_NAME, "The receipt is not the one that the bundle is named after.")
+    )
+  }
+  const receipt = yield* valueOrFail(bundle, parseReceipt(receiptBytes))
+  yield* stopOnErrors(bundle, yield* receiptFaults(bundle, receipt))
+  const catalog = yield* valueOrFail(bundle, parseCatalog(yield* readOrFail(bundle, CATALOG_NAME)))
+  yield* stopOnErrors(bundle, catalogFaults(catalog, receipt))
+  const faults = yield* Effect.forEach(catalog.assets, (delivery) => {
+    const { resourceRoot, archive } = delivery.metadata as Record<string, unknown>
+    return resourceRoot === GAME_PACK_ROOT ? gamePackFaults(bundle, delivery, archive) : Effect.succeed([])
+  })
+  const warnings = yield* stopOnErrors(bundle, faults.flat())
+  return { kind: "bundle" as const, root: bundle, warnings, bundleHash, bundlePath: bundle, receipt, catalog }
+})
+
+/** Checks the bundle that a build directory's pointer selects. */
+export const verifyBuildDirectory: (directory: string) => Check<VerifiedBundle> = Effect.fnUntraced(
+  function* (directory) {
+    const { bundleHash } = yield* valueOrFail(directory, parsePointer(yield* readOrFail(directory, POINTER_NAME)))
+    return yield* verifyBundle(joinPath(directory, `${BUNDLES_FOLDER}/${bundleHash}`))
+  }
+)

@@ -1,0 +1,116 @@
+/** Puts what a schema refuses into an author's words: the key, what it holds, and what it should hold. */
+import * as Schema from "effect/Schema"
+import type { AST } from "effect/SchemaAST"
+import type { Issue } from "effect/SchemaIssue"
+import { didYouMean } from "../text/nearest.ts"
+
+export type JsonPath = readonly (string | number)[]
+
+export interface Problem {
+  readonly path: JsonPath
+  readonly message: string
+  readonly hint?: string
+  /** Whether the fault lies in the key at `path` and not in its value. */
+  readonly inKey?: boolean
+}
+
+export const showPath = (path: JsonPath): string =>
+  path.length === 0
+    ? "The file"
+    : `"${path.map((step, at) => (typeof step === "number" ? `[${step}]` : at === 0 ? step : `.${step}`)).join("")}"`
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+
+const showValue = (value: unknown): string => {
+  if (Array.isArray(value)) return value.length === 0 ? "an empty list" : `a list of ${value.length}`
+  if (isRecord(value)) return "an object"
+  const text = typeof value === "string" ? JSON.stringify(value) : String(value)
+  return text.length > 80 ? `${text.slice(0, 77)}...` : text
+}
+
+const KINDS: Partial<Record<AST["_tag"], string>> = {
+  String: "text",
+  Number: "a number",
+  Boolean: "true or false",
+  Null: "null",
+  Arrays: "a list",
+  Objects: "an object"
+}
+
+const alternatives = (ast: AST): AST[] => (ast._tag === "Union" ? ast.types.flatMap(alternatives) : [ast])
+
+const mismatch = (path: JsonPath, value: unknown, options: readonly AST[]): Problem => {
+  const names = options.map((ast) => (ast._tag === "Literal" ? showValue(ast.literal) : (KINDS[ast._tag] ?? "valid")))
+  const words = options.flatMap((ast) => (ast._tag === "Literal" ? [String(ast.literal)] : []))
+  return {
+    path,
+    message: `${showPath(path)} must be ${[...new Set(names)].join(" or ")}, but is ${showValue(value)}.`,
+    hint: typeof value === "string" && !words.includes(value) ? didYouMean(value, words) : undefined
+  }
+}
+
+const missing = (path: JsonPath): Problem => ({
+  path: path.slice(0, -1),
+  message: `${showPath(path.slice(0, -1))} lacks the key "${path.at(-1)}".`
+})
+
+/** No member of a union fitted. Our unions of objects are told apart by one key, so that key is at fault. */
+const unionMismatch = (path: JsonPath, value: unknown, options: readonly AST[]): Problem => {
+  const keys = options.flatMap((ast) => (ast._tag === "Objects" ? ast.propertySignatures : []))
+  const tag = keys.find(({ name }) => name === "format" || name === "kind")?.name
+  if (typeof tag !== "string" || !isRecord(value)) return mismatch(path, value, options)
+  if (value[tag] === undefined) return missing([...path, tag])
+  const tags = keys.filter(({ name }) => name === tag).flatMap(({ type }) => alternatives(type))
+  return mismatch([...path, tag], value[tag], tags)
+}
+
+const problemsOf = (issue: Issue, path: JsonPath, value: unknown): Problem[] => {
+  switch (issue._tag) {
+    case "Pointer": {
+      const steps = issue.path as JsonPath
+      const member = steps.reduce((at, step) => (at as Record<string, unknown> | undefined)?.[step], value)
+      return problemsOf(issue.issue, [...path, ...steps], member)
+    }
+    case "Encoding":
+      return problemsOf(issue.issue, path, value)
+    case "Composite":
+      return issue.issues.flatMap((inner) => problemsOf(inner, path, value))
+    case "AnyOf":
+      if (issue.issues.length === 0) return [unionMismatch(path, value, alternatives(issue.ast))]
+      return issue.issues.map((inner) => problemsOf(inner, path, value)).reduce((a, b) => (b.length < a.length ? b : a))
+    case "MissingKey":
+      return [missing(path)]
+    case "UnexpectedKey": {
+      if (issue.ast._tag !== "Objects") return [{ path, message: `${showPath(path)} is one item too many.` }]
+      const keys = issue.ast.propertySignatures.map(({ name }) => String(name))
+      const hint = didYouMean(String(path.at(-1)), keys) ?? `The keys here are ${keys.join(", ")}.`
+      return [{ path, inKey: true, message: `${showPath(path)} is not a known key.`, hint }]
+    }
+    case "Filter": {
+      const reason = issue.issue._tag === "InvalidValue" ? issue.issue.annotations?.message : undefined
+      const message = reason
+        ? `${showPath(path)} is ${showValue(value)}, which ${reason}.`
+        : `${showPath(path)} must be ${issue.filter.annotations?.expected}, but is ${showValue(value)}.`
+      return [{ path, message }]
+    }
+    case "InvalidType":
+      return [mismatch(path, value, alternatives(issue.ast))]
+    default:
+      return [{ path, message: `${showPath(path)} is not valid.` }]
+  }
+}
+
+/** Every way in which `value` departs from a schema that transforms nothing. */
+export const schemaProblems = (
+  schema: Schema.Codec<unknown>,
+  value: unknown,
+  unknownKeys: "error" | "ignore"
+): Problem[] => {
+  const result = Schema.decodeUnknownResult(schema)(value, { errors: "all", onExcessProperty: unknownKeys })
+  return result._tag === "Success" ? [] : problemsOf(result.failure.issue, [], value)
+}
+
+/** Text that `reason` finds no fault with. A reason reads as "is empty" or "has a colon". */
+export const textWithout = (reason: (text: string) => string | undefined): Schema.String =>
+  Schema.String.check(Schema.makeFilter(reason))

@@ -1,0 +1,99 @@
+/** JSON that people write: comments, trailing commas and any encoding are fine, and every value has a position. */
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode
+} from "jsonc-parser"
+import { type Diagnostic, error, inFile, type Outcome, outcome, type Span } from "../diagnostic/diagnostic.ts"
+import { decodeText } from "../text/encoding.ts"
+import { spansOf } from "../text/position.ts"
+import type { JsonPath, Problem } from "./schema-problems.ts"
+
+export interface SettingsFile {
+  readonly value: unknown
+  /** Where the value at `path` is written or, if it was left out, the nearest value that holds it. */
+  readonly spanAt: (path: JsonPath, inKey?: boolean) => Span
+  readonly diagnose: (problem: Problem) => Diagnostic
+}
+
+/** The parser recurses, so depth is counted before it runs. */
+const MAX_DEPTH = 64
+
+const SYNTAX: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'This is not JSON. Keys and text need straight double quotes, as in "name".',
+  PropertyNameExpected: "A key in double quotes belongs here.",
+  ValueExpected: "A value belongs here.",
+  ColonExpected: "A colon belongs here.",
+  CommaExpected: "A comma is missing before this.",
+  CloseBraceExpected: 'A closing "}" is missing.',
+  CloseBracketExpected: 'A closing "]" is missing.',
+  EndOfFileExpected: "The file should end before this.",
+  UnexpectedEndOfComment: "This comment is never closed.",
+  UnexpectedEndOfString: "This text lacks its closing quote.",
+  InvalidEscapeCharacter: 'A backslash starts an escape in JSON. Write paths with "/".',
+  InvalidUnicode: 'A backslash starts an escape in JSON. Write paths with "/".'
+}
+
+const tooDeepAt = (text: string): number | undefined => {
+  const scanner = createScanner(text, true)
+  for (let depth = 0; scanner.getPosition() < text.length; ) {
+    scanner.scan()
+    const first = text[scanner.getTokenOffset()]
+    if (first === "{" || first === "[") depth++
+    if (first === "}" || first === "]") depth = Math.max(0, depth - 1)
+    if (depth > MAX_DEPTH) return scanner.getTokenOffset()
+  }
+  return undefined
+}
+
+/** Every fault gets `code`. */
+export const parseSettingsFile = (bytes: Uint8Array, file: string, code: string): Outcome<SettingsFile> => {
+  const decoded = decodeText(bytes)
+  const text = decoded.value
+  if (text === undefined) {
+    return { value: undefined, diagnostics: inFile(file, decoded.diagnostics).map((found) => ({ ...found, code })) }
+  }
+  const span = spansOf(text, file)
+  const fail = (message: string, at: Span): Outcome<SettingsFile> => ({
+    value: undefined,
+    diagnostics: [error(code, message, at)]
+  })
+
+  const deep = tooDeepAt(text)
+  if (deep !== undefined) return fail(`Values nest more than ${MAX_DEPTH} deep.`, span(deep))
+  const faults: ParseError[] = []
+  const tree = parseTree(text, faults, { allowTrailingComma: true })
+  // Only the first: the rest mostly follow from it.
+  if (faults.length > 0 || !tree) {
+    const fault = faults.at(0)
+    const message = (fault && SYNTAX[printParseErrorCode(fault.error)]) ?? "This is not valid JSON."
+    return fail(text.trim() === "" ? "The file is empty." : message, span(fault?.offset ?? 0, fault?.length || 1))
+  }
+
+  const repeats: Diagnostic[] = []
+  const read = (node: Node): unknown => {
+    if (node.type === "array") return (node.children ?? []).map(read)
+    if (node.type !== "object") return node.value
+    const members = new Map<string, unknown>()
+    for (const [key, value] of (node.children ?? []).map((property) => property.children ?? [])) {
+      if (members.has(key.value)) {
+        repeats.push(error(code, `The key "${key.value}" is written twice.`, span(key.offset, key.length)))
+      }
+      members.set(key.value, read(value))
+    }
+    return Object.fromEntries(members)
+  }
+
+  const spanAt: SettingsFile["spanAt"] = (path, inKey) => {
+    const found = findNodeAtLocation(tree, [...path])
+    if (!found) return spanAt(path.slice(0, -1))
+    const node = (inKey && found.parent?.children?.[0]) || found
+    return span(node.offset, node.children ? 1 : node.length)
+  }
+  const diagnose: SettingsFile["diagnose"] = ({ path, inKey, message, hint }) =>
+    error(code, message, { ...spanAt(path, inKey), hint })
+  return outcome({ value: read(tree), spanAt, diagnose }, repeats)
+}

@@ -1,0 +1,28 @@
+/** JSON that Ashfox wrote and now reads back. */
+import type * as Schema from "effect/Schema"
+import { error, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
+import { decodeText } from "../text/encoding.ts"
+import { schemaProblems } from "./schema-problems.ts"
+
+const MAX_PROBLEMS = 20
+
+export const parseJson = (bytes: Uint8Array): unknown => {
+  try {
+    return JSON.parse(decodeText(bytes).value ?? "")
+  } catch {
+    return undefined
+  }
+}
+
+/** Keys that the schema does not know are kept, so that a later version may add some. */
+export const parseStoredFile = <A>(schema: Schema.Codec<A>, bytes: Uint8Array, file: string): Outcome<A> => {
+  const value = parseJson(bytes)
+  const messages =
+    value === undefined
+      ? ["The file is not valid JSON."]
+      : schemaProblems(schema, value, "ignore").map(({ message }) => message)
+  return outcome(
+    value as A,
+    messages.slice(0, MAX_PROBLEMS).map((message) => error("output.integrity", message, { file }))
+  )
+}

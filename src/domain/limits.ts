@@ -1,0 +1,10 @@
+/** Limits on a project as a whole. Each format's own stand beside its reader; docs/limits.md lists them all. */
+const MIB = 1024 * 1024
+
+export const MAX_WORKSPACE_BYTES = 4 * MIB
+/** A source is read whole, and Node reads no more than 2 GiB at once. */
+export const MAX_SOURCE_BYTES = 1024 * MIB
+export const MAX_SCANNED_ENTRIES = 1_000_000
+/** Its manifest is one JSON text, and engines cap the length of a string. */
+export const MAX_PACK_FILES = 250_000
+export const MAX_STORED_JSON_BYTES = 256 * MIB

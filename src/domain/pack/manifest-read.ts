@@ -1,0 +1,90 @@
+import * as Schema from "effect/Schema"
+import { error, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
+import { schemaProblems } from "../json/schema-problems.ts"
+import { parseStoredFile } from "../json/stored-file.ts"
+import { findCollisions } from "../path/collisions.ts"
+import { type Asset, MANIFEST_FORMAT, MANIFEST_NAME, type Manifest, manifestFiles, pathsNamedBy } from "./manifest.ts"
+import { FileRecords } from "./record-schema.ts"
+
+const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
+const Seconds = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+const Count = Schema.Int.check(Schema.isGreaterThan(0))
+
+const Frame = Schema.Struct({
+  format: Schema.Literal(MANIFEST_FORMAT),
+  version: Schema.Literal(1),
+  assets: Schema.Array(Schema.Struct({ id: Schema.NonEmptyString, kind: Schema.NonEmptyString, files: FileRecords })),
+  sharedTextures: Schema.optionalKey(FileRecords)
+})
+
+const Playback = Schema.Union([
+  Schema.Struct({ kind: Schema.Literal("oneshot") }),
+  Schema.Struct({ kind: Schema.Literal("loop"), startFrame: Schema.Natural, endFrame: Count })
+])
+
+const FIELDS_BY_KIND = new Map<string, Schema.Codec<unknown>>(
+  Object.entries({
+    model: Schema.Struct({
+      model: Schema.String,
+      coordinateSystem: Schema.Literal("gltf2"),
+      unitsPerMeter: Positive,
+      requiredExtensions: Schema.Array(Schema.String),
+      clips: Schema.Array(Schema.Struct({ name: Schema.String, durationSeconds: Seconds }))
+    }),
+    sprite: Schema.Struct({
+      image: Schema.String,
+      width: Count,
+      height: Count,
+      pixelsPerUnit: Positive,
+      filter: Schema.Literals(["nearest", "linear"])
+    }),
+    sound: Schema.Struct({
+      codec: Schema.String,
+      variants: Schema.NonEmptyArray(
+        Schema.Struct({
+          id: Schema.NonEmptyString,
+          file: Schema.String,
+          durationSeconds: Seconds,
+          sampleRate: Count,
+          channels: Count,
+          playback: Schema.optionalKey(Playback)
+        })
+      )
+    }),
+    file: Schema.Struct({ file: Schema.String })
+  })
+)
+
+const assetFaults = (asset: Asset): string[] => {
+  const fields = FIELDS_BY_KIND.get(asset.kind)
+  const problems = fields ? schemaProblems(fields, asset, "ignore") : []
+  if (problems.length > 0) return problems.map(({ message }) => message.replace(/^The file/, "It"))
+  const named = pathsNamedBy(asset)
+  if (!named) return []
+  const listed = asset.files.map(({ path }) => path)
+  return [
+    ...named.filter((path) => !listed.includes(path)).map((path) => `"${path}" is not among its files.`),
+    ...listed
+      .filter((path) => named.filter((other) => other === path).length !== 1)
+      .map((path) => `Its file "${path}" must be named by exactly one field.`)
+  ]
+}
+
+/** Reads `assets.json`, and checks that it agrees with itself. Fields and kinds of later versions are kept. */
+export const parseManifest = (bytes: Uint8Array): Outcome<Manifest> => {
+  const frame = parseStoredFile(Frame, bytes, MANIFEST_NAME)
+  const manifest = frame.value as Manifest | undefined
+  if (!manifest) return { value: undefined, diagnostics: frame.diagnostics }
+  const faults = manifest.assets.flatMap((asset, at) => [
+    ...(at > 0 && manifest.assets[at - 1].id >= asset.id ? [`Asset "${asset.id}" is repeated or out of order.`] : []),
+    ...assetFaults(asset).map((fault) => `Asset "${asset.id}": ${fault}`)
+  ])
+  const paths = [MANIFEST_NAME, ...manifestFiles(manifest).map(({ path }) => path)]
+  for (const { first, second } of findCollisions(paths, (path) => path)) {
+    faults.push(`The files "${first}" and "${second}" cannot both exist.`)
+  }
+  return outcome(
+    manifest,
+    faults.map((fault) => error("output.integrity", fault, { file: MANIFEST_NAME }))
+  )
+}

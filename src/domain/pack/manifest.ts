@@ -1,0 +1,89 @@
+/** `assets.json`: what a game reads to find an asset by its id. Paths are relative to the manifest. */
+import type { SoundCodec } from "../audio/sound.ts"
+import type { FileRecord } from "./file-record.ts"
+import type { Clip } from "./product.ts"
+
+export const MANIFEST_NAME = "assets.json"
+export const MANIFEST_FORMAT = "ashfox-game-assets"
+
+interface AssetBase {
+  readonly id: string
+  readonly files: readonly FileRecord[]
+}
+
+export interface ModelAsset extends AssetBase {
+  readonly kind: "model"
+  readonly model: string
+  readonly coordinateSystem: "gltf2"
+  readonly unitsPerMeter: number
+  readonly requiredExtensions: readonly string[]
+  readonly clips: readonly Clip[]
+}
+
+export interface SpriteAsset extends AssetBase {
+  readonly kind: "sprite"
+  readonly image: string
+  readonly width: number
+  readonly height: number
+  readonly pixelsPerUnit: number
+  readonly filter: "nearest" | "linear"
+}
+
+export type Playback =
+  { readonly kind: "oneshot" } | { readonly kind: "loop"; readonly startFrame: number; readonly endFrame: number }
+
+export interface SoundAssetVariant {
+  readonly id: string
+  readonly file: string
+  readonly durationSeconds: number
+  readonly sampleRate: number
+  readonly channels: number
+  readonly frames?: number
+  readonly playback?: Playback
+  readonly loopStartSample?: number
+  readonly loopEndSample?: number
+}
+
+export interface SoundAsset extends AssetBase {
+  readonly kind: "sound"
+  readonly codec: SoundCodec
+  readonly variants: readonly SoundAssetVariant[]
+}
+
+export interface FileAsset extends AssetBase {
+  readonly kind: "file"
+  readonly file: string
+}
+
+export type Asset = ModelAsset | SpriteAsset | SoundAsset | FileAsset
+
+export interface Manifest {
+  readonly format: typeof MANIFEST_FORMAT
+  readonly version: 1
+  /** Sorted by id. A manifest from a later version may hold other kinds, which also have `id` and `files`. */
+  readonly assets: readonly Asset[]
+  /** Images that several models refer to by relative URI. */
+  readonly sharedTextures?: readonly FileRecord[]
+}
+
+/** The paths that an asset's own fields name, or nothing for a kind that this version does not know. */
+export const pathsNamedBy = (asset: Asset): readonly string[] | undefined => {
+  switch (asset.kind) {
+    case "model":
+      return [asset.model]
+    case "sprite":
+      return [asset.image]
+    case "sound":
+      return asset.variants.map(({ file }) => file)
+    case "file":
+      return [asset.file]
+    default:
+      return undefined
+  }
+}
+
+/** Every file of the pack but the manifest itself. */
+export const manifestFiles = (manifest: Manifest): FileRecord[] => [
+  ...manifest.assets.flatMap(({ files }) => files),
+  ...(manifest.sharedTextures ?? [])
+]

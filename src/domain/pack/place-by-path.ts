@@ -1,0 +1,59 @@
+/** Assets whose id is their source's path: all of a folder build, and a workspace's glob bindings. */
+import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
+import { findCollisions } from "../path/collisions.ts"
+import { emittedNames } from "../path/emitted-names.ts"
+import { joinPath, withoutExtension } from "../path/path.ts"
+import type { Placement } from "./game-pack.ts"
+import { filesOf, type Product } from "./product.ts"
+
+export interface SourceProduct {
+  /** Relative to the root, in NFC. */
+  readonly path: string
+  readonly product: Product
+}
+
+export interface PlaceOptions {
+  /** Put a content hash into each name. */
+  readonly hash: boolean
+  /** Names that the pack needs for itself. */
+  readonly reserved: readonly string[]
+  /** A folder of the pack to put everything in. */
+  readonly folder?: string
+}
+
+/** 48 bits. A name must only differ from earlier versions of the same file, and the manifest has the whole hash. */
+const HASH_DIGITS = 12
+
+export const placeByPath = (sources: readonly SourceProduct[], options: PlaceOptions): Placement[] => {
+  const requests = sources.flatMap(({ path, product }) =>
+    filesOf(product).map(({ id, file: { extension } }) =>
+      product.kind === "sound" && product.origin === "synthesized"
+        ? { key: `${path}/${id}`, stem: `${withoutExtension(path)}/${id}`, extension }
+        : { key: path, stem: withoutExtension(path), extension }
+    )
+  )
+  const names = emittedNames(requests, options.reserved)
+  let next = 0
+  return sources.map(({ path, product }) => ({
+    id: path,
+    product,
+    span: { file: path },
+    paths: filesOf(product).map(({ file }) => {
+      const { stem, ending } = names[next++]
+      const hash = options.hash ? `.${file.sha256.slice(0, HASH_DIGITS)}` : ""
+      return joinPath(options.folder ?? "", stem + hash + ending)
+    })
+  }))
+}
+
+export const hasContentHash = (path: string, sha256: string): boolean =>
+  path.includes(`.${sha256.slice(0, HASH_DIGITS)}`)
+
+/** Such sources cannot be checked out together on Windows or macOS, so they fail everywhere. */
+export const caseClashes = (paths: readonly string[]): Diagnostic[] =>
+  findCollisions(paths, (path) => path).map(({ first, second }) =>
+    error("pack.collision", `"${first}" and "${second}" differ only in letter case.`, {
+      file: second,
+      hint: "Rename one: on Windows and macOS they are the same file."
+    })
+  )

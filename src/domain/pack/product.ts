@@ -1,0 +1,56 @@
+/** What a source becomes: finished files, by digest, and the facts about them that a delivery states. */
+import type { SoundInfo } from "../audio/sound.ts"
+import type { Digest } from "./file-record.ts"
+
+export interface Clip {
+  readonly name: string
+  readonly durationSeconds: number
+}
+
+export interface ProductFile extends Digest {
+  readonly extension: string
+}
+
+export interface ModelProduct {
+  readonly kind: "model"
+  readonly file: ProductFile
+  readonly clips: readonly Clip[]
+  readonly requiredExtensions: readonly string[]
+}
+
+export interface SpriteProduct {
+  readonly kind: "sprite"
+  readonly file: ProductFile
+  readonly width: number
+  readonly height: number
+}
+
+export interface SoundVariant extends SoundInfo {
+  readonly id: string
+  readonly file: ProductFile
+}
+
+export interface SoundProduct {
+  readonly kind: "sound"
+  /** An author can turn a synthesized sound down, so its faults are errors where a recording's are warnings. */
+  readonly origin: "imported" | "synthesized"
+  /** At least one, all in one codec. */
+  readonly variants: readonly SoundVariant[]
+}
+
+export interface FileProduct {
+  readonly kind: "file"
+  readonly file: ProductFile
+}
+
+export type Product = ModelProduct | SpriteProduct | SoundProduct | FileProduct
+
+export const productFile = (extension: string, { sha256, byteLength }: Digest): ProductFile => ({
+  extension,
+  sha256,
+  byteLength
+})
+
+/** A product's files in order, each with its variant's id if it is a sound. */
+export const filesOf = (product: Product): readonly { readonly id?: string; readonly file: ProductFile }[] =>
+  product.kind === "sound" ? product.variants : [{ file: product.file }]

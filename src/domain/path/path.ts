@@ -1,0 +1,46 @@
+/** Paths as text. Ashfox writes every path with `/`; adapters turn the host's own form into this one. */
+
+export const joinPath = (folder: string, path: string): string =>
+  folder === "" || path === "" ? folder + path : folder.endsWith("/") ? folder + path : `${folder}/${path}`
+
+/** `""` above a relative path's first segment. A filesystem root (`/`, `C:/`) is its own parent. */
+export const parentOf = (path: string): string => {
+  const slash = path.lastIndexOf("/")
+  return path.slice(0, slash === 0 || path[slash - 1] === ":" ? slash + 1 : Math.max(slash, 0))
+}
+
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1)
+
+/** In lower case and without its dot, or `""`. */
+export const extensionOf = (path: string): string => {
+  const dot = path.lastIndexOf(".")
+  return dot > path.lastIndexOf("/") + 1 ? path.slice(dot + 1).toLowerCase() : ""
+}
+
+export const withoutExtension = (path: string): string =>
+  extensionOf(path) === "" ? path : path.slice(0, path.lastIndexOf("."))
+
+/** The folders above a relative path, outermost first. */
+export const foldersAbove = (path: string): string[] => {
+  const folders: string[] = []
+  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) folders.push(path.slice(0, at))
+  return folders
+}
+
+/** `path` as seen from `folder`: `""` for the folder itself, nothing for a path outside it. */
+export const pathWithin = (folder: string, path: string): string | undefined => {
+  if (path === folder) return ""
+  const prefix = folder === "" || folder.endsWith("/") ? folder : `${folder}/`
+  return path.startsWith(prefix) ? path.slice(prefix.length) : undefined
+}
+
+/** Follows `reference`, with its `.` and `..`, from a folder below the root. Nothing if it climbs out of the root. */
+export const resolveWithinRoot = (folder: string, reference: string): string | undefined => {
+  const segments = folder === "" ? [] : folder.split("/")
+  for (const segment of reference.split("/")) {
+    if (segment === "" || segment === ".") continue
+    if (segment !== "..") segments.push(segment)
+    else if (segments.pop() === undefined) return undefined
+  }
+  return segments.join("/")
+}

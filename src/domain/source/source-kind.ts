@@ -1,0 +1,31 @@
+import { hasTag } from "../bytes/bytes.ts"
+import { extensionOf } from "../path/path.ts"
+
+export type AssetKind = "model" | "sprite" | "sound"
+
+/** Which reader a file goes to. Within a family the content decides, so a JPEG named `.png` is still read. */
+export type SourceFamily = "gltf" | "image" | "sound"
+
+const FAMILIES = new Map<string, SourceFamily>([
+  ["gltf", "gltf"],
+  ["glb", "gltf"],
+  ["png", "image"],
+  ["jpg", "image"],
+  ["jpeg", "image"],
+  ["webp", "image"],
+  ["wav", "sound"],
+  ["wave", "sound"],
+  ["ogg", "sound"],
+  ["oga", "sound"],
+  ["opus", "sound"],
+  ["mp3", "sound"],
+  ["flac", "sound"]
+])
+
+export const SOURCE_EXTENSIONS: readonly string[] = [...FAMILIES.keys()]
+
+export const familyOf = (path: string): SourceFamily | undefined => FAMILIES.get(extensionOf(path))
+
+/** What a clone holds in place of each large file when Git LFS is not set up. */
+export const isLfsPointer = (bytes: Uint8Array): boolean =>
+  bytes.length < 1024 && hasTag(bytes, 0, "version https://git-lfs.github.com/spec/")

@@ -1,0 +1,82 @@
+/** The rules that tie one part of a workspace to another. Each value's own rules are in the schema. */
+import { type JsonPath, type Problem, showPath } from "../json/schema-problems.ts"
+import { findCollisions } from "../path/collisions.ts"
+import { didYouMean } from "../text/nearest.ts"
+import type { BindingSetting, WorkspaceFile } from "./schema.ts"
+import type { Workspace } from "./workspace.ts"
+
+interface Named {
+  readonly text: string
+  readonly path: JsonPath
+}
+
+const repeats = (names: readonly Named[], what: string): Problem[] => {
+  const seen = new Set<string>()
+  return names.flatMap(({ text, path }) => {
+    if (seen.has(text)) return [{ path, message: `The ${what} "${text}" is used twice.` }]
+    seen.add(text)
+    return []
+  })
+}
+
+const exactlyOne = <A>(value: A, path: JsonPath, a: keyof A & string, b: keyof A & string): Problem[] =>
+  (value[a] === undefined) === (value[b] === undefined)
+    ? [{ path, message: `${showPath(path)} needs either "${a}" or "${b}", and not both.` }]
+    : []
+
+const bindingProblems = (binding: BindingSetting, path: JsonPath, exports: readonly string[]): Problem[] => {
+  const { source, glob } = binding
+  const [owner, strays] = glob === undefined ? ["glob", ["exclude", "include"] as const] : ["source", ["id"] as const]
+  const problems = exactlyOne(binding, path, "source", "glob")
+  for (const key of strays) {
+    if (binding[key] === undefined) continue
+    problems.push({ path: [...path, key], inKey: true, message: `"${key}" goes only with "${owner}".` })
+  }
+  if (source !== undefined && !exports.includes(source)) {
+    problems.push({
+      path: [...path, "source"],
+      message: `There is no export named "${source}".`,
+      hint: didYouMean(source, exports)
+    })
+  }
+  return problems
+}
+
+const directoryProblems = (workspace: Workspace): Problem[] => {
+  const directories: Named[] = [
+    { text: workspace.buildDirectory, path: ["build", "directory"] },
+    ...workspace.exports.map(({ directory }, at) => ({ text: directory, path: ["exports", at, "directory"] })),
+    ...workspace.packs.map(({ directory }, at) => ({ text: directory, path: ["packs", at, "directory"] }))
+  ]
+  return findCollisions(directories, ({ text }) => text).map(({ first, second, nested }) => ({
+    path: second.path,
+    message: `The directory "${second.text}" ${nested ? `lies inside "${first.text}",` : "is also"} that of ${showPath(first.path.slice(0, -1))}.`,
+    hint: "Give the build, each export and each pack a directory of its own."
+  }))
+}
+
+export const consistencyProblems = (file: WorkspaceFile, workspace: Workspace): Problem[] => {
+  const { exports = [], packs = [] } = file
+  const exportNames = exports.map(({ name }) => name)
+  const nameProblems = repeats(
+    [
+      ...exports.map(({ name }, at) => ({ text: name, path: ["exports", at, "name"] })),
+      ...packs.map(({ name }, at) => ({ text: name, path: ["packs", at, "name"] }))
+    ],
+    "export or pack name"
+  )
+  return [
+    // Directories default to names, so a repeated name would be reported twice.
+    ...(nameProblems.length > 0 ? nameProblems : directoryProblems(workspace)),
+    ...exports.flatMap((item, at) => exactlyOne(item, ["exports", at], "file", "entry")),
+    ...packs.flatMap(({ assets }, pack) => [
+      ...assets.flatMap((binding, at) => bindingProblems(binding, ["packs", pack, "assets", at], exportNames)),
+      ...repeats(
+        assets.flatMap(({ id, source }, at) =>
+          source === undefined ? [] : [{ text: id ?? source, path: ["packs", pack, "assets", at, "id"] }]
+        ),
+        "asset id"
+      )
+    ])
+  ]
+}

@@ -1,0 +1,50 @@
+/** What a workspace's exports and pack bindings make of their products. */
+import type { Delivery } from "../bundle/catalog.ts"
+import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
+import { recordAt } from "../pack/file-record.ts"
+import type { Placement } from "../pack/game-pack.ts"
+import { type FileProduct, filesOf, type Product } from "../pack/product.ts"
+import type { Export, ExportBinding } from "./workspace.ts"
+
+export type ExportProduct = Exclude<Product, FileProduct>
+
+/** A recording has no variants of its own, so its one variant takes the name of the export. */
+export const namedAfterExport = (product: ExportProduct, name: string): ExportProduct =>
+  product.kind === "sound" && product.origin === "imported"
+    ? { ...product, variants: product.variants.map((variant) => ({ ...variant, id: name })) }
+    : product
+
+export const exportFaults = (item: Export, product: ExportProduct): Diagnostic[] => {
+  const { extension } = filesOf(product)[0].file
+  if (item.format === undefined || item.format === extension) return []
+  const message = `Export "${item.name}" asks for ${item.format}, but "${item.file}" is a ${product.kind} that gives ${extension}.`
+  return [error("export.kind", message, { ...item.span, hint: 'Leave "format" out, or name another source.' })]
+}
+
+const metadataOf = (product: ExportProduct): object => {
+  if (product.kind === "model") return { clips: product.clips }
+  if (product.kind === "sprite") return { width: product.width, height: product.height }
+  return {
+    variants: product.variants.map(({ id, frames, sampleRate, channels, loop }) => ({
+      id,
+      frames,
+      sampleRate,
+      channels,
+      playback: loop && { kind: "loop", ...loop }
+    }))
+  }
+}
+
+export const exportDelivery = ({ name, directory }: Export, product: ExportProduct): Delivery => ({
+  id: name,
+  kind: product.kind,
+  directory,
+  metadata: metadataOf(product),
+  files: filesOf(product).map(({ id, file }) => recordAt(`${name}${id ? `/${id}` : ""}.${file.extension}`, file))
+})
+
+export const placeExport = ({ id, source, path, span }: ExportBinding, product: ExportProduct): Placement => {
+  const folder = path ?? { model: "models", sprite: "sprites", sound: `audio/${source}` }[product.kind]
+  const paths = filesOf(product).map((part) => `${folder}/${part.id ?? source}.${part.file.extension}`)
+  return { id, product, paths, span }
+}

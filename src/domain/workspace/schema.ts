@@ -1,0 +1,106 @@
+/** The shape of `.ashfoxworkspace`. It gives the types, the checks on each value, and the editors' JSON Schema. */
+import * as Schema from "effect/Schema"
+import { textWithout } from "../json/schema-problems.ts"
+import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
+import { badGlobReason } from "../path/glob.ts"
+import { unsafePathReason } from "../path/safe-path.ts"
+import { badOutputReason, badSourceReason } from "./paths.ts"
+import { EXPORT_FORMATS } from "./workspace.ts"
+
+const matching = (pattern: RegExp, expected: string) => Schema.String.check(Schema.isPattern(pattern, { expected }))
+
+const required = <S extends Schema.Top>(schema: S, description: string) => schema.annotateKey({ description })
+
+const optional = <S extends Schema.Top>(schema: S, description: string) =>
+  Schema.optionalKey(schema).annotateKey({ description })
+
+const Name = matching(/^[a-z][a-z0-9_]{0,47}$/u, "a lower-case letter and up to 47 of a-z, 0-9 and _")
+const Directory = textWithout(badOutputReason)
+const Glob = textWithout(badGlobReason)
+const Globs = Schema.Array(Glob).check(Schema.isMaxLength(64, { expected: "at most 64 globs" }))
+const notEmpty = Schema.isMinLength(1, { expected: "a list of one or more" })
+
+const PackageName = matching(
+  /^(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/u,
+  "made of a-z, 0-9, ., _ and -, optionally after @scope/"
+)
+const EntryName = matching(/^[A-Za-z_][A-Za-z0-9_]*$/u, "an identifier")
+const SourcePath = textWithout(
+  (path) => unsafePathReason(path) ?? (path.endsWith(".ashfox") ? undefined : 'does not end in ".ashfox"')
+)
+const Subpath = textWithout((path) =>
+  path.startsWith("./") ? unsafePathReason(path.slice(2)) : 'lacks a leading "./"'
+)
+
+const Package = Schema.Struct({
+  name: PackageName,
+  root: optional(
+    textWithout((path) => (path === "" ? undefined : unsafePathReason(path))),
+    'The folder of the package; "" is the project root, and the default.'
+  ),
+  manifest: Schema.Struct({
+    format: Schema.optionalKey(Schema.Literal("ashfox-package")),
+    version: Schema.optionalKey(Schema.Literal(1)),
+    entries: optional(Schema.Array(Schema.Struct({ name: EntryName, path: SourcePath })), "Sources that are assets."),
+    modules: optional(Schema.Array(Schema.Struct({ subpath: Subpath, path: SourcePath })), "Sources to import."),
+    dependencies: optional(Schema.Array(Schema.Struct({ name: PackageName })), "Packages that this one imports from.")
+  })
+})
+
+const Export = Schema.Struct({
+  name: required(Name, "Names the emitted file, and is what packs bind."),
+  file: optional(textWithout(badSourceReason), "A model, image or sound, relative to the workspace."),
+  entry: optional(
+    Schema.Struct({ packageName: Schema.optionalKey(PackageName), entryName: EntryName }),
+    "An entry of a package, in place of file."
+  ),
+  format: optional(Schema.Literals(EXPORT_FORMATS), "By default, the one that fits the source."),
+  encoding: optional(Schema.Literals(["portable"]), "How a GLB is stored."),
+  directory: optional(Directory, "Where the export is delivered. By default dist/exports/<name>.")
+})
+
+const PackFolder = matching(/^[a-z0-9_./-]{1,160}$/u, "up to 160 of a-z, 0-9, _, ., / and -").check(
+  Schema.makeFilter((path) => (/^assets\.json(\/|$)/.test(path) ? "is the manifest's name" : unsafePathReason(path)))
+)
+
+const Binding = Schema.Struct({
+  id: optional(
+    matching(/^[a-z][a-z0-9_.:/-]{0,127}$/u, "a lower-case letter and up to 127 of a-z, 0-9, _, ., :, / and -"),
+    "What the game asks for. By default the name of the export."
+  ),
+  source: optional(Name, "The name of an export."),
+  glob: optional(Glob, "In place of source: binds each model, image and sound that matches, under its path as id."),
+  exclude: optional(Globs, "With glob: files to leave out."),
+  include: optional(Globs, "With glob: other files that match it to ship as they are, such as fonts."),
+  path: optional(PackFolder, "The folder in the pack.")
+})
+
+const GamePack = Schema.Struct({
+  name: required(Name, "Names the pack's ZIP."),
+  format: Schema.optionalKey(Schema.Literal("game_assets")),
+  directory: optional(Directory, "Where the pack is delivered. By default dist/<name>."),
+  ...PACK_SETTING_FIELDS,
+  assets: required(Schema.Array(Binding).check(notEmpty), "What the pack holds.")
+})
+
+export const WorkspaceFile = Schema.Struct({
+  $schema: Schema.optionalKey(Schema.String),
+  format: Schema.optionalKey(Schema.Literal("ashfox-workspace")),
+  version: Schema.optionalKey(Schema.Literal(2)),
+  name: Schema.optionalKey(
+    matching(/^[a-z][a-z0-9_-]{0,47}$/u, "a lower-case letter and up to 47 of a-z, 0-9, _ and -")
+  ),
+  packages: optional(Schema.Array(Package), "Declares every .ashfox source. Without it, sources are discovered."),
+  include: optional(Globs.check(notEmpty), "Where .ashfox sources lie. By default anywhere."),
+  ignore: optional(Globs, "Files that no scan sees. A glob that ends in /** skips that folder."),
+  build: Schema.optionalKey(
+    Schema.Struct({ directory: optional(Directory, "Where bundles are kept. By default dist/build.") })
+  ),
+  exports: optional(Schema.Array(Export), "Single assets to emit."),
+  packs: optional(Schema.Array(GamePack), "Sets of assets that a game loads by id.")
+}).annotate({ title: "Ashfox workspace" })
+
+export type WorkspaceFile = typeof WorkspaceFile.Type
+export type ExportSetting = typeof Export.Type
+export type BindingSetting = typeof Binding.Type
+export type PackageSetting = typeof Package.Type

@@ -1,0 +1,31 @@
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
+import type * as Effect from "effect/Effect"
+
+export class CacheError extends Data.TaggedError("CacheError")<{ readonly message: string }> {}
+
+/**
+ * `blob` holds bytes under their own hash, and `result` what a job gave under the job's key; both are the same on
+ * every machine. `memo` holds what is true of this machine only, such as file stamps.
+ */
+export type CacheArea = "blob" | "result" | "memo"
+
+export interface CacheEntry {
+  /** 64 hex digits. */
+  readonly key: string
+  readonly bytes: Uint8Array
+}
+
+/** Bytes by key. An adapter may lose or damage any entry at any time: callers check all that they get. */
+export class Cache extends Context.Service<
+  Cache,
+  {
+    readonly getMany: (
+      area: CacheArea,
+      keys: readonly string[]
+    ) => Effect.Effect<(Uint8Array | undefined)[], CacheError>
+    /** Replaces an entry that is already there. */
+    readonly putMany: (area: CacheArea, entries: readonly CacheEntry[]) => Effect.Effect<void, CacheError>
+    readonly clear: Effect.Effect<void, CacheError>
+  }
+>()("ashfox/Cache") {}

@@ -1,0 +1,32 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { Diagnostic } from "../domain/diagnostic/diagnostic.ts"
+
+/** A job with its inputs read. Plain data, so it can cross to a thread or another machine. */
+export interface Task {
+  readonly kind: string
+  readonly options: unknown
+  readonly inputs: readonly Uint8Array[]
+  /** Whether it is worth sending elsewhere. */
+  readonly heavy: boolean
+}
+
+export interface TaskResult {
+  /** JSON. Absent when a diagnostic is an error. */
+  readonly value: unknown
+  /** New bytes, or the index of an input that passes through unchanged. */
+  readonly outputs: readonly (Uint8Array | number)[]
+  readonly diagnostics: readonly Diagnostic[]
+}
+
+/** Decides where tasks run. Where a task ran changes nothing about its result. */
+export class Executor extends Context.Service<
+  Executor,
+  {
+    /** Results come in the order of the tasks. `here` runs one in this thread, with the caller's own encoder. */
+    readonly run: (
+      tasks: readonly Task[],
+      here: (task: Task) => Effect.Effect<TaskResult>
+    ) => Effect.Effect<TaskResult[]>
+  }
+>()("ashfox/Executor") {}
