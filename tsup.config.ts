@@ -20,7 +20,7 @@ export default defineConfig([
   {
     ...shared,
     outDir,
-    entry: { index: "src/entries/index.ts", node: "src/entries/node.ts" },
+    entry: ["src/entries/*.ts"],
     dts: outDir === "dist",
     esbuildOptions: (options) => {
       options.chunkNames = "chunks/[name]-[hash]"
