@@ -1,0 +1,168 @@
+/** What a game sees of the runtime: promises and plain data, and nothing of Effect. */
+import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+import type { Digest } from "../../domain/pack/file-record.ts"
+import type { Asset, Manifest } from "../../domain/pack/manifest.ts"
+
+export type AssetErrorCode =
+  /** No such id, variant, clip or file. */
+  | "asset.unknown"
+  /** The asset is of another kind than the call needs. */
+  | "asset.kind"
+  /** The server or the disk has no such file. */
+  | "load.missing"
+  /** The server could not be reached, or kept failing. */
+  | "load.network"
+  /** The server or the disk refused, or this host cannot read such a location. */
+  | "load.refused"
+  /** The bytes are not the ones that were expected. */
+  | "load.integrity"
+  /** The manifest or the ZIP cannot be understood. */
+  | "pack.invalid"
+  | "pack.closed"
+
+/** Every failure of the runtime but an abort, which rejects with the signal's own reason. */
+export class AssetError extends Error {
+  override readonly name = "AssetError"
+  readonly code: AssetErrorCode
+  /** What was being read. */
+  readonly url: string | undefined
+
+  constructor(code: AssetErrorCode, message: string, url?: string) {
+    super(message)
+    this.code = code
+    this.url = url
+  }
+}
+
+/** The declarations that `ashfox build --types` writes add `assets` here, which types every pack's ids. */
+// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be augmented.
+export interface Register {}
+
+/** The asset map of a pack without declarations: any id, of any kind. */
+export type AnyAssets = Record<string, { kind: string; clip: string; variant: string }>
+
+export type RegisteredAssets = Register extends { assets: infer Assets } ? Assets : AnyAssets
+
+export type AssetId<Assets = RegisteredAssets> = keyof Assets & string
+
+type Fact<Entry, Name extends string> = Entry extends Record<Name, infer Value extends string> ? Value : never
+
+export type IdOfKind<Kind extends string, Assets = RegisteredAssets> = {
+  [Id in AssetId<Assets>]: Kind extends Fact<Assets[Id], "kind"> ? Id : never
+}[AssetId<Assets>]
+
+export type ClipName<Id, Assets = RegisteredAssets> = Fact<Assets[Id & keyof Assets], "clip">
+
+export type VariantName<Id, Assets = RegisteredAssets> = Fact<Assets[Id & keyof Assets], "variant">
+
+type OfKind<Kind> = [Extract<Asset, { kind: Kind }>] extends [never] ? Asset : Extract<Asset, { kind: Kind }>
+
+/** The manifest's entry for an id, narrowed to its kind where that is declared. */
+export type AssetOf<Id, Assets = RegisteredAssets> = OfKind<Fact<Assets[Id & keyof Assets], "kind">>
+
+/** In bytes of the files themselves, whatever compression the server adds. `loaded` never falls. */
+export interface Progress {
+  readonly loaded: number
+  readonly total: number
+}
+
+export interface ReadOptions {
+  readonly signal?: AbortSignal
+  readonly onProgress?: (progress: Progress) => void
+}
+
+export interface BytesOptions<Variant extends string = string> extends ReadOptions {
+  /** Of a sound. By default its first. */
+  readonly variant?: Variant
+}
+
+export type Unsubscribe = () => void
+
+export interface Pack<Assets = RegisteredAssets> {
+  /** Of the manifest, or of the ZIP. */
+  readonly url: string
+  /** As last read: `refresh` replaces it. */
+  readonly manifest: Manifest
+  /** May hold kinds from a later version, which also have `id` and `files`. */
+  readonly assets: readonly Asset[]
+  /** The server could not be reached, so the manifest is the one from the last visit. */
+  readonly offline: boolean
+  has(id: string): id is AssetId<Assets>
+  /** Throws for an unknown id, and suggests the nearest. */
+  get<Id extends AssetId<Assets>>(id: Id): AssetOf<Id, Assets>
+  /** The asset's file, verified. The array and its whole buffer are the caller's own. */
+  bytes<Id extends AssetId<Assets>>(
+    id: Id,
+    options?: BytesOptions<VariantName<Id, Assets>>
+  ): Promise<Uint8Array<ArrayBuffer>>
+  /** Like `bytes`, for any path that the manifest lists, `sharedTextures` included. */
+  file(path: string, options?: ReadOptions): Promise<Uint8Array<ArrayBuffer>>
+  /** A URL to stream the file from, unverified and uncached. Nothing for a file in a ZIP. */
+  urlOf(path: string): string | undefined
+  /** Brings these assets, or the whole pack, into the cache. */
+  preload(ids?: Iterable<AssetId<Assets>>, options?: ReadOptions): Promise<void>
+  /** Reads the manifest again. Gives the ids that were added, changed or removed. */
+  refresh(): Promise<readonly string[]>
+  /** Called with those ids after each refresh that found some, whoever started it. */
+  onChange(listener: (ids: readonly string[]) => void): Unsubscribe
+  /** Called with a development server's diagnostics whenever they change, and at once if there are some. */
+  onDiagnostics(listener: (diagnostics: readonly Diagnostic[]) => void): Unsubscribe
+  /** Stops live reload and fails this pack's pending reads. The store and its cache stay. */
+  close(): void
+}
+
+export interface PackOptions {
+  /** By default, one store that all packs share. */
+  readonly store?: AssetStore
+  /** Aborts the opening, and nothing after it. */
+  readonly signal?: AbortSignal
+  /** `false` ignores a development server's builds. `true` also keeps a Node or Deno process alive for them. */
+  readonly live?: boolean
+}
+
+/** Bytes that never change: all that lies at `url`, or the `byteLength` bytes from `offset` on. */
+export interface StoredFile extends Digest {
+  readonly url: string | URL
+  readonly offset?: number
+}
+
+/** A file that changes under one name, such as a manifest. */
+export interface Latest<A> {
+  readonly value: A
+  /** After redirects: what the file's relative paths start from. */
+  readonly url: string
+  /** The server could not be reached, so this is the last copy that was accepted. */
+  readonly offline: boolean
+}
+
+/** Every runtime read goes through one of these. `createStore` makes them. */
+export interface AssetStore {
+  /** From the cache or else from its URL, checked against its hash either way. The bytes are the caller's own. */
+  read(file: StoredFile, options?: ReadOptions): Promise<Uint8Array<ArrayBuffer>>
+  /** Asks the server every time. Keeps a copy for an offline start, unless `parse` throws. */
+  readLatest<A>(
+    url: string | URL,
+    parse: (bytes: Uint8Array) => A | Promise<A>,
+    options?: { readonly signal?: AbortSignal }
+  ): Promise<Latest<A>>
+  /** Empties the cache. */
+  clear(): Promise<void>
+}
+
+export interface CacheOptions {
+  /** Past this, what was used longest ago goes. 512 MiB by default. */
+  readonly maxBytes?: number
+  /** The IndexedDB database's name in a browser, and a folder in Node and Deno. */
+  readonly location?: string
+}
+
+export interface StoreOptions {
+  /** `false` keeps nothing between visits. */
+  readonly cache?: CacheOptions | false
+  /** Requests in flight at once. 6 by default. */
+  readonly concurrency?: number
+  /** Further tries after a dropped connection or a busy server. 4 by default. */
+  readonly retries?: number
+  /** Stands in for the host's `fetch`, to add credentials or headers. */
+  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>
+}
