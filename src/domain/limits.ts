@@ -8,3 +8,9 @@ export const MAX_SCANNED_ENTRIES = 1_000_000
 /** Its manifest is one JSON text, and engines cap the length of a string. */
 export const MAX_PACK_FILES = 250_000
 export const MAX_STORED_JSON_BYTES = 256 * MIB
+
+export const MAX_TEXT_SOURCE_BYTES = 4 * MIB
+/** For one `.ashfox` entry with all that it imports. */
+export const MAX_PROGRAM_FILES = 1024
+export const MAX_PROGRAM_BYTES = 16 * MIB
+export const MAX_IMPORT_DEPTH = 64

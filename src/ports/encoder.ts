@@ -3,6 +3,7 @@ import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
 import type { Sound } from "../domain/audio/sound.ts"
 import type { MeshCodec, MeshDecoders } from "../domain/gltf/mesh-decoders.ts"
+import type { Bitmap } from "../domain/image/bitmap.ts"
 
 export type VorbisTool = "builtin" | "ffmpeg"
 
@@ -21,8 +22,10 @@ export class Encoder extends Context.Service<
     readonly vorbisVersion: (tool: VorbisTool) => Effect.Effect<string, EncoderError>
     /** Ogg Vorbis at quality 5, with the sound's own rate and channels (one or two). */
     readonly encodeVorbis: (tool: VorbisTool, sound: Sound) => Effect.Effect<Uint8Array, EncoderError>
-    /** Samples are not clamped, so overshoot shows. */
-    readonly decodeVorbis: (bytes: Uint8Array) => Effect.Effect<Sound, EncoderError>
+    /** Ogg, MP3 or FLAC. Samples are not clamped, so overshoot shows. */
+    readonly decodeSound: (bytes: Uint8Array) => Effect.Effect<Sound, EncoderError>
+    /** JPEG or WebP, turned as a browser shows it. The domain decodes PNG itself. */
+    readonly decodeImage: (bytes: Uint8Array) => Effect.Effect<Bitmap, EncoderError>
     readonly meshDecoders: (codecs: readonly MeshCodec[]) => Effect.Effect<MeshDecoders, EncoderError>
   }
 >()("ashfox/Encoder") {}

@@ -13,7 +13,7 @@ const runOn = (layer, use) => Effect.runPromise(Effect.provide(Encoder.use(use),
 
 const contract = (layer, tool) => () => {
   const encode = (sound) => runOn(layer, (encoder) => encoder.encodeVorbis(tool, sound))
-  const decode = (bytes) => runOn(layer, (encoder) => encoder.decodeVorbis(bytes))
+  const decode = (bytes) => runOn(layer, (encoder) => encoder.decodeSound(bytes))
 
   it.each([
     [1, 8000, 1],

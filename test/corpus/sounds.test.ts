@@ -28,7 +28,7 @@ describeWith(["corpus", "ffmpeg"], "real sounds", () => {
 
   it.each(corpusFiles("game/sounds", /\.ogg$/))("%s is as long as it decodes", async (path) => {
     const { value, diagnostics } = inspectSound(read(path))
-    const { sampleRate, channels } = await Effect.runPromise(makeEncoder().decodeVorbis(read(path)))
+    const { sampleRate, channels } = await Effect.runPromise(makeEncoder().decodeSound(read(path)))
     expect(diagnostics).toEqual([])
     expect(value).toEqual({ codec: "ogg", sampleRate, channels: channels.length, frames: channels[0].length })
     // FFmpeg loses 128 frames of a sound that is all on one page.

@@ -5,8 +5,9 @@ import { vorbisObstacle } from "../../domain/audio/ogg-check.ts"
 import type { Sound } from "../../domain/audio/sound.ts"
 import { padForVorbis, splitSolePage } from "../../domain/audio/vorbis-framing.ts"
 import { Encoder, EncoderError, type VorbisTool } from "../../ports/encoder.ts"
+import { decodeImage } from "./image-decode.ts"
 import { loadMeshDecoders } from "./mesh-decoders.ts"
-import { decodeVorbis } from "./vorbis-decode.ts"
+import { decodeSound } from "./sound-decode.ts"
 import { BUILTIN_VORBIS_VERSION, encodeBuiltinVorbis } from "./vorbis-encode.ts"
 
 export interface VorbisEncoder {
@@ -44,7 +45,8 @@ export const makeEncoder = (ffmpeg?: VorbisEncoder): Encoder["Service"] => {
       const message = `The encoder's output is not usable. ${diagnostics[0].message}`
       return yield* new EncoderError({ reason: "invalid", message, hint: "Try the other encoder, or ship WAV." })
     }),
-    decodeVorbis,
+    decodeSound,
+    decodeImage,
     meshDecoders: (codecs) =>
       Effect.tryPromise({
         try: () => loadMeshDecoders(codecs),

@@ -50,6 +50,7 @@ export const parseArguments = (name: string, command: Command, argv: readonly st
     }
     const { value, diagnostics } = readValue(token.name, flag, token.value)
     faults.push(...diagnostics)
+    if (token.name in COMMON_FLAGS) continue
     flags[token.name] = flag.type === "list" ? [...((flags[token.name] as unknown[]) ?? []), value] : value
   }
   const [least, most] = command.arity

@@ -31,6 +31,8 @@ export interface Reply extends Partial<Reported> {
   readonly result: unknown
   /** For people. */
   readonly text: string
+  /** A file for standard output, in place of both. */
+  readonly bytes?: Uint8Array
 }
 
 export interface Command<F extends Flags = Flags> {

@@ -2,6 +2,8 @@ import type { Command } from "./command.ts"
 
 interface Listed {
   readonly summary: string
+  /** Whether its result is a file, which may go to standard output. */
+  readonly writesFile?: true
   /** Only the command that runs is loaded. */
   readonly load: () => Promise<{ readonly command: Command }>
 }
@@ -12,6 +14,17 @@ export const COMMANDS: ReadonlyMap<string, Listed> = new Map(
     check: { summary: "Read and check the sources, and write nothing", load: () => import("./commands/check.ts") },
     verify: { summary: "Check a finished bundle, pack or ZIP", load: () => import("./commands/verify.ts") },
     clean: { summary: "Remove old bundles and files, or the cache", load: () => import("./commands/clean.ts") },
+    export: {
+      summary: "Write one source as a GLB, PNG or WAV",
+      writesFile: true,
+      load: () => import("./commands/export.ts")
+    },
+    inspect: { summary: "Describe one source as JSON", writesFile: true, load: () => import("./commands/inspect.ts") },
+    capture: { summary: "Draw one source as a PNG", writesFile: true, load: () => import("./commands/capture.ts") },
+    dev: {
+      summary: "Build, serve, and swap changed assets into the open page",
+      load: () => import("./commands/dev.ts")
+    },
     doctor: {
       summary: "Try the codecs, FFmpeg and the cache on this machine",
       load: () => import("./commands/doctor.ts")

@@ -3,8 +3,8 @@ import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
 const EXIT_CODES: readonly (readonly [RegExp, number])[] = [
   [/^build\.cancelled$/, 130],
   [/^output\.locked$/, 4],
-  [/^(build|output)\.|^audio\.(encoder|timeout|budget|invalid)$/, 3],
-  [/^(cli|init)\.|^workspace\.(config|filename)$|^source\.(entry|file)$/, 2]
+  [/^(build|output|production)\.|^audio\.(encoder|timeout|budget|invalid)$/, 3],
+  [/^(cli|init)\.|^workspace\.(config|filename)$|^source\.(entry|file)$|^capture\.option$/, 2]
 ]
 
 /** The gravest error decides. Any that is not listed is a fault in a source, which is 1. */

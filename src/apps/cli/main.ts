@@ -5,7 +5,7 @@ import { parseArguments, usageError } from "./arguments.ts"
 import { COMMANDS } from "./commands.ts"
 import { exitCodeOf } from "./exit-code.ts"
 import { commandHelp, overview } from "./help.ts"
-import { type Ending, printEnvelope, printText } from "./output.ts"
+import { type Ending, printEnvelope, printFailureAside, printText } from "./output.ts"
 
 const plain = (text: string): Ending => ({ reply: { result: { text }, text }, diagnostics: [] })
 
@@ -38,6 +38,7 @@ const ending = await dispatch(
   name,
   argv.filter((_, at) => at !== first)
 )
-if (argv.includes("--json")) printEnvelope(name ?? "help", ending)
-else printText(ending)
+if (!argv.includes("--json") || ending.reply?.bytes) printText(ending)
+else if (!ending.reply && COMMANDS.get(name)?.writesFile) printFailureAside(ending)
+else printEnvelope(name ?? "help", ending)
 process.exitCode = exitCodeOf(ending.diagnostics)

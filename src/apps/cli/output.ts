@@ -50,7 +50,14 @@ export const printDiagnostics = (diagnostics: readonly Diagnostic[], root = ".")
 
 export const printText = ({ reply, root, diagnostics }: Ending): void => {
   printDiagnostics(diagnostics, root)
-  if (reply?.text) process.stdout.write(`${printable(reply.text)}\n`)
+  if (reply?.bytes) process.stdout.write(reply.bytes)
+  else if (reply?.text) process.stdout.write(`${printable(reply.text)}\n`)
+}
+
+/** Standard output is kept for the file, so the failure of a command that writes one there goes to standard error. */
+export const printFailureAside = ({ diagnostics }: Ending): void => {
+  const { code, message } = diagnostics.find(({ severity }) => severity === "error") as Diagnostic
+  process.stderr.write(`${canonicalText({ ok: false, error: { code, message }, diagnostics })}\n`)
 }
 
 export const printEnvelope = (command: string, { reply, diagnostics }: Ending): void => {

@@ -8,7 +8,7 @@ import type { Build, BuildReport } from "./build.ts"
 
 export interface CheckedProduct {
   readonly kind: Product["kind"]
-  readonly entry: { readonly file: string; readonly packageName?: string; readonly entryName?: string }
+  readonly entry: { readonly packageName: string; readonly entryName: string } | { readonly file: string }
 }
 
 export interface CheckResult extends BuildReport {

@@ -16,7 +16,7 @@ const stringifyExactly = (value: unknown): string => {
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${stringifyExactly(item)}`).join(",")}}`
 }
 
-const stringify = (value: unknown): string => {
+export const stringify = (value: unknown): string => {
   const text = JSON.stringify(value)
   return text.includes("null") ? stringifyExactly(value) : text
 }

@@ -1,12 +1,11 @@
 import { hasTag } from "../bytes/bytes.ts"
 import { extensionOf } from "../path/path.ts"
 
-export type AssetKind = "model" | "sprite" | "sound"
-
 /** Which reader a file goes to. Within a family the content decides, so a JPEG named `.png` is still read. */
-export type SourceFamily = "gltf" | "image" | "sound"
+export type SourceFamily = "language" | "gltf" | "image" | "sound"
 
 const FAMILIES = new Map<string, SourceFamily>([
+  ["ashfox", "language"],
   ["gltf", "gltf"],
   ["glb", "gltf"],
   ["png", "image"],

@@ -2,22 +2,10 @@
 import { type JsonPath, type Problem, showPath } from "../json/schema-problems.ts"
 import { findCollisions } from "../path/collisions.ts"
 import { didYouMean } from "../text/nearest.ts"
+import { packageProblems } from "./package-rules.ts"
+import { type Named, repeats } from "./repeats.ts"
 import type { BindingSetting, WorkspaceFile } from "./schema.ts"
 import type { Workspace } from "./workspace.ts"
-
-interface Named {
-  readonly text: string
-  readonly path: JsonPath
-}
-
-const repeats = (names: readonly Named[], what: string): Problem[] => {
-  const seen = new Set<string>()
-  return names.flatMap(({ text, path }) => {
-    if (seen.has(text)) return [{ path, message: `The ${what} "${text}" is used twice.` }]
-    seen.add(text)
-    return []
-  })
-}
 
 const exactlyOne = <A>(value: A, path: JsonPath, a: keyof A & string, b: keyof A & string): Problem[] =>
   (value[a] === undefined) === (value[b] === undefined)
@@ -68,6 +56,7 @@ export const consistencyProblems = (file: WorkspaceFile, workspace: Workspace): 
   return [
     // Directories default to names, so a repeated name would be reported twice.
     ...(nameProblems.length > 0 ? nameProblems : directoryProblems(workspace)),
+    ...packageProblems(workspace.packages ?? []),
     ...exports.flatMap((item, at) => exactlyOne(item, ["exports", at], "file", "entry")),
     ...packs.flatMap(({ assets }, pack) => [
       ...assets.flatMap((binding, at) => bindingProblems(binding, ["packs", pack, "assets", at], exportNames)),

@@ -14,10 +14,10 @@ export const namedAfterExport = (product: ExportProduct, name: string): ExportPr
     ? { ...product, variants: product.variants.map((variant) => ({ ...variant, id: name })) }
     : product
 
-export const exportFaults = (item: Export, product: ExportProduct): Diagnostic[] => {
+export const exportFaults = (item: Export, file: string, product: ExportProduct): Diagnostic[] => {
   const { extension } = filesOf(product)[0].file
   if (item.format === undefined || item.format === extension) return []
-  const message = `Export "${item.name}" asks for ${item.format}, but "${item.file}" is a ${product.kind} that gives ${extension}.`
+  const message = `Export "${item.name}" asks for ${item.format}, but "${file}" is a ${product.kind} that gives ${extension}.`
   return [error("export.kind", message, { ...item.span, hint: 'Leave "format" out, or name another source.' })]
 }
 

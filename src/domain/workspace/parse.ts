@@ -4,23 +4,41 @@ import { schemaProblems } from "../json/schema-problems.ts"
 import { parseSettingsFile, type SettingsFile } from "../json/settings-file.ts"
 import { MAX_WORKSPACE_BYTES } from "../limits.ts"
 import { packSettings } from "../pack/settings.ts"
-import { resolveWithinRoot } from "../path/path.ts"
+import { joinPath, resolveWithinRoot } from "../path/path.ts"
 import { showSize } from "../text/amounts.ts"
 import { consistencyProblems } from "./consistency.ts"
 import { WORKSPACE_NAME } from "./paths.ts"
-import { WorkspaceFile } from "./schema.ts"
-import type { Workspace } from "./workspace.ts"
+import { type PackageSetting, WorkspaceFile } from "./schema.ts"
+import type { DeclaredPackage, Workspace } from "./workspace.ts"
 
 const CODE = "workspace.config"
 
+const declaredPackage = (item: PackageSetting, at: number, spanAt: SettingsFile["spanAt"]): DeclaredPackage => {
+  const { name, root = "", manifest } = item
+  const placed = <A extends { readonly path: string }>(list: string, sources: readonly A[] = []) =>
+    sources.map((source, index) => ({
+      ...source,
+      path: joinPath(root, source.path),
+      span: spanAt(["packages", at, "manifest", list, index, "path"])
+    }))
+  return {
+    name,
+    root,
+    entries: placed("entries", manifest.entries),
+    modules: placed("modules", manifest.modules),
+    dependencies: manifest.dependencies?.map((dependency) => dependency.name) ?? []
+  }
+}
+
 const withDefaults = (file: WorkspaceFile, spanAt: SettingsFile["spanAt"]): Workspace => ({
   written: { ...file, $schema: undefined },
+  packages: file.packages?.length ? file.packages.map((item, at) => declaredPackage(item, at, spanAt)) : undefined,
   include: file.include ?? ["**/*.ashfox"],
   ignore: file.ignore ?? [],
   buildDirectory: file.build?.directory ?? "dist/build",
   exports: (file.exports ?? []).map((item, at) => ({
     name: item.name,
-    file: resolveWithinRoot("", item.file ?? "")?.normalize("NFC") ?? "",
+    source: item.entry ?? { file: resolveWithinRoot("", item.file ?? "")?.normalize("NFC") ?? "" },
     format: item.format,
     directory: item.directory ?? `dist/exports/${item.name}`,
     span: spanAt(["exports", at, item.entry ? "entry" : "file"])

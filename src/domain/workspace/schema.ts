@@ -49,7 +49,7 @@ const Package = Schema.Struct({
 
 const Export = Schema.Struct({
   name: required(Name, "Names the emitted file, and is what packs bind."),
-  file: optional(textWithout(badSourceReason), "A model, image or sound, relative to the workspace."),
+  file: optional(textWithout(badSourceReason), "A source of any kind, relative to the workspace."),
   entry: optional(
     Schema.Struct({ packageName: Schema.optionalKey(PackageName), entryName: EntryName }),
     "An entry of a package, in place of file."
@@ -101,6 +101,5 @@ export const WorkspaceFile = Schema.Struct({
 }).annotate({ title: "Ashfox workspace" })
 
 export type WorkspaceFile = typeof WorkspaceFile.Type
-export type ExportSetting = typeof Export.Type
 export type BindingSetting = typeof Binding.Type
 export type PackageSetting = typeof Package.Type

@@ -1,5 +1,6 @@
 /** A workspace as the build sees it: checked, with every default filled in. */
 import type { Span } from "../diagnostic/diagnostic.ts"
+import type { Package } from "../language/packages.ts"
 import type { PackSettings } from "../pack/settings.ts"
 
 export const EXPORT_FORMATS = ["glb", "png", "wav"] as const
@@ -8,8 +9,8 @@ export type ExportFormat = (typeof EXPORT_FORMATS)[number]
 
 export interface Export {
   readonly name: string
-  /** The source, relative to the root. */
-  readonly file: string
+  /** A file relative to the root, or an entry by its name. */
+  readonly source: { readonly file: string } | { readonly packageName?: string; readonly entryName: string }
   readonly format: ExportFormat | undefined
   readonly directory: string
   /** Where the source is named. */
@@ -38,9 +39,18 @@ export interface GamePack {
   readonly assets: readonly (ExportBinding | GlobBinding)[]
 }
 
+/** With the place where each source is declared. */
+export interface DeclaredPackage extends Package {
+  readonly entries: readonly (Package["entries"][number] & { readonly span: Span })[]
+  readonly modules: readonly (Package["modules"][number] & { readonly span: Span })[]
+}
+
 export interface Workspace {
   /** The settings as written, less comments and layout: what the source hash covers. */
   readonly written: unknown
+  /** Absent where sources are discovered. */
+  readonly packages: readonly DeclaredPackage[] | undefined
+  /** Where `.ashfox` sources lie. Empty for a lone source, whose folder is not scanned at all. */
   readonly include: readonly string[]
   readonly ignore: readonly string[]
   readonly buildDirectory: string
@@ -52,3 +62,14 @@ export const outputDirectories = ({ buildDirectory, exports, packs }: Workspace)
   buildDirectory,
   ...[...exports, ...packs].map(({ directory }) => directory)
 ]
+
+/** What a source outside any workspace is built as: one export, beside it in `dist/<name>`. */
+export const loneWorkspace = (file: string, name: string): Workspace => ({
+  written: { file },
+  packages: undefined,
+  include: [],
+  ignore: [],
+  buildDirectory: `dist/${name}/build`,
+  exports: [{ name, source: { file }, format: undefined, directory: `dist/${name}/exports`, span: { file } }],
+  packs: []
+})

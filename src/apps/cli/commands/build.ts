@@ -40,7 +40,8 @@ const workspaceReply = ({ root, warnings, jobs: _, ...result }: WorkspaceBuild):
 export const command = defineCommand({
   usage: [
     ["<folder> --out <folder> [flags]", "Builds every model, image and sound in a folder into one pack."],
-    ["[.ashfoxworkspace]", "Builds a workspace's exports and packs; by default, the workspace that you are in."]
+    ["[.ashfoxworkspace]", "Builds a workspace's exports and packs; by default, the workspace that you are in."],
+    ["<source>", "Builds the workspace that a source belongs to, or else that source alone into dist/<name> beside it."]
   ],
   arity: [0, 1],
   flags: { out: { type: "text", value: "folder", short: "o", help: "Where the pack goes" }, ...FOLDER_FLAGS },

@@ -17,7 +17,7 @@ const isPlainFolder = Effect.fnUntraced(function* (target: string) {
 
 export const command = defineCommand({
   usage: [
-    ["[.ashfoxworkspace]", "Checks a workspace's settings and every source that it names."],
+    ["[.ashfoxworkspace or source]", 'Checks what "ashfox build" would build from it.'],
     ["<folder> [flags]", "Checks every model, image and sound in a plain folder."]
   ],
   arity: [0, 1],

@@ -19,7 +19,7 @@ export const command = defineCommand({
     const encoder = yield* Encoder
     const silence = { sampleRate: 48_000, channels: [new Float32Array(4800)], format: "pcm16" } as const
     const meshes = yield* trouble(encoder.meshDecoders(["draco", "meshopt"]))
-    const vorbis = yield* trouble(Effect.flatMap(encoder.encodeVorbis("builtin", silence), encoder.decodeVorbis))
+    const vorbis = yield* trouble(Effect.flatMap(encoder.encodeVorbis("builtin", silence), encoder.decodeSound))
     const cache = yield* trouble((yield* Cache).putMany("memo", [{ key: "0".repeat(64), bytes: new Uint8Array() }]))
     const ffmpeg = yield* probeFfmpeg()
     const { platform, arch } = process
@@ -29,7 +29,7 @@ export const command = defineCommand({
       platform,
       arch,
       exports: { glb: !meshes, png: true, wav: true },
-      capture: { available: false, executable: null },
+      capture: { available: true, executable: null },
       ogg: { available: !vorbis, executable: ffmpeg.available ? ffmpeg.executable : null },
       ffmpeg,
       cache: { available: !cache, directory: defaultCacheDirectory() }

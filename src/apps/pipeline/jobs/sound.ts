@@ -40,6 +40,6 @@ export const encodeVorbis: Handler<VorbisOptions, { codec: "ogg" | "wav" }> = Ef
     ])
   const encoder = yield* Encoder
   const ogg = yield* encoder.encodeVorbis(tool, sound)
-  const faults = checkVorbisResult(sound, yield* encoder.decodeVorbis(ogg), origin)
+  const faults = checkVorbisResult(sound, yield* encoder.decodeSound(ogg), origin)
   return outcome({ value: { codec: "ogg" as const }, outputs: [ogg] }, faults)
 })

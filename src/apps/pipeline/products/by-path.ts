@@ -7,6 +7,7 @@ import { familyOf } from "../../../domain/source/source-kind.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { importSources } from "./import.ts"
+import type { ImportOptions } from "./importer.ts"
 
 export interface Gathered {
   /** In the order of the files. */
@@ -17,29 +18,34 @@ export interface Gathered {
 }
 
 /** `include` picks files to ship that would not be otherwise: a font, or an image that a model also uses. */
-export const gatherAssets: (build: Build, files: readonly string[], include: PathTest) => Step<Gathered> =
-  Effect.fnUntraced(function* (build, files, include) {
-    const importAll = (paths: readonly string[]) =>
-      importSources(
-        build,
-        paths.map((path) => ({ path }))
-      )
-    // Models go first, since they tell which images are only their textures.
-    const leads = new Set(files.filter((path) => ![undefined, "image"].includes(familyOf(path))))
-    const first = yield* importAll([...leads])
-    const rest = files.filter((path) => !leads.has(path))
-    const wanted = new Set(
-      rest.filter((path) => (familyOf(path) === "image" && !first.dependencies.has(path)) || include(path))
+export const gatherAssets: (
+  build: Build,
+  files: readonly string[],
+  include: PathTest,
+  options?: ImportOptions
+) => Step<Gathered> = Effect.fnUntraced(function* (build, files, include, options) {
+  const importAll = (paths: readonly string[]) =>
+    importSources(
+      build,
+      paths.map((path) => ({ path })),
+      options
     )
-    const second = yield* importAll([...wanted])
-    const assets = files.flatMap((path) => {
-      const product = first.products.get(path) ?? second.products.get(path)
-      return product ? [{ path, product }] : []
-    })
-    const used = files.filter((path) => leads.has(path) || wanted.has(path) || first.dependencies.has(path))
-    return {
-      assets,
-      skipped: rest.filter((path) => !wanted.has(path) && !first.dependencies.has(path)),
-      diagnostics: [...caseClashes(used), ...first.diagnostics, ...second.diagnostics]
-    }
+  // Models go first, since they tell which images are only their textures.
+  const leads = new Set(files.filter((path) => ![undefined, "image"].includes(familyOf(path))))
+  const first = yield* importAll([...leads])
+  const rest = files.filter((path) => !leads.has(path))
+  const wanted = new Set(
+    rest.filter((path) => (familyOf(path) === "image" && !first.dependencies.has(path)) || include(path))
+  )
+  const second = yield* importAll([...wanted])
+  const assets = files.flatMap((path) => {
+    const product = first.products.get(path) ?? second.products.get(path)
+    return product ? [{ path, product }] : []
   })
+  const used = files.filter((path) => leads.has(path) || wanted.has(path) || first.dependencies.has(path))
+  return {
+    assets,
+    skipped: rest.filter((path) => !wanted.has(path) && !first.dependencies.has(path)),
+    diagnostics: [...caseClashes(used), ...first.diagnostics, ...second.diagnostics]
+  }
+})

@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Outline } from "../../../domain/language/outline.ts"
+import type { Package } from "../../../domain/language/packages.ts"
 import type { Digest } from "../../../domain/pack/file-record.ts"
 import type { Product } from "../../../domain/pack/product.ts"
 import type { Build } from "../build.ts"
@@ -13,12 +15,23 @@ export interface OpenSource {
 
 export interface Imported {
   readonly product: Product | undefined
+  /** Of a `.ashfox` source. A module has one, and no product. */
+  readonly outline?: Outline
   readonly dependencies?: readonly string[]
   readonly diagnostics: readonly Diagnostic[]
 }
 
+export interface ImportOptions {
+  /** The workspace's declared packages, through which imports resolve. */
+  readonly packages?: readonly Package[]
+}
+
 /** Takes all the sources of one family at once, and answers in their order. */
-export type Importer = (build: Build, sources: readonly OpenSource[]) => Step<readonly Imported[]>
+export type Importer = (
+  build: Build,
+  sources: readonly OpenSource[],
+  options: ImportOptions
+) => Step<readonly Imported[]>
 
 /** For a format whose files stand alone and need no options. */
 export const withOneJob =

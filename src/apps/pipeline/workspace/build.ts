@@ -8,21 +8,23 @@ import { type CheckResult, sourceHashOf } from "../check.ts"
 import type { Step } from "../contents.ts"
 import { type PlannedDelivery, type PublishedBundle, publishBundle } from "../publish/bundle.ts"
 import { claimDirectories } from "../publish/claim.ts"
-import { compileWorkspace } from "./compile.ts"
-import { readWorkspace, workspaceRoot } from "./open.ts"
 import { boundProducts, packDelivery, planManifest } from "./packs.ts"
+import { openProject } from "./project.ts"
 
 export interface WorkspaceBuild extends PublishedBundle, BuildReport {}
 
-/** `path` is a `.ashfoxworkspace` or the folder that holds one. */
+/**
+ * `path` is a `.ashfoxworkspace`, the folder that holds one, or a source. A source inside a workspace builds that
+ * whole workspace; any other builds alone, into `dist/<name>` beside it.
+ */
 export const buildWorkspace: (path: string) => Step<WorkspaceBuild> = Effect.fnUntraced(function* (path) {
-  const root = yield* workspaceRoot(path)
+  const { root, purpose, read, compile } = yield* openProject(path)
   return yield* withBuild(
-    { root, purpose: "workspace", cache: "write" },
+    { root, purpose, cache: "write" },
     Effect.fnUntraced(function* (build) {
-      const workspace = yield* readWorkspace(build)
+      const workspace = yield* read(build)
       yield* claimDirectories(root, outputDirectories(workspace))
-      const compiled = yield* compileWorkspace(build, workspace)
+      const compiled = yield* compile(build, workspace)
       const packs = yield* Effect.forEach(workspace.packs, (pack) => packDelivery(build, pack, compiled))
       const warnings = yield* stopOnErrors(root, [
         ...compiled.warnings,
@@ -43,15 +45,19 @@ export const buildWorkspace: (path: string) => Step<WorkspaceBuild> = Effect.fnU
 
 /** Reads and checks the settings and every source. Writes nothing, and starts no sound encoder. */
 export const checkWorkspace: (path: string) => Step<CheckResult> = Effect.fnUntraced(function* (path) {
-  const root = yield* workspaceRoot(path)
+  const { root, purpose, read, compile } = yield* openProject(path)
   return yield* withBuild(
-    { root, purpose: "workspace", cache: "read" },
+    { root, purpose, cache: "read" },
     Effect.fnUntraced(function* (build) {
-      const workspace = yield* readWorkspace(build)
-      const compiled = yield* compileWorkspace(build, workspace)
+      const workspace = yield* read(build)
+      const compiled = yield* compile(build, workspace)
       const layouts = workspace.packs.flatMap((pack) => planManifest(pack, boundProducts(pack, compiled)).diagnostics)
       const warnings = yield* stopOnErrors(root, [...compiled.warnings, ...layouts])
-      return { sourceHash: yield* sourceHashOf(build, workspace.written), products: compiled.products, warnings }
+      return {
+        sourceHash: yield* sourceHashOf(build, workspace.written),
+        products: [...compiled.products.values()],
+        warnings
+      }
     })
   )
 })

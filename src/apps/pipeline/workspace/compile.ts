@@ -1,12 +1,14 @@
 /** From a workspace's settings to the products that its exports and packs name. */
 import * as Effect from "effect/Effect"
-import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { type Diagnostic, error, hasErrors } from "../../../domain/diagnostic/diagnostic.ts"
 import { isHidden } from "../../../domain/folder/selection.ts"
 import type { SourceProduct } from "../../../domain/pack/place-by-path.ts"
 import { coversFolder, matchAny } from "../../../domain/path/glob.ts"
 import { foldersAbove } from "../../../domain/path/path.ts"
 import { familyOf } from "../../../domain/source/source-kind.ts"
 import { type ExportProduct, exportFaults, namedAfterExport } from "../../../domain/workspace/deliveries.ts"
+import { declaredEntries, discoveredEntries, type Entry, sourceOf } from "../../../domain/workspace/entries.ts"
+import { declarationFaults } from "../../../domain/workspace/package-rules.ts"
 import { RESERVED_FOLDERS } from "../../../domain/workspace/paths.ts"
 import { type GlobBinding, outputDirectories, type Workspace } from "../../../domain/workspace/workspace.ts"
 import { stopOnErrors } from "../../failure.ts"
@@ -14,29 +16,90 @@ import type { Build } from "../build.ts"
 import type { CheckedProduct } from "../check.ts"
 import type { Step } from "../contents.ts"
 import { gatherAssets } from "../products/by-path.ts"
-import { importSources, unreadableKind } from "../products/import.ts"
-import { scan } from "../sources/scan.ts"
+import { importSources, notAnAsset } from "../products/import.ts"
+import { type Scan, scan } from "../sources/scan.ts"
+
+type Exported = SourceProduct & { readonly product: ExportProduct }
 
 export interface Compiled {
   /** By the export's name. */
-  readonly exports: ReadonlyMap<string, SourceProduct & { readonly product: ExportProduct }>
+  readonly exports: ReadonlyMap<string, Exported>
   readonly globs: ReadonlyMap<GlobBinding, readonly SourceProduct[]>
-  readonly products: readonly CheckedProduct[]
+  /** Every source that is an asset, exported or not, by its path. */
+  readonly products: ReadonlyMap<string, CheckedProduct>
   readonly warnings: readonly Diagnostic[]
 }
 
-const scanWorkspace = (build: Build, workspace: Workspace) => {
+const scanWorkspace = (build: Build, workspace: Workspace): Step<Scan> => {
+  if (workspace.include.length === 0) return Effect.succeed({ files: [], diagnostics: [] })
   const closed = new Set([...RESERVED_FOLDERS, ...outputDirectories(workspace)])
   const pruned = coversFolder(workspace.ignore)
   return scan(build, { skipFolder: (path) => closed.has(path) || pruned(path), skipFile: matchAny(workspace.ignore) })
 }
 
-const gatherGlob = Effect.fnUntraced(function* (build: Build, files: readonly string[], binding: GlobBinding) {
-  const [matches, excluded] = [matchAny([binding.glob]), matchAny(binding.exclude)]
-  const chosen = files.filter(
-    (path) => matches(path) && !excluded(path) && ![...foldersAbove(path), path].some(isHidden)
+const isInHiding = (path: string): boolean => [...foldersAbove(path), path].some(isHidden)
+
+/** Every entry must compile, whether or not it is exported. */
+const compileEntries = Effect.fnUntraced(function* (
+  build: Build,
+  { packages, include }: Workspace,
+  files: readonly string[]
+) {
+  const included = matchAny(include)
+  const declared = new Map(
+    packages?.flatMap(({ entries, modules }) => [...entries, ...modules]).map(({ path, span }) => [path, span])
   )
-  const gathered = yield* gatherAssets(build, chosen, matchAny(binding.include))
+  const scanned = files.filter(
+    (path) => familyOf(path) === "language" && included(path) && (declared.has(path) || !isInHiding(path))
+  )
+  const requests = packages ? [...declared].map(([path, from]) => ({ path, from })) : scanned.map((path) => ({ path }))
+  const { products, outlines, dependencies, diagnostics } = yield* importSources(build, requests, { packages })
+  if (!packages) return { entries: discoveredEntries(outlines), products, diagnostics }
+  const found = { scanned: new Set(scanned), outlines, reached: hasErrors(diagnostics) ? undefined : dependencies }
+  return {
+    entries: declaredEntries(packages),
+    products,
+    diagnostics: [...diagnostics, ...declarationFaults(packages, found)]
+  }
+})
+
+const compileExports = Effect.fnUntraced(function* (
+  build: Build,
+  workspace: Workspace,
+  entries: readonly Entry[],
+  broken: boolean
+) {
+  const paths = workspace.exports.map((item) => sourceOf(item, entries))
+  const resolved = workspace.exports.flatMap((item, at) => {
+    const path = paths[at].value
+    return path === undefined ? [] : [{ item, path, from: item.span }]
+  })
+  const readable = resolved.filter(({ path }) => familyOf(path))
+  const imports = yield* importSources(build, readable, workspace)
+  // A discovered source that does not parse has no name yet, so an entry that seems to be missing may be that one.
+  const found = [
+    broken && !workspace.packages ? [] : paths.flatMap(({ diagnostics }) => diagnostics),
+    imports.diagnostics
+  ]
+  const exports = new Map<string, Exported>()
+  for (const request of resolved) {
+    const { item, path } = request
+    const product = imports.products.get(path) as ExportProduct | undefined
+    if (product) exports.set(item.name, { path, product: namedAfterExport(product, item.name) })
+    found.push(product ? exportFaults(item, path, product) : notAnAsset(request, imports))
+  }
+  return { exports, diagnostics: found.flat() }
+})
+
+const gatherGlob = Effect.fnUntraced(function* (
+  build: Build,
+  workspace: Workspace,
+  files: readonly string[],
+  binding: GlobBinding
+) {
+  const [matches, excluded] = [matchAny([binding.glob]), matchAny(binding.exclude)]
+  const chosen = files.filter((path) => matches(path) && !excluded(path) && !isInHiding(path))
+  const gathered = yield* gatherAssets(build, chosen, matchAny(binding.include), workspace)
   if (gathered.assets.length + gathered.diagnostics.length > 0) return gathered
   const empty = error("source.empty", `The glob "${binding.glob}" matches no model, image or sound.`, binding.span)
   return { ...gathered, diagnostics: [empty] }
@@ -45,39 +108,30 @@ const gatherGlob = Effect.fnUntraced(function* (build: Build, files: readonly st
 export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Compiled> = Effect.fnUntraced(
   function* (build, workspace) {
     const scanned = yield* scanWorkspace(build, workspace)
-    const requests = workspace.exports.map(({ file, span }) => ({ path: file, from: span }))
-    const imports = yield* importSources(
+    const sources = yield* compileEntries(build, workspace, scanned.files)
+    const { exports, diagnostics } = yield* compileExports(
       build,
-      requests.filter(({ path }) => familyOf(path))
+      workspace,
+      sources.entries,
+      hasErrors(sources.diagnostics)
     )
-    const found = [
-      scanned.diagnostics,
-      requests.filter(({ path }) => !familyOf(path)).map(unreadableKind),
-      imports.diagnostics
-    ]
-
-    const exports = new Map<string, SourceProduct & { product: ExportProduct }>()
-    for (const item of workspace.exports) {
-      const product = imports.products.get(item.file) as ExportProduct | undefined
-      if (!product) continue
-      exports.set(item.name, { path: item.file, product: namedAfterExport(product, item.name) })
-      found.push(exportFaults(item, product))
-    }
+    const found = [scanned.diagnostics, sources.diagnostics, diagnostics]
     const globs = new Map<GlobBinding, readonly SourceProduct[]>()
     for (const binding of workspace.packs.flatMap(({ assets }) => assets).filter((asset) => "glob" in asset)) {
-      const { assets, diagnostics } = yield* gatherGlob(build, scanned.files, binding)
-      globs.set(binding, assets)
-      found.push(diagnostics)
+      const gathered = yield* gatherGlob(build, workspace, scanned.files, binding)
+      globs.set(binding, gathered.assets)
+      found.push(gathered.diagnostics)
     }
+    const warnings = yield* stopOnErrors(build.root, found.flat())
 
-    const kinds = new Map(
-      [...exports.values(), ...[...globs.values()].flat()].map(({ path, product }) => [path, product.kind])
-    )
-    return {
-      exports,
-      globs,
-      products: [...kinds].map(([file, kind]) => ({ kind, entry: { file } })),
-      warnings: yield* stopOnErrors(build.root, found.flat())
+    const products = new Map<string, CheckedProduct>()
+    for (const { path, packageName, entryName } of sources.entries) {
+      const kind = sources.products.get(path)?.kind
+      if (kind) products.set(path, { kind, entry: packageName ? { packageName, entryName } : { file: path } })
     }
+    for (const { path, product } of [...exports.values(), ...[...globs.values()].flat()]) {
+      if (!products.has(path)) products.set(path, { kind: product.kind, entry: { file: path } })
+    }
+    return { exports, globs, products, warnings }
   }
 )

@@ -1,0 +1,40 @@
+import { captureAsset } from "../../pipeline/single/capture.ts"
+import { defineCommand } from "../command.ts"
+import { deliver, SINGLE_FLAGS } from "../single-output.ts"
+
+export const command = defineCommand({
+  usage: [
+    ["<source> --output <file.png> [flags]", "Draws a model, an enlarged sprite or a sound's waveform."],
+    ["<model> --clip <name> --output <file.png>", "Draws a clip as a contact sheet; with --time, one moment of it."],
+    ["<model> --sheet --output <file.png>", "Draws a model from several sides."],
+    ["<model> --atlas --output <file.png>", "Draws a model's texture with its UV outlines."]
+  ],
+  arity: [1, 1],
+  flags: {
+    ...SINGLE_FLAGS,
+    camera: {
+      type: "text",
+      value: "name",
+      help: "perspective, front, back, left, right, top, bottom, or the model's own"
+    },
+    azimuth: { type: "number", value: "degrees", help: "Around the model, from its front" },
+    elevation: { type: "number", value: "degrees", help: "Above the horizon" },
+    zoom: { type: "number", help: "At 1 the model just fits" },
+    width: { type: "number", value: "pixels", help: "Of the picture (640)" },
+    height: { type: "number", value: "pixels", help: "Of the picture (360)" },
+    clip: { type: "text", value: "name", help: "The clip to pose the model in" },
+    time: { type: "number", value: "seconds", help: "The moment of the clip" },
+    frames: { type: "number", help: "How many frames a contact sheet has" },
+    sheet: { type: "switch", help: "Show the model from several sides" },
+    atlas: { type: "switch", help: "Show the model's texture" },
+    texture: { type: "text", value: "name", help: "Which texture, by name or index" },
+    scale: { type: "number", help: "How many times to enlarge a sprite or an atlas" },
+    variant: { type: "text", value: "name", help: "A sound's variant, or a model's material variant" },
+    forward: { type: ["north", "east", "south", "west"], help: "Which way the model faces (south, +Z, for glTF)" },
+    background: { type: "text", value: "colour", help: "transparent, or a colour such as #20242c" }
+  },
+  run: ([source], flags) => {
+    const { output, force, ...options } = flags
+    return deliver(source, { output, force }, "binary", captureAsset(source, options))
+  }
+})

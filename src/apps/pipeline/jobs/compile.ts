@@ -1,0 +1,39 @@
+import * as Effect from "effect/Effect"
+import type { SoundInfo } from "../../../domain/audio/sound.ts"
+import { attempt, type Report, take } from "../../../domain/diagnostic/refusal.ts"
+import type { UnitKind } from "../../../domain/language/header.ts"
+import type { LinkedFile } from "../../../domain/language/link.ts"
+import type { Program } from "../../../domain/language/program.ts"
+import type { ModelProduct, SpriteProduct } from "../../../domain/pack/product.ts"
+import { decodeText } from "../../../domain/text/encoding.ts"
+import type { Handler, Made } from "./job.ts"
+
+export type CompiledFacts =
+  | Omit<ModelProduct, "file">
+  | Omit<SpriteProduct, "file">
+  | { readonly kind: "sound"; readonly variants: readonly (SoundInfo & { readonly id: string })[] }
+
+export type Compiler = (program: Program, report: Report) => Made<CompiledFacts>
+
+export interface CompileOptions {
+  readonly unit: Exclude<UnitKind, "module">
+  /** The entry first. The inputs are these files. */
+  readonly files: readonly LinkedFile[]
+}
+
+const COMPILERS = {
+  asset: () => import("./compile-model.ts"),
+  sprite: () => import("./compile-sprite.ts"),
+  sound: () => import("./compile-sound.ts")
+}
+
+export const compile: Handler<CompileOptions, CompiledFacts> = ({ unit, files }, inputs) =>
+  Effect.map(Effect.promise<{ compiler: Compiler }>(COMPILERS[unit]), ({ compiler }) =>
+    attempt((report) => {
+      const texts = files.map(
+        ([path, imports], at) =>
+          [path, { text: take(decodeText(inputs[at]), report), imports: new Map(imports) }] as const
+      )
+      return compiler({ entry: files[0][0], files: new Map(texts) }, report)
+    })
+  )

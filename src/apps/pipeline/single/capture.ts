@@ -1,0 +1,84 @@
+import * as Effect from "effect/Effect"
+import { inFile, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Bitmap } from "../../../domain/image/bitmap.ts"
+import { encodePng } from "../../../domain/image/png-encode.ts"
+import { type AtlasOptions, captureAtlas } from "../../../domain/render/capture-atlas.ts"
+import { captureModel } from "../../../domain/render/capture-model.ts"
+import { captureClipSheet, captureViewSheet } from "../../../domain/render/capture-sheets.ts"
+import { captureSprite } from "../../../domain/render/capture-sprite.ts"
+import { captureWaveform } from "../../../domain/render/capture-waveform.ts"
+import type { CaptureOptions as ViewOptions } from "../../../domain/render/options.ts"
+import type { Step } from "../contents.ts"
+import type { Exported } from "./export.ts"
+import { type OpenedSource, type SourceOptions, withSource } from "./open.ts"
+import { modelWithImages, refuseIdleOptions, valueFor, variantIndex } from "./parts.ts"
+import { bitmapOf, soundOf } from "./values.ts"
+
+export interface CaptureOptions extends SourceOptions, Omit<ViewOptions, "variant">, AtlasOptions {
+  /** A model from several sides. A `clip` without a `time` gives a sheet of its frames, with or without this. */
+  readonly sheet?: boolean
+  readonly frames?: number
+  /** A model's texture with its UV outlines. `texture` implies it. */
+  readonly atlas?: boolean
+  /** A sound's variant, or a model's material variant. */
+  readonly variant?: string
+}
+
+const SIZE = ["width", "height"]
+const LOOK = [...SIZE, "zoom", "clip", "forward", "background", "shadow", "variant", "sheet"]
+const CAMERA = [...LOOK, "camera", "azimuth", "elevation"]
+
+/** What can be drawn, and the options that each takes. */
+const PICTURES = {
+  atlas: ["atlas", "texture", "scale"],
+  "sheet of frames": [...CAMERA, "frames"],
+  "sheet of views": [...LOOK, "time"],
+  still: [...CAMERA, "time"],
+  sprite: ["scale"],
+  waveform: [...SIZE, "variant"]
+}
+
+type Picture = keyof typeof PICTURES
+
+const pictureFor = ({ product }: OpenedSource, options: CaptureOptions): Picture => {
+  if (product.kind !== "model") return product.kind === "sprite" ? "sprite" : "waveform"
+  if (options.atlas || options.texture !== undefined) return "atlas"
+  if ((options.clip !== undefined && options.time === undefined) || options.frames !== undefined)
+    return "sheet of frames"
+  return options.sheet ? "sheet of views" : "still"
+}
+
+const MODEL_PICTURES = {
+  atlas: captureAtlas,
+  "sheet of frames": captureClipSheet,
+  "sheet of views": captureViewSheet,
+  still: captureModel
+}
+
+const draw: (opened: OpenedSource, picture: Picture, options: CaptureOptions) => Step<Outcome<Bitmap>> =
+  Effect.fnUntraced(function* (opened, picture, options) {
+    const { product, contents } = opened
+    if (product.kind === "sprite") return captureSprite(yield* valueFor(opened, yield* bitmapOf(contents[0])), options)
+    if (product.kind === "sound") {
+      const at = yield* variantIndex(opened, product, options.variant)
+      const sound = yield* valueFor(opened, yield* soundOf(contents[at]))
+      return captureWaveform({ ...sound, loop: product.variants[at].loop }, options)
+    }
+    const { model, images, warnings } = yield* modelWithImages(opened)
+    const forward = options.forward ?? product.forward
+    const drawn = MODEL_PICTURES[picture as keyof typeof MODEL_PICTURES](model, images, { ...options, forward })
+    return { value: drawn.value, diagnostics: [...warnings, ...drawn.diagnostics] }
+  })
+
+/** A PNG of any source: a view or a sheet of a model, its atlas, an enlarged sprite, or a waveform. */
+export const captureAsset = (source: string, options: CaptureOptions = {}): Step<Exported> =>
+  withSource(
+    source,
+    options,
+    Effect.fnUntraced(function* (opened) {
+      const picture = pictureFor(opened, options)
+      yield* refuseIdleOptions(opened, options, PICTURES[picture], picture)
+      const drawn = yield* draw(opened, picture, options)
+      return { bytes: encodePng(yield* valueFor(opened, drawn)), warnings: inFile(opened.file, drawn.diagnostics) }
+    })
+  )

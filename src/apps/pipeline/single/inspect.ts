@@ -1,0 +1,61 @@
+import * as Effect from "effect/Effect"
+import { inspectBitmap } from "../../../domain/inspect/inspect-bitmap.ts"
+import { inspectModel } from "../../../domain/inspect/inspect-model.ts"
+import { inspectSamples } from "../../../domain/inspect/inspect-samples.ts"
+import type { Reported } from "../../failure.ts"
+import type { Step } from "../contents.ts"
+import { type OpenedSource, type SourceOptions, withSource } from "./open.ts"
+import { modelWithImages, refuseIdleOptions, valueFor, variantIndex } from "./parts.ts"
+import { bitmapOf, soundOf } from "./values.ts"
+
+export interface InspectOptions extends SourceOptions {
+  /** A model's node to measure. */
+  readonly node?: string
+  /** One variant of a sound, and not all. */
+  readonly variant?: string
+}
+
+export interface Inspected extends Reported {
+  /** JSON, for a person or an agent to read. */
+  readonly report: {
+    readonly kind: OpenedSource["product"]["kind"]
+    readonly name: string
+    readonly [fact: string]: unknown
+  }
+}
+
+const APPLIES = { model: ["node"], sprite: [], sound: ["variant"] }
+
+const factsOf = Effect.fnUntraced(function* (opened: OpenedSource, { node, variant }: InspectOptions) {
+  const { product, contents } = opened
+  if (product.kind === "model") {
+    const { model, images, warnings } = yield* modelWithImages(opened)
+    const facts = yield* valueFor(opened, inspectModel(model, images, { node }))
+    return { facts: { forward: product.forward, ...facts }, warnings }
+  }
+  if (product.kind === "sprite") return { facts: inspectBitmap(yield* valueFor(opened, yield* bitmapOf(contents[0]))) }
+  const chosen = variant === undefined ? [...contents.keys()] : [yield* variantIndex(opened, product, variant)]
+  const variants = []
+  for (const at of chosen) {
+    const { id, codec, loop } = product.variants[at]
+    variants.push({
+      id,
+      codec,
+      ...inspectSamples({ ...(yield* valueFor(opened, yield* soundOf(contents[at]))), loop })
+    })
+  }
+  return { facts: { variants } }
+})
+
+/** What a source holds: a model's nodes, textures and clips, a sprite's pixels, or a sound's variants. */
+export const inspectAsset = (source: string, options: InspectOptions = {}): Step<Inspected> =>
+  withSource(
+    source,
+    options,
+    Effect.fnUntraced(function* (opened) {
+      const { kind } = opened.product
+      yield* refuseIdleOptions(opened, options, APPLIES[kind], kind)
+      const { facts, warnings } = yield* factsOf(opened, options)
+      return { report: { kind, name: opened.name, ...facts }, warnings }
+    })
+  )

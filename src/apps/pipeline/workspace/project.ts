@@ -1,0 +1,57 @@
+/** What to build for the path that was named: a workspace, the workspace around a source, or that source alone. */
+import * as Effect from "effect/Effect"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { nameOf, parentOf, pathWithin } from "../../../domain/path/path.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
+import { loneWorkspace, type Workspace } from "../../../domain/workspace/workspace.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail } from "../../failure.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { importOne } from "../products/import.ts"
+import { type Compiled, compileWorkspace } from "./compile.ts"
+import { findWorkspaceRoot, readWorkspace, workspaceRoot } from "./open.ts"
+
+export interface Project {
+  readonly root: string
+  readonly purpose: string
+  readonly read: (build: Build) => Step<Workspace>
+  readonly compile: (build: Build, workspace: Workspace) => Step<Compiled>
+}
+
+const wholeWorkspace = (root: string): Project => ({
+  root,
+  purpose: "workspace",
+  read: readWorkspace,
+  compile: compileWorkspace
+})
+
+const workspaceAround = (root: string, file: string): Project => ({
+  ...wholeWorkspace(root),
+  compile: Effect.fnUntraced(function* (build, workspace) {
+    const compiled = yield* compileWorkspace(build, workspace)
+    if (compiled.products.has(file)) return compiled
+    const message = `This is not an entry of the ${WORKSPACE_NAME} in "${root}".`
+    const hint = 'Name an entry or the workspace. "ashfox export" takes any source by itself.'
+    return yield* fail(root, error("source.entry", message, { file, hint }))
+  })
+})
+
+const loneSource = (root: string, file: string): Project => ({
+  root,
+  purpose: file,
+  read: (build) => Effect.map(importOne(build, file), ({ name }) => loneWorkspace(file, name)),
+  compile: compileWorkspace
+})
+
+export const openProject: (path: string) => Step<Project> = Effect.fnUntraced(function* (path) {
+  const fs = yield* FileSystem
+  const real = yield* fs.realPath(path)
+  const [stat] = yield* fs.statMany([real])
+  if (stat?.kind !== "file" || !familyOf(real)) return wholeWorkspace(yield* workspaceRoot(path))
+  const root = yield* findWorkspaceRoot(parentOf(real))
+  return root === undefined
+    ? loneSource(parentOf(real), nameOf(real).normalize("NFC"))
+    : workspaceAround(root, (pathWithin(root, real) as string).normalize("NFC"))
+})

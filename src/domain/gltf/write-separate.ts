@@ -1,0 +1,31 @@
+import { encodeUtf8 } from "../text/encoding.ts"
+import { hasUnknownExtension } from "./extensions.ts"
+import { splitGlb } from "./glb.ts"
+import { editModel, type Model } from "./model.ts"
+import { dropViews, usedViews } from "./view-references.ts"
+import { stringify, writeGlb } from "./write.ts"
+
+/** A `.gltf` with its buffer and each image as files beside it, for editing. `name` must be safe in a URI. */
+export const writeSeparateGltf = (model: Model, name: string): { path: string; bytes: Uint8Array }[] => {
+  const draft = editModel(model)
+  const sources = model.json.images ?? []
+  const files = sources.map(({ bufferView, mimeType }, at) => ({
+    path: `${name}_${at}.${mimeType === "image/jpeg" ? "jpg" : mimeType.replace(/^.*\W/, "")}`,
+    bytes: model.views[bufferView]
+  }))
+  draft.json.images = []
+  const used = usedViews(draft)
+  const freed = sources.map(({ bufferView }) => bufferView).filter((view) => !used.has(view))
+  if (!hasUnknownExtension(model.json)) dropViews(draft, new Set(freed))
+
+  const { text, binary } = splitGlb(writeGlb(draft))
+  const json = JSON.parse(new TextDecoder().decode(text))
+  if (sources.length > 0) {
+    json.images = sources.map(({ bufferView: _, ...image }, at) => ({ ...image, uri: files[at].path }))
+  }
+  if (binary) {
+    json.buffers[0].uri = `${name}.bin`
+    files.push({ path: `${name}.bin`, bytes: binary })
+  }
+  return [{ path: `${name}.gltf`, bytes: encodeUtf8(`${stringify(json)}\n`) }, ...files]
+}

@@ -1,0 +1,1 @@
+export const STARTERS: Readonly<Record<string, string>> = {}
