@@ -1,0 +1,25 @@
+import type * as Layer from "effect/Layer"
+import type { Cache } from "../../ports/cache.ts"
+import type { FileSystem } from "../../ports/file-system.ts"
+import type { Hasher } from "../../ports/hasher.ts"
+import type { Http } from "../../ports/http.ts"
+import type { StoreOptions } from "./types.ts"
+
+/** What differs between a browser on one side, and Node and Deno on the other. Each entry point supplies one. */
+export interface Host {
+  readonly ports: (options: Pick<StoreOptions, "fetch">) => Layer.Layer<Http | Hasher>
+  /** Never holds more than `maxBytes`. */
+  readonly cache: (maxBytes: number, location?: string) => Layer.Layer<Cache>
+  /** The absolute URL for what a game typed. Throws if there is none. */
+  readonly locate: (location: string) => URL
+  /** Where `file:` URLs can be read. */
+  readonly disk?: {
+    readonly layer: Layer.Layer<FileSystem>
+    readonly pathOf: (url: string) => string
+  }
+  /** Passes on the data of each server-sent event of this name, and connects again when the stream drops. */
+  readonly listen: (
+    stream: { readonly url: string; readonly event: string; readonly keepAlive: boolean; readonly until: AbortSignal },
+    onData: (data: string) => void
+  ) => void
+}

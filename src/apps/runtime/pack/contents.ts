@@ -1,0 +1,127 @@
+/**
+ * One version of a manifest, as a game looks things up in it. The validator's reader is not used here: it refuses a
+ * file that only a later version's field names, where a shipped game must load whatever it can.
+ */
+import type { FileRecord } from "../../../domain/pack/file-record.ts"
+import { type Asset, MANIFEST_FORMAT, type Manifest, pathsNamedBy } from "../../../domain/pack/manifest.ts"
+import { unsafePathReason } from "../../../domain/path/safe-path.ts"
+import { didYouMean } from "../../../domain/text/nearest.ts"
+import { looksLikeHtml, webPageError } from "../store/verified.ts"
+import { AssetError } from "../types.ts"
+
+export interface Contents {
+  readonly manifest: Manifest
+  /** By id in NFC. */
+  readonly assets: ReadonlyMap<string, Asset>
+  readonly files: ReadonlyMap<string, FileRecord>
+}
+
+/** `String`, since a game in plain JavaScript may pass anything. */
+export const composed = (name: string): string => String(name).normalize("NFC")
+
+const parseJson = (bytes: Uint8Array): unknown => {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes))
+  } catch {
+    return undefined
+  }
+}
+
+const isName = (value: unknown): value is string => typeof value === "string" && value !== ""
+
+/** Throws unless every id and file record is sound. Fields and kinds that it does not know pass through. */
+export const readContents = (bytes: Uint8Array, url: string): Contents => {
+  const refuse: (fault: string) => never = (fault) => {
+    throw new AssetError("pack.invalid", `${url} ${fault}.`, url)
+  }
+  const manifest = parseJson(bytes) as Manifest | null | undefined
+  if (manifest === undefined && looksLikeHtml(bytes)) throw webPageError(url)
+  if (manifest === undefined) refuse("is not valid JSON")
+  if (manifest?.format !== MANIFEST_FORMAT) refuse(`is not a pack's manifest: its format is not "${MANIFEST_FORMAT}"`)
+  if (manifest.version !== 1) refuse(`has version ${manifest.version}, and this runtime reads version 1`)
+  if (!Array.isArray(manifest.assets)) refuse("has no list of assets")
+
+  const files = new Map<string, FileRecord>()
+  const addFiles = (records: readonly FileRecord[] | undefined, owner: string): void => {
+    if (!Array.isArray(records)) refuse(`has no list of files for ${owner}`)
+    for (const record of records) {
+      const { path, sha256, byteLength } = record ?? {}
+      if (
+        typeof path !== "string" ||
+        !/^[0-9a-f]{64}$/.test(sha256) ||
+        !Number.isSafeInteger(byteLength) ||
+        byteLength < 0
+      ) {
+        refuse(`has a file without a path, a SHA-256 or a length in ${owner}`)
+      }
+      const reason = unsafePathReason(path)
+      if (reason) refuse(`names the file "${path}", which ${reason}`)
+      if ((files.get(path)?.sha256 ?? sha256) !== sha256) refuse(`gives "${path}" two different hashes`)
+      files.set(path, record)
+    }
+  }
+  const assets = new Map<string, Asset>()
+  for (const asset of manifest.assets as readonly Asset[]) {
+    if (!isName(asset?.id) || !isName(asset.kind)) refuse("has an asset without an id or a kind")
+    const owner = `"${asset.id}"`
+    if (assets.has(composed(asset.id))) refuse(`lists ${owner} twice`)
+    if (asset.kind === "sound" && !(Array.isArray(asset.variants) && asset.variants.every((one) => isName(one?.id)))) {
+      refuse(`has no list of variants for ${owner}`)
+    }
+    // A later kind may do without files.
+    if (!pathsNamedBy(asset)) Object.assign(asset, { files: asset.files ?? [] })
+    addFiles(asset.files, owner)
+    assets.set(composed(asset.id), asset)
+  }
+  addFiles(manifest.sharedTextures ?? [], "sharedTextures")
+  return { manifest, assets, files }
+}
+
+const unknown = (what: string, name: string, names: Iterable<string>, otherwise = ""): AssetError =>
+  new AssetError("asset.unknown", `${what} "${name}". ${didYouMean(composed(name), names) ?? otherwise}`.trim())
+
+export const assetOf = ({ assets }: Contents, id: string): Asset => {
+  const name = composed(id)
+  const asset = assets.get(name)
+  if (asset) return asset
+  // An id that is a path is often typed without its folder or its extension, which is many edits away.
+  const partial = [...assets.keys()].find((known) => `/${known}`.includes(`/${name}.`) || known.endsWith(`/${name}`))
+  if (partial) throw new AssetError("asset.unknown", `The pack has no asset "${id}". Did you mean "${partial}"?`)
+  throw unknown("The pack has no asset", id, assets.keys())
+}
+
+export const recordOf = ({ files }: Contents, path: string): FileRecord => {
+  const record = files.get(composed(path))
+  if (!record) throw unknown("The pack has no file", path, files.keys())
+  return record
+}
+
+/** The file that stands for an asset: a sound's variant, a known kind's own file, or an unknown kind's first. */
+export const mainRecordOf = (contents: Contents, id: string, variant: string | undefined): FileRecord => {
+  const asset = assetOf(contents, id)
+  if (variant === undefined) {
+    const path = pathsNamedBy(asset)?.[0] ?? asset.files[0]?.path
+    if (path === undefined) throw new AssetError("asset.kind", `"${id}" is a ${asset.kind} with no file.`)
+    return recordOf(contents, path)
+  }
+  if (asset.kind !== "sound") throw new AssetError("asset.kind", `"${id}" is a ${asset.kind}, and has no variants.`)
+  const names = asset.variants.map((one) => composed(one.id))
+  const chosen = asset.variants[names.indexOf(composed(variant))]
+  if (!chosen) throw unknown(`"${id}" has no variant`, variant, names, `It has: ${names.join(", ")}.`)
+  return recordOf(contents, chosen.file)
+}
+
+export const changedIds = (before: Contents, after: Contents): string[] => {
+  // Which models use a shared texture is not in the manifest, so one that changes under its name changes them all.
+  const textureChanged = after.manifest.sharedTextures?.some(
+    ({ path, sha256 }) => (before.files.get(path)?.sha256 ?? sha256) !== sha256
+  )
+  return [...new Map([...before.assets, ...after.assets])]
+    .filter(
+      ([id, { kind }]) =>
+        (textureChanged && kind === "model") ||
+        JSON.stringify(before.assets.get(id)) !== JSON.stringify(after.assets.get(id))
+    )
+    .map(([, { id }]) => id)
+    .sort()
+}

@@ -1,0 +1,41 @@
+/** Follows a development server's builds. Loaded only when a manifest comes from one. */
+import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
+import { renderDiagnostic } from "../../../domain/diagnostic/render.ts"
+import type { Host } from "../host.ts"
+
+export interface Follower {
+  readonly url: string
+  readonly keepAlive: boolean
+  readonly until: AbortSignal
+  readonly refresh: () => Promise<unknown>
+  readonly onDiagnostics: (diagnostics: readonly Diagnostic[]) => void
+}
+
+const parseBuild = (data: string): { ok: boolean; diagnostics: readonly Diagnostic[] } | undefined => {
+  try {
+    const { ok, diagnostics = [] } = JSON.parse(data)
+    const readable = diagnostics.every((one: Diagnostic) => typeof one.message === "string")
+    return typeof ok === "boolean" && readable ? { ok, diagnostics } : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export const follow = (host: Host, { url, keepAlive, until, refresh, onDiagnostics }: Follower): void => {
+  // The server repeats its state on every connection, which is no news.
+  let shown = "[]"
+  if (until.aborted) return
+  host.listen({ url, event: "build", keepAlive, until }, (data) => {
+    const build = parseBuild(data)
+    if (!build) return
+    const { ok, diagnostics } = build
+    if (ok) refresh().catch((cause) => until.aborted || console.error(cause))
+    if (JSON.stringify(diagnostics) === shown) return
+    shown = JSON.stringify(diagnostics)
+    if (!ok) {
+      const lines = diagnostics.map((diagnostic) => renderDiagnostic(diagnostic))
+      console.error(["Ashfox: the build failed, so the last good assets stay.", ...lines].join("\n"))
+    }
+    onDiagnostics(diagnostics)
+  })
+}

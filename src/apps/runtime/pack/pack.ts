@@ -1,0 +1,156 @@
+import * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
+import type { FileRecord } from "../../../domain/pack/file-record.ts"
+import type { Host } from "../host.ts"
+import { type Load, tell, tellAll, toPromise } from "../promises.ts"
+import { locate, storeBehind } from "../store/store.ts"
+import {
+  type AnyAssets,
+  AssetError,
+  type Pack,
+  type PackOptions,
+  type Progress,
+  type ReadOptions,
+  type Unsubscribe
+} from "../types.ts"
+import { assetOf, changedIds, composed, mainRecordOf, recordOf } from "./contents.ts"
+import { preload } from "./preload.ts"
+import { type Edition, sourceAt } from "./source.ts"
+
+const subscribe = <A>(listeners: Set<(value: A) => void>, listener: (value: A) => void): Unsubscribe => {
+  // Its own function, so that one listener can subscribe twice.
+  const own = (value: A): void => listener(value)
+  listeners.add(own)
+  return () => void listeners.delete(own)
+}
+
+/** Runs never overlap, and each caller gets one that starts after it asked: an earlier one could miss a change. */
+const inTurn = <A>(run: () => Promise<A>): (() => Promise<A>) => {
+  let last: Promise<unknown> = Promise.resolve()
+  let next: Promise<A> | undefined
+  return () => {
+    next ??= last.then(() => {
+      next = undefined
+      return run()
+    })
+    last = next.catch(() => {})
+    return next
+  }
+}
+
+/** Keeps `loaded` from falling when a load starts again on a newer manifest. */
+const rising = (onProgress: ReadOptions["onProgress"]): ((progress: Progress) => void) => {
+  let most = 0
+  return ({ loaded, total }) => {
+    most = Math.max(most, loaded)
+    tell(onProgress, { loaded: most, total: Math.max(most, total) })
+  }
+}
+
+/** What a deploy does to the files of the manifest before it. A bucket answers 403 for a file that it lacks. */
+const mayBeOutdated = (cause: unknown): cause is AssetError =>
+  cause instanceof AssetError && ["load.missing", "load.integrity", "load.refused"].includes(cause.code)
+
+export const openPackOn = async <Assets>(
+  host: Host,
+  location: string | URL,
+  options: PackOptions = {}
+): Promise<Pack<Assets>> => {
+  const store = storeBehind(host, options.store)
+  const source = await sourceAt(store, locate(host, location))
+  let edition = await toPromise(source.read(false), options.signal)
+
+  const closing = new AbortController()
+  const changeListeners = new Set<(ids: readonly string[]) => void>()
+  const diagnosticListeners = new Set<(diagnostics: readonly Diagnostic[]) => void>()
+  let diagnostics: readonly Diagnostic[] = []
+  let following = options.live === false
+
+  const followBuilds = (): void => {
+    const url = edition.liveUrl
+    if (following || !url) return
+    following = true
+    const onDiagnostics = (latest: readonly Diagnostic[]): void => {
+      diagnostics = latest
+      tellAll(diagnosticListeners, latest)
+    }
+    const follower = { url, keepAlive: options.live === true, until: closing.signal, refresh, onDiagnostics }
+    import("./live.ts").then(({ follow }) => follow(host, follower)).catch(console.error)
+  }
+
+  const refresh = inTurn(async () => {
+    const latest = await toPromise(source.read(true), closing.signal)
+    const ids = changedIds(edition, latest)
+    edition = latest
+    followBuilds()
+    if (ids.length > 0) tellAll(changeListeners, ids)
+    return ids
+  })
+
+  const refreshIfPossible = Effect.promise(() => refresh().catch(() => {}))
+
+  /** A page that was open during a deploy holds a manifest whose files may be gone. The new one gets one try. */
+  const recovering = async <A>(load: (from: Edition) => Load<A>, signal: AbortSignal | undefined): Promise<A> => {
+    const run = async (): Promise<A> => toPromise(load(edition), signal, closing.signal)
+    const tried = edition
+    try {
+      return await run()
+    } catch (cause) {
+      if (!mayBeOutdated(cause)) throw cause
+      if (edition === tried) await toPromise(refreshIfPossible, signal, closing.signal)
+      if (edition.placement === tried.placement && changedIds(tried, edition).length === 0) throw cause
+      return run().catch((again) => {
+        if (!(again instanceof AssetError && again.code === "asset.unknown")) throw again
+        throw new AssetError(cause.code, `${cause.message} The pack has been updated, and no longer has it.`, cause.url)
+      })
+    }
+  }
+
+  const read = async (find: (from: Edition) => FileRecord, { signal, onProgress }: ReadOptions = {}) => {
+    const report = rising(onProgress)
+    return new Uint8Array(await recovering((from) => store.read(from.locate(find(from)), report), signal))
+  }
+
+  const pack: Pack<AnyAssets> = {
+    url: source.url,
+    get manifest() {
+      return edition.manifest
+    },
+    get assets() {
+      return edition.manifest.assets
+    },
+    get offline() {
+      return edition.offline
+    },
+    has: (id): id is string => edition.assets.has(composed(id)),
+    get: (id) => assetOf(edition, id) as never,
+    bytes: (id, options) => read((from) => mainRecordOf(from, id, options?.variant), options),
+    file: (path, options) => read((from) => recordOf(from, path), options),
+    urlOf: (path) => edition.urlOf(recordOf(edition, path)),
+    preload: async (ids, { signal, onProgress } = {}) => {
+      // A string is iterable too, and nobody means its letters.
+      const wanted = typeof ids === "string" ? [ids] : ids && [...ids]
+      const report = rising(onProgress)
+      await recovering((from) => {
+        const assets = wanted?.map((id) => assetOf(from, id))
+        const records = assets?.flatMap(({ files }) => files) ?? from.files.values()
+        const textures =
+          (assets?.some(({ kind }) => kind !== "sprite" && kind !== "sound") && from.manifest.sharedTextures) || []
+        return preload(store, from, { records, textures }, report)
+      }, signal)
+    },
+    refresh,
+    onChange: (listener) => subscribe(changeListeners, listener),
+    onDiagnostics: (listener) => {
+      if (diagnostics.length > 0) tell(listener, diagnostics)
+      return subscribe(diagnosticListeners, listener)
+    },
+    close: () => {
+      closing.abort(new AssetError("pack.closed", "The pack is closed.", source.url))
+      store.transport.forget(source.url)
+    }
+  }
+  followBuilds()
+  // Declarations narrow what the compiler accepts, and change nothing here.
+  return pack as unknown as Pack<Assets>
+}

@@ -1,0 +1,54 @@
+/** Where effects become the promises and callbacks that a game uses. */
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import { AssetError } from "./types.ts"
+
+export type Load<A> = Effect.Effect<A, AssetError>
+
+/** An abort interrupts the effect, and rejects with the signal's reason, as `fetch` does. */
+export const toPromise = <A>(effect: Load<A>, ...signals: (AbortSignal | undefined)[]): Promise<A> =>
+  new Promise((resolve, reject) => {
+    for (const signal of signals) signal?.throwIfAborted()
+    const fiber = Effect.runFork(effect)
+    const abort = (): void => {
+      reject(signals.find((signal) => signal?.aborted)?.reason)
+      fiber.interruptUnsafe()
+    }
+    const leave = signals.map((signal) => signal && onAbort(signal, abort))
+    fiber.addObserver((exit) => {
+      for (const stop of leave) stop?.()
+      if (exit._tag === "Success") resolve(exit.value)
+      else reject(Cause.squash(exit.cause))
+    })
+    // A progress callback may have aborted it before the first wait.
+    if (signals.some((signal) => signal?.aborted)) abort()
+  })
+
+const waiting = new WeakMap<AbortSignal, Set<() => void>>()
+
+/** One listener on a signal however many reads share it, since Node warns of a leak past ten. */
+const onAbort = (signal: AbortSignal, abort: () => void): (() => void) => {
+  const aborts = waiting.get(signal) ?? new Set()
+  if (!waiting.has(signal)) signal.addEventListener("abort", () => tellAll(aborts, undefined))
+  waiting.set(signal, aborts.add(abort))
+  return () => aborts.delete(abort)
+}
+
+/** A game's callback that throws must not fail a download that others share. */
+export const tell = <A>(listener: ((value: A) => void) | undefined, value: A): void => {
+  try {
+    listener?.(value)
+  } catch (cause) {
+    console.error(cause)
+  }
+}
+
+export const tellAll = <A>(listeners: Iterable<(value: A) => void>, value: A): void => {
+  for (const listener of [...listeners]) tell(listener, value)
+}
+
+/** Runs code that reports by throwing. Anything but an `AssetError` stays a defect, and reaches the game as it is. */
+export const fromThrowing = <A>(work: () => A | Promise<A>): Load<A> =>
+  Effect.tryPromise({ try: async () => work(), catch: (cause) => cause }).pipe(
+    Effect.catch((cause) => (cause instanceof AssetError ? Effect.fail(cause) : Effect.die(cause)))
+  )

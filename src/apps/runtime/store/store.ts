@@ -1,0 +1,90 @@
+/** The asset store. Loaders use its effects; a game holds the `AssetStore` in front of them. */
+import * as Effect from "effect/Effect"
+import { Cache } from "../../../ports/cache.ts"
+import { Hasher } from "../../../ports/hasher.ts"
+import { Http } from "../../../ports/http.ts"
+import type { Host } from "../host.ts"
+import { fromThrowing, toPromise } from "../promises.ts"
+import { AssetError, type AssetStore, type StoreOptions } from "../types.ts"
+import { makeReadLatest, type ReadLatest } from "./latest.ts"
+import { makeShelf, type Shelf } from "./shelf.ts"
+import { makeTransport, type Transport } from "./transport.ts"
+import { makeReadVerified, type ReadVerified } from "./verified.ts"
+
+export interface Store {
+  readonly read: ReadVerified
+  readonly readLatest: ReadLatest
+  readonly transport: Transport
+  readonly shelf: Shelf
+  readonly concurrency: number
+}
+
+const DEFAULT_CACHE_BYTES = 512 * 1024 * 1024
+/** What a browser allows to one HTTP/1.1 server. More would wait inside it, where they count as stalled. */
+const DEFAULT_CONCURRENCY = 6
+const DEFAULT_RETRIES = 4
+
+const atLeast = (least: number, name: string, value: number): number => {
+  if (value >= least) return Math.floor(value)
+  throw new RangeError(`The store's ${name} must be ${least} or more, not ${value}.`)
+}
+
+const makeStore = (host: Host, options: StoreOptions): Store => {
+  const { cache: settings = {} } = options
+  const concurrency = atLeast(1, "concurrency", options.concurrency ?? DEFAULT_CONCURRENCY)
+  const retries = atLeast(0, "retries", options.retries ?? DEFAULT_RETRIES)
+  const cacheLayer =
+    settings && host.cache(atLeast(0, "maxBytes", settings.maxBytes ?? DEFAULT_CACHE_BYTES), settings.location)
+  const cache = cacheLayer ? Effect.runSync(Effect.provide(Cache, cacheLayer)) : undefined
+  const [http, hasher] = Effect.runSync(Effect.provide(Effect.all([Http, Hasher]), host.ports(options)))
+
+  const sha256 = (bytes: Uint8Array) => Effect.map(hasher.sha256Many([bytes]), ([hash]) => hash)
+  const transport = makeTransport(http, { concurrency, retries, disk: host.disk })
+  const shelf = makeShelf(cache, sha256)
+  const read = makeReadVerified(transport, shelf, sha256)
+  return { read, readLatest: makeReadLatest(transport, shelf), transport, shelf, concurrency }
+}
+
+/** An absolute URL, without its fragment. */
+export const locate = (host: Host, location: string | URL): URL => {
+  try {
+    if (typeof location !== "string" && !(location instanceof URL)) throw new Error("it is not a string or a URL.")
+    const url = host.locate(String(location))
+    url.hash = ""
+    return url
+  } catch (cause) {
+    throw new AssetError("load.refused", `Cannot open "${location}": ${(cause as Error).message}`)
+  }
+}
+
+const stores = new WeakMap<AssetStore, Store>()
+const defaults = new WeakMap<Host, Store>()
+
+export const createStoreOn = (host: Host, options: StoreOptions = {}): AssetStore => {
+  const store = makeStore(host, options)
+  const face: AssetStore = {
+    read: async ({ url, sha256, byteLength, offset }, { signal, onProgress } = {}) => {
+      const wanted = { url: locate(host, url).href, sha256, byteLength, offset }
+      return new Uint8Array(await toPromise(store.read(wanted, onProgress), signal))
+    },
+    readLatest: async (location, parse, { signal } = {}) => {
+      const pointer = {
+        url: locate(host, location).href,
+        parse: (bytes: Uint8Array) => fromThrowing(() => parse(bytes))
+      }
+      const { value, url, offline } = await toPromise(store.readLatest(pointer), signal)
+      return { value, url, offline }
+    },
+    clear: () => toPromise(store.shelf.clear)
+  }
+  stores.set(face, store)
+  return face
+}
+
+/** What stands behind a game's `store` option, or the host's shared store where it gave none. */
+export const storeBehind = (host: Host, face: AssetStore | undefined): Store => {
+  if (!face && !defaults.has(host)) defaults.set(host, makeStore(host, {}))
+  const store = face ? stores.get(face) : defaults.get(host)
+  if (!store) throw new TypeError("The store option takes what createStore returns.")
+  return store
+}

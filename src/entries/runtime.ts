@@ -1,0 +1,26 @@
+/** `ashfox/runtime` in a browser or a worker: load a pack's assets by id. */
+import * as Layer from "effect/Layer"
+import { indexedDbCacheLayer } from "../adapters/browser/cache.ts"
+import { listen } from "../adapters/browser/event-stream.ts"
+import { browserHasherLayer } from "../adapters/browser/hasher.ts"
+import { fetchHttpLayer } from "../adapters/portable/http.ts"
+import type { Host } from "../apps/runtime/host.ts"
+import { openPackOn } from "../apps/runtime/pack/pack.ts"
+import { createStoreOn } from "../apps/runtime/store/store.ts"
+import type { AssetStore, Pack, PackOptions, RegisteredAssets, StoreOptions } from "../apps/runtime/types.ts"
+
+export * from "./shared/runtime.ts"
+
+const host: Host = {
+  ports: ({ fetch }) => Layer.merge(fetchHttpLayer({ fetch }), browserHasherLayer),
+  cache: indexedDbCacheLayer,
+  locate: (location) => new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href),
+  listen
+}
+
+/** Opens the pack at the URL of its folder, its `assets.json` or its ZIP. A relative URL starts from the page. */
+export const openPack = <Assets = RegisteredAssets>(url: string | URL, options?: PackOptions): Promise<Pack<Assets>> =>
+  openPackOn(host, url, options)
+
+/** A store with settings of its own, for the `store` option. */
+export const createStore = (options?: StoreOptions): AssetStore => createStoreOn(host, options)
