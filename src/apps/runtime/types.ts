@@ -78,6 +78,9 @@ export interface BytesOptions<Variant extends string = string> extends ReadOptio
 
 export type Unsubscribe = () => void
 
+/** Narrower than `string` even without declarations, or an id that `has` refuses would become `never`. */
+type FoundId<Assets> = AssetId<Assets> & (string extends AssetId<Assets> ? { readonly found: true } : unknown)
+
 export interface Pack<Assets = RegisteredAssets> {
   /** Of the manifest, or of the ZIP. */
   readonly url: string
@@ -87,7 +90,7 @@ export interface Pack<Assets = RegisteredAssets> {
   readonly assets: readonly Asset[]
   /** The server could not be reached, so the manifest is the one from the last visit. */
   readonly offline: boolean
-  has(id: string): id is AssetId<Assets>
+  has(id: string): id is FoundId<Assets>
   /** Throws for an unknown id, and suggests the nearest. */
   get<Id extends AssetId<Assets>>(id: Id): AssetOf<Id, Assets>
   /** The asset's file, verified. The array and its whole buffer are the caller's own. */

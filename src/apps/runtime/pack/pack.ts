@@ -122,7 +122,7 @@ export const openPackOn = async <Assets>(
     get offline() {
       return edition.offline
     },
-    has: (id): id is string => edition.assets.has(composed(id)),
+    has: (id): id is never => edition.assets.has(composed(id)),
     get: (id) => assetOf(edition, id) as never,
     bytes: (id, options) => read((from) => mainRecordOf(from, id, options?.variant), options),
     file: (path, options) => read((from) => recordOf(from, path), options),
