@@ -44,11 +44,17 @@ export interface AccessorData {
   readonly bounds?: boolean
 }
 
-const storeValues = (
-  draft: ModelDraft,
-  { values, type, normalized, target, bounds }: AccessorData
-): Draft<Accessor> => {
-  const componentType = Object.values(Component).find((code) => values instanceof ARRAY_OF[code]) ?? Component.uint8
+const COMPONENT_TYPES = Object.values(Component)
+
+export interface LaidOut {
+  readonly accessor: Draft<Accessor>
+  readonly bytes: Uint8Array
+  readonly stride: number
+}
+
+/** The values as a view holds them, with the padding that glTF asks for, and their accessor without its view. */
+export const layOut = ({ values, type, normalized, target, bounds }: AccessorData): LaidOut => {
+  const componentType = COMPONENT_TYPES.find((code) => values instanceof ARRAY_OF[code]) ?? Component.uint8
   const count = values.length / COMPONENTS[type]
   const { columns, columnBytes, columnStride, byteLength } = elementLayout({ type, componentType })
   // Each vertex starts on a 4-byte boundary.
@@ -64,18 +70,23 @@ const storeValues = (
       }
     }
   }
-  const bufferView = addView(draft, bytes, {
-    ...(stride !== byteLength && { byteStride: stride }),
-    ...(target && { target: Target[target] })
-  })
-  return {
-    bufferView,
+  const accessor = {
     componentType,
     ...(normalized && { normalized }),
     count,
     type,
     ...(bounds && boundsOf(values, type))
   }
+  return { accessor, bytes, stride }
+}
+
+const storeValues = (draft: ModelDraft, data: AccessorData): Draft<Accessor> => {
+  const { accessor, bytes, stride } = layOut(data)
+  const bufferView = addView(draft, bytes, {
+    ...(stride !== elementLayout(accessor).byteLength && { byteStride: stride }),
+    ...(data.target && { target: Target[data.target] })
+  })
+  return { bufferView, ...accessor }
 }
 
 export const addAccessor = (draft: ModelDraft, data: AccessorData): number =>

@@ -46,6 +46,8 @@ const KNOWN = new Set([
   "KHR_xmp_json_ld"
 ])
 
+export const isKnownExtension = (name: string): boolean => KNOWN.has(name)
+
 /** An unknown extension may point at anything by index, so while there is one, nothing may be renumbered. */
 export const hasUnknownExtension = (json: Pick<Gltf, "extensionsUsed">): boolean =>
   json.extensionsUsed?.some((name) => !KNOWN.has(name)) ?? false

@@ -1,9 +1,9 @@
-import type { Draft, Gltf } from "./json.ts"
-import type { ModelDraft } from "./model.ts"
+import type { Gltf } from "./json.ts"
+import type { Model, ModelDraft } from "./model.ts"
 
 type Holder = { bufferView?: number }
 
-const holdersOf = ({ accessors = [], images = [] }: Draft<Gltf>): Holder[] => [
+const holdersOf = ({ accessors = [], images = [] }: Gltf): Holder[] => [
   ...accessors.flatMap((accessor) =>
     accessor.sparse ? [accessor, accessor.sparse.indices, accessor.sparse.values] : [accessor]
   ),
@@ -11,7 +11,7 @@ const holdersOf = ({ accessors = [], images = [] }: Draft<Gltf>): Holder[] => [
 ]
 
 /** The views that an accessor or an image reads. */
-export const usedViews = ({ json }: ModelDraft): Set<number> =>
+export const usedViews = ({ json }: Model): Set<number> =>
   new Set(holdersOf(json).flatMap(({ bufferView }) => bufferView ?? []))
 
 /** Drops views that nothing reads and renumbers the rest. Not for a model with an unknown extension. */

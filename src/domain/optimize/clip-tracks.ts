@@ -1,0 +1,85 @@
+/** Reads the channels of a model's clips as curves, each with the error that it may have. */
+import { accessorAt } from "../gltf/accessor.ts"
+import type { AnimationSampler, Channel } from "../gltf/json.ts"
+import { sinDegrees } from "../math/portable.ts"
+import type { Pose } from "../pose/pose.ts"
+import type { Curve } from "./curve.ts"
+import { modelExtent } from "./extents.ts"
+import type { Rewrite } from "./rewrite.ts"
+
+export interface ClipTrack {
+  readonly channel: Channel
+  readonly sampler: AnimationSampler
+  /** Left out for a channel that must stay as it is. */
+  readonly motion?: { readonly curve: Curve; readonly rest: readonly number[] }
+}
+
+/** The promise is 0.1°. An arc can stray 8% further between the times that are checked than at them. */
+const ROTATION_DEGREES = 0.09
+const TRANSLATION_ERROR = 1 / 16384
+const TRANSLATION_METRES = 0.00025
+const SCALE_ERROR = 1 / 4096
+/** A scale that shrinks to nothing is held to the error of this share of its largest value. */
+const LEAST_SCALE = 1 / 256
+const WEIGHT_ERROR = 1 / 4096
+
+const magnitudesOf = (values: Iterable<number>): { least: number; most: number } => {
+  let least = Infinity
+  let most = 0
+  for (const value of values) {
+    least = Math.min(least, Math.abs(value))
+    most = Math.max(most, Math.abs(value))
+  }
+  return { least, most }
+}
+
+/** For each node, how far its translation may be off, given the most that its ancestors ever magnify that. */
+const translationErrors = ({ source }: Rewrite, { local, world }: Pose): number[] => {
+  const gains = local.map(({ scale }) => magnitudesOf(scale).most || 1)
+  for (const { channels, samplers } of source.model.json.animations ?? []) {
+    for (const { sampler, target } of channels) {
+      if (target.path !== "scale" || target.node === undefined) continue
+      gains[target.node] = Math.max(gains[target.node], magnitudesOf(source.floats(samplers[sampler].output)).most)
+    }
+  }
+  const { order, parents } = source.hierarchy
+  for (const node of order) gains[node] *= gains[parents[node]] ?? 1
+  const inWorld = Math.min(TRANSLATION_METRES, modelExtent(source, world) * TRANSLATION_ERROR || Infinity)
+  return gains.map((_, node) => inWorld / (gains[parents[node]] ?? 1))
+}
+
+export const readClipTracks = (rewrite: Rewrite, pose: Pose): ClipTrack[][] => {
+  const { source, pinned } = rewrite
+  const { json } = source.model
+  if (!json.animations) return []
+  for (const { channels, samplers } of json.animations) {
+    for (const { sampler } of channels) rewrite.spend(4 * accessorAt(json, samplers[sampler].output).count)
+  }
+  const translations = translationErrors(rewrite, pose)
+  const chord = 2 * sinDegrees(ROTATION_DEGREES / 4)
+
+  const motionOf = ({ target: { node, path } }: Channel, sampler: AnimationSampler): ClipTrack["motion"] => {
+    const { input, output, interpolation = "LINEAR" } = sampler
+    if (node === undefined || (pinned && [input, output].some((at) => accessorAt(json, at).extensions)))
+      return undefined
+    if (path !== "translation" && path !== "rotation" && path !== "scale" && path !== "weights") return undefined
+    const times = source.floats(input)
+    const values = source.floats(output)
+    const size = values.length / times.length / (interpolation === "CUBICSPLINE" ? 3 : 1)
+    if (!Number.isInteger(size) || times.some((time, key) => key > 0 && time <= times[key - 1])) return undefined
+    let tolerance = path === "rotation" ? chord : path === "weights" ? WEIGHT_ERROR : translations[node]
+    if (path === "scale") {
+      const { least, most } = magnitudesOf(values)
+      tolerance = Math.max(least, most * LEAST_SCALE) * SCALE_ERROR
+    }
+    const rest =
+      path === "weights" ? Array.from({ length: size }, (_, at) => pose.weights[node][at] ?? 0) : pose.local[node][path]
+    return { curve: { path, interpolation, times, values, size, tolerance }, rest }
+  }
+  return json.animations.map(({ channels, samplers }) =>
+    channels.map((channel) => {
+      const sampler = samplers[channel.sampler]
+      return { channel, sampler, motion: motionOf(channel, sampler) }
+    })
+  )
+}
