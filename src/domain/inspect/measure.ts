@@ -12,7 +12,7 @@ import { sizeOf } from "../pose/topology.ts"
 const MAX_MEASURED_VERTICES = 100_000_000
 
 /** To the seven digits that a 32-bit float holds, and without the dust that rotations leave in place of zero. */
-export const tidy = (value: number): number => Number(Number(value.toFixed(7)).toPrecision(7)) + 0
+export const tidy = (value: number): number => Number(Number(value.toFixed(6)).toPrecision(7)) + 0
 
 type Numbers<Key extends string> = Readonly<Record<Key, readonly number[]>>
 export type Box = Numbers<"min" | "max" | "size" | "center">

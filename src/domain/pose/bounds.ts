@@ -27,7 +27,7 @@ export const boundsOfPoints = (lists: Iterable<Float32Array>): Bounds | undefine
 }
 
 /** One placement at a time, so that memory follows the largest. */
-export function* posedPositions(rig: Rig, pose: Pose, nodes: Iterable<number>): Generator<Float32Array> {
+function* posedPositions(rig: Rig, pose: Pose, nodes: Iterable<number>): Generator<Float32Array> {
   for (const placement of placementsOf(rig, pose, nodes)) yield poseVertices(rig, placement).positions
 }
 

@@ -18,7 +18,7 @@ export interface Placement {
   readonly weights: readonly number[]
 }
 
-export const primitivesOf = ({ model }: Rig, { mesh = -1 }: Node): readonly Primitive[] =>
+const primitivesOf = ({ model }: Rig, { mesh = -1 }: Node): readonly Primitive[] =>
   model.json.meshes?.[mesh]?.primitives ?? []
 
 const instanceAttributes = (node: Node) => node.extensions?.EXT_mesh_gpu_instancing?.attributes ?? {}
@@ -68,7 +68,7 @@ export function* placementsOf(rig: Rig, pose: Pose, nodes: Iterable<number>): Ge
 const LEAST_VERTICES = 32
 
 /** Inside `attempt`, before any work: nodes and instances let a small file ask for any number of vertices. */
-export const limitVertices = (rig: Rig, nodes: Iterable<number>, limit: number): void => {
+export const limitVertices = (rig: Rig, nodes: Iterable<number>, limit: number, frames = 1): void => {
   const { json } = rig.model
   const costOf = remember((primitives: readonly Primitive[]) =>
     primitives.reduce((sum, primitive) => {
@@ -80,9 +80,10 @@ export const limitVertices = (rig: Rig, nodes: Iterable<number>, limit: number):
   )
   let total = 0
   for (const node of nodes) total += instanceCount(rig, rig.nodes[node]) * costOf(primitivesOf(rig, rig.nodes[node]))
-  if (total <= limit) return
+  if (total * frames <= limit) return
   const amount = count(limit, "vertex", "vertices")
-  refuse("pose.too-large", `With every copy of its meshes counted, the model has more than ${amount}.`, {
-    hint: "Export a part of the scene."
+  const counted = frames > 1 ? `copy of its meshes in ${frames} frames` : "copy of its meshes"
+  refuse("pose.too-large", `With every ${counted} counted, the model has more than ${amount}.`, {
+    hint: frames > 1 ? "Ask for fewer frames." : "Export a part of the scene."
   })
 }

@@ -3,12 +3,13 @@ import { attempt } from "../diagnostic/refusal.ts"
 import type { Model } from "../gltf/model.ts"
 import type { Bitmap } from "../image/bitmap.ts"
 import { chooseCamera } from "./camera.ts"
+import { frame } from "./framing.ts"
 import { type CaptureOptions, DEFAULT_SIZE } from "./options.ts"
 import { drawPicture } from "./picture.ts"
 import { sceneOf } from "./scene.ts"
 import { BLANK_PICTURE, choosePose, prepareShoot } from "./shoot.ts"
 import type { Images } from "./texture-source.ts"
-import { cameraView, Framing } from "./view.ts"
+import { cameraView } from "./view.ts"
 
 /** One picture of a model, framed on it as it is posed. */
 export const captureModel = (model: Model, images: Images, options: CaptureOptions = {}): Outcome<Bitmap> =>
@@ -17,11 +18,10 @@ export const captureModel = (model: Model, images: Images, options: CaptureOptio
     const camera = chooseCamera(subject.rig, options)
     const pose = choosePose(subject.rig, options, report)
     const scene = sceneOf(subject, pose)
-    const points = scene.parts.map(({ positions }) => positions)
     const view =
       camera.kind === "own"
         ? cameraView(camera.camera, pose.world[camera.node], size, zoom)
-        : new Framing(camera.axes, camera.perspective, size).include(points).view(zoom)
+        : frame(scene.focusedPoints, camera.axes, camera.perspective, size, zoom)
     const stage = hasShadow(camera.kind === "orbit" && camera.perspective) ? scene.bounds : undefined
     const { bitmap, blank } = drawPicture(scene, view, { ...setting, stage })
     if (blank) report(BLANK_PICTURE)

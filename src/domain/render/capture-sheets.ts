@@ -3,22 +3,27 @@ import type { Outcome } from "../diagnostic/diagnostic.ts"
 import { attempt, refuse } from "../diagnostic/refusal.ts"
 import type { Model } from "../gltf/model.ts"
 import { type Bitmap, createBitmap, type Size } from "../image/bitmap.ts"
-import { boundsOfPoints, posedPositions } from "../pose/bounds.ts"
+import { boundsOfPoints } from "../pose/bounds.ts"
+import { limitVertices, placementsOf } from "../pose/placement.ts"
 import { poseAt } from "../pose/pose.ts"
+import { poseVertices } from "../pose/vertices.ts"
 import { chooseCamera, type Orbit, orbitOf } from "./camera.ts"
 import { fillRect, paste } from "./canvas.ts"
 import type { Rgba } from "./color.ts"
+import type { Focus } from "./focus.ts"
 import { drawText, TEXT_HEIGHT } from "./font.ts"
+import { aspectOf, frame } from "./framing.ts"
 import { type CaptureOptions, checkWhole } from "./options.ts"
 import { drawPicture } from "./picture.ts"
 import { sceneOf } from "./scene.ts"
 import { BLANK_PICTURE, chooseClip, choosePose, prepareShoot, showSeconds } from "./shoot.ts"
 import type { Images } from "./texture-source.ts"
-import { cameraView, Framing } from "./view.ts"
+import { cameraView } from "./view.ts"
 
 const SHEET_SIZE: Size = { width: 1280, height: 720 }
 const DEFAULT_FRAMES = 8
 const MAX_FRAMES = 64
+const MAX_SHEET_VERTICES = 100_000_000
 const LEAST_CELL = 16
 const FRAME: Rgba = [32, 36, 44, 255]
 const LABEL: Rgba = [232, 235, 240, 255]
@@ -66,7 +71,7 @@ export interface ClipSheetOptions extends Omit<CaptureOptions, "time"> {
 export const captureClipSheet = (model: Model, images: Images, options: ClipSheetOptions = {}): Outcome<Bitmap> =>
   attempt((report) => {
     const { subject, size, zoom, setting, hasShadow } = prepareShoot(model, images, options, SHEET_SIZE, report)
-    const { rig, nodes } = subject
+    const { rig, nodes, focus } = subject
     const camera = chooseCamera(rig, options)
     const { durationSeconds, tracks } = chooseClip(rig, options.clip)
     const frames = checkWhole(
@@ -75,21 +80,29 @@ export const captureClipSheet = (model: Model, images: Images, options: ClipShee
       1,
       MAX_FRAMES
     )
-    const times = Array.from({ length: frames }, (_, frame) => (durationSeconds * frame) / Math.max(1, frames - 1))
+    limitVertices(rig, nodes, MAX_SHEET_VERTICES, frames)
+    const times = Array.from({ length: frames }, (_, index) => (durationSeconds * index) / Math.max(1, frames - 1))
     // Frames are posed again for each use, since holding them all would multiply the memory.
-    function* everyPosition(): Generator<Float32Array> {
-      for (const time of times) yield* posedPositions(rig, poseAt(rig, tracks, time), nodes)
+    function* throughout(wanted: Focus): Generator<Float32Array> {
+      for (const time of times) {
+        for (const placement of placementsOf(rig, poseAt(rig, tracks, time), nodes)) {
+          if (wanted(placement)) yield poseVertices(rig, placement).positions
+        }
+      }
     }
-    const aspect = camera.kind === "own" ? 1.5 : new Framing(camera.axes, false, size).include(everyPosition()).aspect()
+    const points = () => throughout(focus)
+    const aspect = camera.kind === "own" ? 1.5 : aspectOf(points, camera.axes)
     const sheet = createSheet(size, frames, aspect)
     const view =
       camera.kind === "own"
         ? cameraView(camera.camera, poseAt(rig, tracks).world[camera.node], sheet.cell, zoom)
-        : new Framing(camera.axes, camera.perspective, sheet.cell).include(everyPosition()).view(zoom)
-    const stage = hasShadow(camera.kind === "orbit" && camera.perspective) ? boundsOfPoints(everyPosition()) : undefined
-    const blanks = times.map((time, frame) => {
+        : frame(points, camera.axes, camera.perspective, sheet.cell, zoom)
+    const stage = hasShadow(camera.kind === "orbit" && camera.perspective)
+      ? boundsOfPoints(throughout(() => true))
+      : undefined
+    const blanks = times.map((time, index) => {
       const { bitmap, blank } = drawPicture(sceneOf(subject, poseAt(rig, tracks, time)), view, { ...setting, stage })
-      sheet.place(frame, bitmap, showSeconds(time))
+      sheet.place(index, bitmap, showSeconds(time))
       return blank
     })
     if (blanks.every(Boolean)) report(BLANK_PICTURE)
@@ -111,10 +124,9 @@ export const captureViewSheet = (model: Model, images: Images, options: ViewShee
       ...["back", "right", "bottom"].map(side)
     ]
     const scene = sceneOf(subject, choosePose(subject.rig, options, report))
-    const points = scene.parts.map(({ positions }) => positions)
     const sheet = createSheet(size, cameras.length, 1)
     const views = cameras.map(([, { axes, perspective }]) =>
-      new Framing(axes, perspective, sheet.cell).include(points).view(zoom)
+      frame(scene.focusedPoints, axes, perspective, sheet.cell, zoom)
     )
     const focal = Math.min(...views.filter(({ perspective }) => !perspective).map((view) => view.focal))
     const blanks = views.map((view, index) => {

@@ -14,7 +14,7 @@ const POINT_SIZE = 4
 /** For each vertex: x and y in samples, both times the distance if in perspective, and the distance. */
 export const project = ({ positions }: Part, view: View, samples: number): Float64Array => {
   const { eye, right, up, back, perspective } = view
-  const [focal, middleX, middleY] = [view.focal * samples, (view.width * samples) / 2, (view.height * samples) / 2]
+  const [focal, middleX, middleY] = [view.focal * samples, view.centerX * samples, view.centerY * samples]
   const projected = new Float64Array(positions.length)
   for (let at = 0; at < positions.length; at += 3) {
     const x = positions[at] - eye[0]

@@ -71,8 +71,8 @@ export class Studio {
     // The rougher the surface, the more it reflects along its normal, and the softer the room's horizon.
     const normalHeight = dotAt(normal, up, 0)
     const height = (2 * facing * normalHeight - dotAt(toEye, up, 0)) * (1 - alpha) + normalHeight * alpha
-    const horizon = (height + 0.25) / (Math.abs(height + 0.25) + 0.04 + 1.2 * alpha)
-    let light = (0.42 + 0.16 * horizon + 0.14 * height) * occlusion
+    const horizon = (height + 0.1) / (Math.abs(height + 0.1) + 0.04 + 1.2 * alpha)
+    let light = (0.4 + 0.22 * horizon + 0.14 * height) * occlusion
     for (let at = 0; at < lights.length; at += 4) {
       const incidence = dotAt(normal, lights, at)
       if (incidence <= 0) continue

@@ -4,7 +4,7 @@ import type { Size } from "../image/bitmap.ts"
 import { parseColor, type Rgba } from "./color.ts"
 
 /** The azimuth from which a model that faces this way is seen from the front. */
-export const FORWARD = { north: 180, east: 90, south: 0, west: 270 } as const
+const FORWARD = { north: 180, east: 90, south: 0, west: 270 } as const
 export type Forward = keyof typeof FORWARD
 
 export interface CaptureOptions extends Partial<Size> {
@@ -16,6 +16,8 @@ export interface CaptureOptions extends Partial<Size> {
   readonly elevation?: number
   /** At 1 the model just fits. */
   readonly zoom?: number
+  /** The name or index of a node to frame, with all below it, in place of the whole model. */
+  readonly node?: string | number
   /** A name or an index. Without it or `time`, the model is at rest. */
   readonly clip?: string | number
   /** Seconds into the clip. */
@@ -33,8 +35,8 @@ export interface CaptureOptions extends Partial<Size> {
 export const MAX_SIDE = 4096
 export const DEFAULT_SIZE: Size = { width: 640, height: 360 }
 
-/** A middle tone, against which both black and white can be seen. */
-const DEFAULT_BACKGROUND = "#a3abb8"
+/** Slate blue: black, white and the greys of iron and stone all stand out against it. */
+const DEFAULT_BACKGROUND = "#566175"
 
 export const checkNumber = (name: string, value: number, least: number, most: number): number =>
   value >= least && value <= most

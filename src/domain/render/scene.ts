@@ -2,13 +2,15 @@
 import { refuse } from "../diagnostic/refusal.ts"
 import { accessorAt, COMPONENTS } from "../gltf/accessor.ts"
 import type { Primitive } from "../gltf/json.ts"
-import { determinant, mat4At } from "../math/matrix.ts"
+import { determinant } from "../math/matrix.ts"
 import { type Bounds, boundsOfPoints } from "../pose/bounds.ts"
 import { type Placement, placementsOf } from "../pose/placement.ts"
 import type { Pose } from "../pose/pose.ts"
 import type { Rig } from "../pose/rig.ts"
 import type { Topology } from "../pose/topology.ts"
 import { type PosedVertices, poseVertices } from "../pose/vertices.ts"
+import type { Focus } from "./focus.ts"
+import type { Points } from "./framing.ts"
 import type { Finish } from "./material.ts"
 
 /** By accessor element, so reach it through the topology's `vertices`. */
@@ -21,18 +23,22 @@ export interface Part extends Topology, PosedVertices {
   readonly finish: Finish
   /** Whether its transform turns clockwise faces outwards. */
   readonly mirrored: boolean
+  /** Whether the camera is framed on it. */
+  readonly focused: boolean
   readonly attribute: (semantic: string) => Attribute | undefined
 }
 
 export interface Scene {
   readonly parts: readonly Part[]
   readonly bounds: Bounds
+  readonly focusedPoints: Points
 }
 
 /** What stays the same from frame to frame. */
 export interface Subject {
   readonly rig: Rig
   readonly nodes: readonly number[]
+  readonly focus: Focus
   readonly finishOf: (primitive: Primitive) => Finish
 }
 
@@ -42,15 +48,26 @@ export const attributeOf = (rig: Rig, { attributes }: Primitive, semantic: strin
   return { values: rig.floats(accessor), size: COMPONENTS[accessorAt(rig.model.json, accessor).type] }
 }
 
-const partOf = ({ rig, finishOf }: Subject, placement: Placement): Part => {
-  const { primitive, matrix, joints } = placement
+const partOf = ({ rig, focus, finishOf }: Subject, placement: Placement): Part => {
+  const { primitive, matrix } = placement
   const finish = finishOf(primitive)
   const { corners, vertices, indices } = rig.topology(primitive)
   const directions = finish.maps.normal ? (["NORMAL", "TANGENT"] as const) : (["NORMAL"] as const)
   const { positions, normals, tangents } = poseVertices(rig, placement, directions)
-  const mirrored = determinant(joints ? mat4At(joints) : matrix) < 0
+  const mirrored = determinant(matrix) < 0
   const attribute = (semantic: string) => attributeOf(rig, primitive, semantic)
-  return { corners, vertices, indices, positions, normals, tangents, finish, mirrored, attribute }
+  return {
+    corners,
+    vertices,
+    indices,
+    positions,
+    normals,
+    tangents,
+    finish,
+    mirrored,
+    focused: focus(placement),
+    attribute
+  }
 }
 
 /** Inside `attempt`. */
@@ -66,5 +83,5 @@ export const sceneOf = (subject: Subject, pose: Pose): Scene => {
       hint: "Look for a huge scale on a node or in the clip."
     })
   }
-  return { parts, bounds }
+  return { parts, bounds, focusedPoints: () => parts.flatMap(({ focused, positions }) => (focused ? [positions] : [])) }
 }

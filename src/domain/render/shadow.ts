@@ -7,7 +7,7 @@ import { orbitAxes, type View } from "./view.ts"
 const CELLS = 128
 /** How much wider than the model the map is, which leaves room for the blur. */
 const MARGIN = 1.5
-const DARKNESS = 0.62
+const DARKNESS = 0.75
 
 /** Three box blurs along each axis are close to a Gaussian one. */
 const blur = (source: Float32Array, radius: number): Float32Array => {
@@ -39,7 +39,16 @@ export const groundShadow = (
   const side = MARGIN * Math.max(max[0] - min[0], max[2] - min[2], height / 2)
   if (!(side > 0) || view.eye[1] <= ground) return () => 0
   const [middleX, middleZ, focal] = [(min[0] + max[0]) / 2, (min[2] + max[2]) / 2, CELLS / side]
-  const lens = { width: CELLS, height: CELLS, perspective: false, focal, near: 0, far: Infinity }
+  const lens = {
+    width: CELLS,
+    height: CELLS,
+    centerX: CELLS / 2,
+    centerY: CELLS / 2,
+    perspective: false,
+    focal,
+    near: 0,
+    far: Infinity
+  }
   const below: View = { ...orbitAxes(0, -90), ...lens, eye: [middleX, ground - side, middleZ] }
   const rasterizer = new Rasterizer(parts, below, 1, CELLS, budget)
   rasterizer.drawDepth(0, CELLS, true)
@@ -49,10 +58,10 @@ export const groundShadow = (
   const cells = blur(fading(Math.max(1.5 * height, 0.1 * side)), 7).map((wide, at) => 0.6 * wide + 0.4 * contact[at])
 
   const { eye, right, up, back, perspective } = view
-  const rim = 0.05 * Math.min(view.width, view.height)
+  const rim = 0.08 * Math.min(view.width, view.height)
   return (column, row) => {
-    const x = (column + 0.5 - view.width / 2) / view.focal
-    const y = (view.height / 2 - row - 0.5) / view.focal
+    const x = (column + 0.5 - view.centerX) / view.focal
+    const y = (view.centerY - row - 0.5) / view.focal
     const offset = (axis: number): number => right[axis] * x + up[axis] * y
     const start = (axis: number): number => eye[axis] + (perspective ? 0 : offset(axis))
     const ray = (axis: number): number => (perspective ? offset(axis) : 0) - back[axis]
@@ -66,6 +75,6 @@ export const groundShadow = (
     const lower = cells[at + CELLS] + (cells[at + CELLS + 1] - cells[at + CELLS]) * (u % 1)
     // The picture is framed on the model, so the shadow fades out where the border would cut it off.
     const inset = Math.min(1, Math.min(column, row, view.width - 1 - column, view.height - 1 - row) / rim)
-    return DARKNESS * (upper + (lower - upper) * (v % 1)) * inset * (2 - inset)
+    return DARKNESS * (upper + (lower - upper) * (v % 1)) * inset * inset * (3 - 2 * inset)
   }
 }

@@ -9,6 +9,7 @@ import { readTracks, type Track } from "../pose/clip.ts"
 import { limitVertices } from "../pose/placement.ts"
 import { type Pose, poseAt } from "../pose/pose.ts"
 import { type Rig, rigOf, shownNodes } from "../pose/rig.ts"
+import { focusOnModel, focusOnNode } from "./focus.ts"
 import { finishesOf } from "./material.ts"
 import { type CaptureOptions, checkBackground, checkNumber, checkSize } from "./options.ts"
 import { type Setting, samplesFor } from "./picture.ts"
@@ -45,9 +46,10 @@ export const prepareShoot = (
   const variant =
     options.variant === undefined ? -1 : choose("capture", "variant", options.variant, variantNames(model.json))
   const finishes = finishesOf(model.json, images, report)
+  const focus = options.node === undefined ? focusOnModel(rig, nodes, report) : focusOnNode(rig, nodes, options.node)
   const samples = samplesFor(size)
   return {
-    subject: { rig, nodes, finishOf: (primitive) => finishes(materialIn(variant, primitive)) },
+    subject: { rig, nodes, focus, finishOf: (primitive) => finishes(materialIn(variant, primitive)) },
     size,
     zoom,
     setting: { background, samples, budget: budgetFor(size.width * size.height * samples * samples) },
