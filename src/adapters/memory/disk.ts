@@ -1,6 +1,6 @@
 /** A tree of files in memory, with the synchronous operations that the filesystem port is made of. */
 import { concatBytes } from "../../domain/bytes/bytes.ts"
-import { joinPath, nameOf, parentOf, resolveWithinRoot } from "../../domain/path/path.ts"
+import { joinPath, nameOf, parentOf, pathWithin, resolveWithinRoot } from "../../domain/path/path.ts"
 import { encodeUtf8 } from "../../domain/text/encoding.ts"
 import { type FileStat, FileSystemError, type FolderEntry } from "../../ports/file-system.ts"
 
@@ -66,10 +66,11 @@ export class MemoryDisk {
   }
 
   append(path: string, chunks: readonly Uint8Array[]): void {
-    this.write(path, concatBytes([this.read(path), ...chunks]))
+    this.write(path, concatBytes(this.stat(path) ? [this.read(path), ...chunks] : chunks))
   }
 
   link(path: string, target: string): void {
+    if (this.stat(path)) throw failure("failed", path, "already exists")
     this.#put(this.#place(path), { kind: "link", target })
   }
 
@@ -80,7 +81,9 @@ export class MemoryDisk {
   rename(from: string, to: string): void {
     const entry = this.#at(this.#place(from))
     if (!entry) throw failure("missing", from, "does not exist")
-    if (this.#place(from) === this.#place(to)) return
+    const within = pathWithin(this.#place(from), this.#place(to))
+    if (within === "") return
+    if (within !== undefined) throw failure("failed", from, "cannot move into itself")
     this.#put(this.#place(to), entry)
     this.remove(from)
   }
@@ -116,6 +119,7 @@ export class MemoryDisk {
     if (old?.kind === "folder" && (entry.kind !== "folder" || old.children.size > 0)) {
       throw failure("failed", real, "is a folder")
     }
+    if (old && old.kind !== "folder" && entry.kind === "folder") throw failure("failed", real, "is not a folder")
     this.#folder(parentOf(real)).children.set(nameOf(real), entry)
   }
 }

@@ -86,7 +86,7 @@ export const takeLock = (folder: string): (() => void) => {
       break
     } catch (cause) {
       // The last holder may remove the folder between our two steps.
-      if (!isMissing(cause) || tries === 3) throw cause
+      if (!isMissing(cause) || tries === 20) throw cause
     }
   }
   try {

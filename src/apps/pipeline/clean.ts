@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { parsePointer } from "../../domain/bundle/bundle-read.ts"
 import { BUNDLES_FOLDER, OWNER_NAME, POINTER_NAME } from "../../domain/bundle/catalog.ts"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
-import { LEDGER_NAME } from "../../domain/folder/ledger.ts"
+import { archivesIn, LEDGER_NAME } from "../../domain/folder/ledger.ts"
 import { MANIFEST_NAME } from "../../domain/pack/manifest.ts"
 import { joinPath, parentOf } from "../../domain/path/path.ts"
 import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
@@ -16,7 +16,7 @@ import { withBuild } from "./build.ts"
 import type { Step } from "./contents.ts"
 import { CURRENT_LINK } from "./publish/bundle.ts"
 import { isOwned, refuseLinks } from "./publish/claim.ts"
-import { lockOutput, PENDING_NAME } from "./publish/files.ts"
+import { holdsMore, lockOutput, PENDING_NAME } from "./publish/files.ts"
 import { readOwnership, readPublished, removeOldFiles } from "./publish/owned-files.ts"
 import { readWorkspace, workspaceRoot } from "./workspace/open.ts"
 
@@ -42,7 +42,9 @@ const cleanBundles = Effect.fnUntraced(function* (folder: string, selected: stri
   )
   if (all) {
     yield* fs.removeEmptyFolders([bundles])
-    if (!(yield* fs.statMany([bundles]))[0]) yield* fs.removeMany([joinPath(folder, OWNER_NAME)])
+    // Without the marker, whatever is left would make the next build refuse the directory.
+    const [left] = yield* fs.listMany([folder])
+    if (!holdsMore(left, OWNER_NAME)) yield* fs.removeMany([joinPath(folder, OWNER_NAME)])
   }
   return old.sort().map((name) => joinPath(bundles, name))
 })
@@ -78,9 +80,7 @@ const cleanPackFolder = Effect.fnUntraced(function* (folder: string, all: boolea
   yield* lockOutput(folder)
   const { ledger, save } = yield* readOwnership(folder)
   const current = all ? [] : ((yield* readPublished(folder)) ?? []).map(({ path }) => path)
-  // No manifest names the ZIP, which is the only file of ours with that ending beside the manifest and no hash.
-  const archives = all ? [] : [...ledger].filter(([path, hashes]) => /^[^/]+\.zip$/.test(path) && hashes.length > 0)
-  const keep = new Set([...current, ...archives.map(([path]) => path)])
+  const keep = new Set([...current, ...(all ? [] : archivesIn(ledger))])
   const manifest = all && (yield* namesIn(folder, [MANIFEST_NAME])).size > 0 ? [MANIFEST_NAME] : []
   yield* fs.removeMany(manifest.map((name) => joinPath(folder, name)))
   const removed = yield* removeOldFiles(folder, ledger, keep)

@@ -5,7 +5,7 @@
 import * as Effect from "effect/Effect"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
 import { type Digest, sameDigest } from "../../domain/pack/file-record.ts"
-import { FileSystem } from "../../ports/file-system.ts"
+import { FileSystem, type FileSystemError } from "../../ports/file-system.ts"
 import type { Hasher } from "../../ports/hasher.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
 import { type Failure, fail } from "../failure.ts"
@@ -35,6 +35,13 @@ const HOLD_BYTES = 64 * 1024 * 1024
 export const sourceChanged = (file: string) =>
   error("source.changed", "The file changed while the build was reading it.", { file, hint: "Build again." })
 
+/** A source that was there a moment ago and is gone has changed; the disk has not failed. */
+export const goneAsChanged = (root: string, sources: readonly { readonly path: string; readonly file: string }[]) =>
+  Effect.catch((cause: FileSystemError): Effect.Effect<never, Failure> => {
+    const gone = cause.reason === "missing" && sources.find(({ path }) => path === cause.path)
+    return gone ? fail(root, sourceChanged(gone.file)) : Effect.fail(cause)
+  })
+
 export const makeContents = (root: string, cache: CheckedCache): Contents => {
   const held = new Map<string, Uint8Array>()
   const origins = new Map<string, Origin>()
@@ -48,7 +55,9 @@ export const makeContents = (root: string, cache: CheckedCache): Contents => {
 
   const readSources = Effect.fnUntraced(function* (digests: readonly Digest[]) {
     const sources = digests.map(({ sha256 }) => origins.get(sha256) as Origin & { kind: "source" })
-    const contents = yield* (yield* FileSystem).readMany(sources.map(({ path }) => path))
+    const contents = yield* (yield* FileSystem)
+      .readMany(sources.map(({ path }) => path))
+      .pipe(goneAsChanged(root, sources))
     const changed = (yield* digestBytes(contents)).findIndex((now, at) => !sameDigest(now, digests[at]))
     return changed < 0 ? contents : yield* fail(root, sourceChanged(sources[changed].file))
   })

@@ -41,6 +41,10 @@ export const withFiles = (ledger: Ledger, files: readonly FileRecord[]): Ledger 
 export const isAsWritten = (hashes: readonly string[], sha256: string): boolean =>
   hashes.length === 0 || hashes.includes(sha256)
 
+/** No manifest names the pack's ZIP, so it is told by its place, its ending and a name that holds no hash. */
+export const archivesIn = (ledger: Ledger): string[] =>
+  [...ledger].filter(([path, hashes]) => /^[^/]+\.zip$/.test(path) && hashes.length > 0).map(([path]) => path)
+
 /** The files that a manifest names, or nothing if the bytes are no manifest. Quick, and checks no more than that. */
 export const filesNamedBy = (bytes: Uint8Array): FileRecord[] | undefined => {
   const { format, assets, sharedTextures } = (parseJson(bytes) ?? {}) as Record<string, unknown>

@@ -75,7 +75,10 @@ const problemsOf = (issue: Issue, path: JsonPath, value: unknown): Problem[] => 
     case "Encoding":
       return problemsOf(issue.issue, path, value)
     case "Composite":
-      return issue.issues.flatMap((inner) => problemsOf(inner, path, value))
+      // A plain value that fails several checks is still one mistake.
+      return issue.issues
+        .slice(0, typeof value === "object" ? undefined : 1)
+        .flatMap((inner) => problemsOf(inner, path, value))
     case "AnyOf":
       if (issue.issues.length === 0) return [unionMismatch(path, value, alternatives(issue.ast))]
       return issue.issues.map((inner) => problemsOf(inner, path, value)).reduce((a, b) => (b.length < a.length ? b : a))

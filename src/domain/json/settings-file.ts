@@ -39,12 +39,14 @@ const SYNTAX: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
 
 const tooDeepAt = (text: string): number | undefined => {
   const scanner = createScanner(text, true)
-  for (let depth = 0; scanner.getPosition() < text.length; ) {
+  // The parser goes on after an error, and a bracket of the wrong kind closes nothing for it.
+  const closers: string[] = []
+  while (scanner.getPosition() < text.length) {
     scanner.scan()
     const first = text[scanner.getTokenOffset()]
-    if (first === "{" || first === "[") depth++
-    if (first === "}" || first === "]") depth = Math.max(0, depth - 1)
-    if (depth > MAX_DEPTH) return scanner.getTokenOffset()
+    if (first === "{" || first === "[") closers.push(first === "{" ? "}" : "]")
+    else if (first === closers.at(-1)) closers.pop()
+    if (closers.length > MAX_DEPTH) return scanner.getTokenOffset()
   }
   return undefined
 }

@@ -6,9 +6,19 @@ import { schemaProblems } from "./schema-problems.ts"
 
 const MAX_PROBLEMS = 20
 
+/** Far more than any of our formats needs, and little enough that whatever walks the value may recurse. */
+const MAX_DEPTH = 64
+
+const nestsWithin = (value: unknown, depth: number): boolean =>
+  typeof value !== "object" ||
+  value === null ||
+  (depth > 0 && Object.values(value).every((member) => nestsWithin(member, depth - 1)))
+
+/** Nothing if the bytes are not JSON, or nest too deep. */
 export const parseJson = (bytes: Uint8Array): unknown => {
   try {
-    return JSON.parse(decodeText(bytes).value ?? "")
+    const value: unknown = JSON.parse(decodeText(bytes).value ?? "")
+    return nestsWithin(value, MAX_DEPTH) ? value : undefined
   } catch {
     return undefined
   }

@@ -32,13 +32,15 @@ const safeSegment = (segment: string): string => {
 }
 
 /** Gives each folder one spelling, the first seen: `Art/` and `art/` would merge on Windows and split again later. */
-const folderNamer = (): ((folder: string) => string) => {
+const folderNamer = (reserved: readonly string[]): ((folder: string) => string) => {
   const names = new Map([["", ""]])
   const spellings = new Map<string, string>()
+  const barred = new Set(reserved.map((name) => name.toLowerCase()))
   const nameFolder = (folder: string): string => {
     const known = names.get(folder)
     if (known !== undefined) return known
-    const wanted = joinPath(nameFolder(folder.includes("/") ? parentOf(folder) : ""), safeSegment(nameOf(folder)))
+    const safe = joinPath(nameFolder(folder.includes("/") ? parentOf(folder) : ""), safeSegment(nameOf(folder)))
+    const wanted = barred.has(safe.toLowerCase()) ? `x-${safe}` : safe
     const name = spellings.get(wanted.toLowerCase()) ?? wanted
     spellings.set(wanted.toLowerCase(), name)
     names.set(folder, name)
@@ -55,7 +57,7 @@ export interface EmittedName {
 
 /** A distinct name for each request, none of them in `reserved`. Requests come in a fixed order. */
 export const emittedNames = (requests: readonly NameRequest[], reserved: readonly string[]): EmittedName[] => {
-  const nameFolder = folderNamer()
+  const nameFolder = folderNamer(reserved)
   const names = requests.map(({ key, stem, extension }) => {
     const wanted = joinPath(nameFolder(stem.slice(0, Math.max(0, stem.lastIndexOf("/")))), safeSegment(nameOf(stem)))
     const ending = extension.replace(/\W/g, "").slice(0, MAX_EXTENSION_LENGTH)

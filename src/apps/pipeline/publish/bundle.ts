@@ -25,7 +25,7 @@ import { listFiles } from "../../files/folders.ts"
 import { VERSION } from "../../version.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
-import { PENDING_NAME, type PlannedFile, replaceFile, surveyIn, writeFiles } from "./files.ts"
+import { PENDING_LINK, PENDING_NAME, type PlannedFile, replaceFile, surveyIn, writeFiles } from "./files.ts"
 
 export const CURRENT_LINK = "current"
 
@@ -75,8 +75,7 @@ const linkCurrent = Effect.fnUntraced(
     const link = joinPath(folder, CURRENT_LINK)
     const target = `${BUNDLES_FOLDER}/${hash}`
     if ((yield* fs.realPath(link)) === joinPath(folder, target)) return []
-    const fresh = joinPath(folder, `${PENDING_NAME}-link`)
-    yield* fs.removeMany([fresh])
+    const fresh = joinPath(folder, PENDING_LINK)
     yield* fs.link(fresh, target)
     const swap = fs.renameMany([{ from: fresh, to: link }])
     // Windows cannot rename over a junction, and a copied project has a folder here.

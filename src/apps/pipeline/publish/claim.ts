@@ -5,10 +5,10 @@ import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { canonicalJson, canonicalText } from "../../../domain/json/canonical.ts"
 import { parseJson } from "../../../domain/json/stored-file.ts"
 import { joinPath } from "../../../domain/path/path.ts"
-import { FileSystem, LOCK_NAME } from "../../../ports/file-system.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
 import { stopOnErrors } from "../../failure.ts"
-import { isLitter, readStored } from "../../files/folders.ts"
-import { lockOutput, PENDING_NAME, replaceFile } from "./files.ts"
+import { readStored } from "../../files/folders.ts"
+import { holdsMore, lockOutput, replaceFile } from "./files.ts"
 import { blockedFolders } from "./owned-files.ts"
 
 export const isOwned = (folder: string) =>
@@ -41,9 +41,7 @@ export const claimDirectories = Effect.fnUntraced(function* (root: string, direc
     if (!(yield* isOwned(joinPath(root, directory)))) unmarked.push(directory)
   }
   const listings = yield* fs.listMany(unmarked.map((directory) => joinPath(root, directory)))
-  const occupied = unmarked.filter((_, at) =>
-    listings[at].some(({ name }) => name !== LOCK_NAME && name !== PENDING_NAME && !isLitter(name))
-  )
+  const occupied = unmarked.filter((_, at) => holdsMore(listings[at]))
   const hint = "Empty it, or choose another directory."
   yield* stopOnErrors(
     root,

@@ -3,9 +3,10 @@ import * as Effect from "effect/Effect"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { type FileRecord, sameDigest } from "../../../domain/pack/file-record.ts"
 import { joinPath } from "../../../domain/path/path.ts"
-import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import { FileSystem, type FileSystemError, type FolderEntry, LOCK_NAME } from "../../../ports/file-system.ts"
 import { stopOnErrors } from "../../failure.ts"
 import { inBatches } from "../../files/batches.ts"
+import { isLitter } from "../../files/folders.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { type Found, survey } from "../survey.ts"
@@ -13,6 +14,8 @@ import { streamArchive } from "./archive.ts"
 
 /** Where work in progress lies within an output folder. The lock makes one fixed name enough. */
 export const PENDING_NAME = ".pending-ashfox"
+/** Beside that folder and not in it, since Windows resolves a link's target when the link is made. */
+export const PENDING_LINK = `${PENDING_NAME}-link`
 
 /** A file to write. A ZIP is too large to pass around as bytes, so it names the files that it is made of. */
 export interface PlannedFile extends FileRecord {
@@ -69,10 +72,14 @@ export const replaceFile = Effect.fnUntraced(function* (
   yield* fs.renameMany([{ from: joinPath(pending, name), to: joinPath(folder, name) }])
 })
 
+/** Whether a locked folder holds anything but the lock, work in progress, litter and `expected`. */
+export const holdsMore = (entries: readonly FolderEntry[], ...expected: string[]): boolean =>
+  entries.some(({ name }) => ![LOCK_NAME, PENDING_NAME, ...expected].includes(name) && !isLitter(name))
+
 /** Locks a folder until the scope ends, with no work in progress left in it before or after. */
 export const lockOutput = Effect.fnUntraced(function* (folder: string) {
   const fs = yield* FileSystem
-  const sweep = fs.removeMany([joinPath(folder, PENDING_NAME)])
+  const sweep = fs.removeMany([PENDING_NAME, PENDING_LINK].map((name) => joinPath(folder, name)))
   yield* fs.lock(folder)
   yield* sweep
   yield* Effect.addFinalizer(() => Effect.ignore(sweep))

@@ -4,7 +4,6 @@ import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts
 import { withFiles } from "../../../domain/folder/ledger.ts"
 import { sameDigest } from "../../../domain/pack/file-record.ts"
 import { hasContentHash } from "../../../domain/pack/place-by-path.ts"
-import { foldPath } from "../../../domain/path/collisions.ts"
 import { joinPath } from "../../../domain/path/path.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { stopOnErrors } from "../../failure.ts"
@@ -12,7 +11,14 @@ import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { PENDING_NAME, type PlannedFile, surveyIn, writeFiles } from "./files.ts"
 import type { PackFiles } from "./game-pack.ts"
-import { blockedFolders, readOwnership, readPublished, removeOldFiles, removeWithFolders } from "./owned-files.ts"
+import {
+  aliasesAmong,
+  blockedFolders,
+  readOwnership,
+  readPublished,
+  removeOldFiles,
+  removeWithFolders
+} from "./owned-files.ts"
 
 export interface FolderChanges {
   readonly written: number
@@ -31,22 +37,24 @@ const isHashed = ({ path, sha256 }: PlannedFile): boolean => hasContentHash(path
 export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step<FolderChanges> = Effect.fnUntraced(
   function* (build, out, { manifest, assets, archive }) {
     const fs = yield* FileSystem
-    const { ledger, recovered, claimed, save } = yield* readOwnership(out)
+    const { ledger, recovered, claimed, save, restore } = yield* readOwnership(out)
     // The order of the renames: the manifest is the pointer, so it comes last.
     const wanted: PlannedFile[] = [...assets, ...(archive ? [archive] : []), manifest]
     const found = yield* surveyIn(build, out, wanted)
     const present = new Map(wanted.map((file, at) => [file, found[at]]))
     const due = wanted.filter((file) => !sameDigest(present.get(file)?.digest, file))
 
-    let ownedFolded: Set<string> | undefined
+    const unlisted = wanted.filter((file) => present.get(file) && file !== manifest && !ledger.has(file.path))
+    const respelled = yield* aliasesAmong(
+      out,
+      unlisted.map(({ path }) => path),
+      ledger.keys()
+    )
     const mayWrite = (file: PlannedFile): boolean => {
       const there = present.get(file)
       if (there?.kind !== "file") return !there
       if (file === manifest) return claimed
-      if (ledger.has(file.path) || isHashed(file) || (file === archive && recovered)) return true
-      // On Windows and macOS, what lies there may be our own file under its old spelling.
-      ownedFolded ??= new Set([...ledger.keys()].map(foldPath))
-      return ownedFolded.has(foldPath(file.path))
+      return ledger.has(file.path) || respelled.has(file.path) || isHashed(file) || (file === archive && recovered)
     }
     const duePaths = due.map(({ path }) => path)
     const obstacles = [...(yield* blockedFolders(out, duePaths)), ...duePaths.filter((_, at) => !mayWrite(due[at]))]
@@ -65,7 +73,7 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
     yield* writeFiles(build, out, direct).pipe(
       Effect.andThen(writeFiles(build, pending, staged)),
       Effect.andThen(build.sources.confirm()),
-      Effect.onError(() => Effect.ignore(Effect.andThen(removeWithFolders(out, fresh), save(ledger))))
+      Effect.onError(() => Effect.ignore(Effect.andThen(removeWithFolders(out, fresh), restore)))
     )
     const moves = staged.map(({ path }) => ({ from: joinPath(pending, path), to: joinPath(out, path) }))
     yield* Effect.uninterruptible(fs.renameMany(moves))

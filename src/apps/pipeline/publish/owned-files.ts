@@ -29,6 +29,8 @@ export interface Ownership {
   /** Whether a build of ours has written here, so that `assets.json` is ours whatever it now holds. */
   readonly claimed: boolean
   readonly save: (ledger: Ledger) => Io<void>
+  /** Undoes every `save`. */
+  readonly restore: Io<void>
 }
 
 /** What the folder's `assets.json` names, or nothing if it is no manifest. */
@@ -36,20 +38,38 @@ export const readPublished = (folder: string): Io<FileRecord[] | undefined> =>
   Effect.map(readStored(joinPath(folder, MANIFEST_NAME)), (bytes) => bytes && filesNamedBy(bytes))
 
 export const readOwnership: (folder: string) => Io<Ownership> = Effect.fnUntraced(function* (folder) {
-  let stored = yield* readStored(joinPath(folder, LEDGER_NAME))
-  const ledger = stored && parseLedger(stored)
+  const fs = yield* FileSystem
+  const original = yield* readStored(joinPath(folder, LEDGER_NAME))
+  const ledger = original && parseLedger(original)
   const published = ledger ? undefined : yield* readPublished(folder)
+  let stored = original
+  const store = Effect.fnUntraced(function* (bytes: Uint8Array) {
+    if (!stored || !equalBytes(stored, bytes)) yield* replaceFile(folder, LEDGER_NAME, bytes)
+    stored = bytes
+  })
   return {
     ledger: ledger ?? withFiles(new Map(), published ?? []),
     recovered: published !== undefined,
-    claimed: stored !== undefined || published !== undefined,
-    save: Effect.fnUntraced(function* (next) {
-      const bytes = encodeLedger(next)
-      if (!stored || !equalBytes(stored, bytes)) yield* replaceFile(folder, LEDGER_NAME, bytes)
-      stored = bytes
-    })
+    claimed: original !== undefined || published !== undefined,
+    save: (next) => store(encodeLedger(next)),
+    restore: original ? store(original) : fs.removeMany([joinPath(folder, LEDGER_NAME)])
   }
 })
+
+/** Which of `paths` are the very file that one of `others` is, as `hero.png` is `Hero.png` on Windows and macOS. */
+export const aliasesAmong: (folder: string, paths: readonly string[], others: Iterable<string>) => Io<Set<string>> =
+  Effect.fnUntraced(function* (folder, paths, others) {
+    const fs = yield* FileSystem
+    const aliases = new Set<string>()
+    const byFolded = new Map(paths.length === 0 ? [] : [...others].map((path) => [foldPath(path), path]))
+    for (const path of paths) {
+      const namesake = byFolded.get(foldPath(path))
+      if (namesake === undefined) continue
+      const [a, b] = yield* Effect.forEach([path, namesake], (name) => fs.realPath(joinPath(folder, name)))
+      if (a === b) aliases.add(path)
+    }
+    return aliases
+  })
 
 /** The folders above `paths` that are really files or links. Nothing is written or removed through those. */
 export const blockedFolders: (folder: string, paths: readonly string[]) => Io<Set<string>> = Effect.fnUntraced(
@@ -75,14 +95,11 @@ export const removeOldFiles: (folder: string, ledger: Ledger, keep: ReadonlySet<
     if (old.length === 0) return []
     const blocked = yield* blockedFolders(folder, old)
     const stats = yield* fs.statMany(old.map((path) => joinPath(folder, path)))
-    const kept = new Map([...keep].map((path) => [foldPath(path), joinPath(folder, path)]))
+    const renamed = yield* aliasesAmong(folder, old, keep)
     const doomed: string[] = []
     for (const [at, name] of old.entries()) {
       const [stat, path, hashes] = [stats[at], joinPath(folder, name), ledger.get(name) ?? []]
-      if (stat?.kind !== "file" || foldersAbove(name).some((above) => blocked.has(above))) continue
-      // After `Hero.png` became `hero.png`, the old name is the new file on Windows and macOS.
-      const namesake = kept.get(foldPath(name))
-      if (namesake && (yield* fs.realPath(namesake)) === (yield* fs.realPath(path))) continue
+      if (stat?.kind !== "file" || renamed.has(name) || foldersAbove(name).some((above) => blocked.has(above))) continue
       const [digest] = hashes.length === 0 ? [] : yield* digestFiles([{ path, byteLength: stat.byteLength }])
       if (!digest || isAsWritten(hashes, digest.sha256)) doomed.push(name)
     }

@@ -6,7 +6,7 @@ import { type Digest, type FileRecord, recordAt, sameDigest } from "../../../dom
 import { showSize } from "../../../domain/text/amounts.ts"
 import { sortBy } from "../../../domain/text/order.ts"
 import { stopOnErrors } from "../../failure.ts"
-import { type Contents, type Step, sourceChanged } from "../contents.ts"
+import { type Contents, goneAsChanged, type Step, sourceChanged } from "../contents.ts"
 import type { Memo } from "../memo.ts"
 import { type Found, survey } from "../survey.ts"
 import type { Absence, Listing } from "./listing.ts"
@@ -53,7 +53,9 @@ export const makeSources = (root: string, listing: Listing, memo: Memo, contents
       else known.set(files[at], place)
     }
     const paths = present.map(({ path }) => path)
-    const found = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES, onRead: contents.hold })
+    const found = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES, onRead: contents.hold }).pipe(
+      goneAsChanged(root, present)
+    )
     for (const [at, { file, path }] of present.entries()) {
       const digest = digestOf(found[at])
       known.set(file, digest)
@@ -78,7 +80,7 @@ export const makeSources = (root: string, listing: Listing, memo: Memo, contents
     opened: () => sortBy(opened, ({ file }) => file).map(({ file, digest }) => recordAt(file, digest)),
     confirm: Effect.fnUntraced(function* () {
       const paths = opened.map(({ path }) => path)
-      const now = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES })
+      const now = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES }).pipe(goneAsChanged(root, opened))
       const changed = opened.filter(({ digest }, at) => !sameDigest(now[at]?.digest, digest))
       yield* stopOnErrors(
         root,
