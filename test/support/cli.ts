@@ -41,6 +41,14 @@ interface Options {
   env?: Record<string, string>
 }
 
+interface Ending {
+  status: number | null
+  signal: string | null
+  bytes: Buffer
+  stdout: string
+  stderr: string
+}
+
 /** Starts the command with a cache of the test file's own. */
 export const start = (args: string[], { cwd = scratch, env }: Options = {}) => {
   const child = spawn(process.execPath, [CLI, ...args], {
@@ -51,10 +59,10 @@ export const start = (args: string[], { cwd = scratch, env }: Options = {}) => {
   const [out, err]: Buffer[][] = [[], []]
   child.stdout.on("data", (chunk) => out.push(chunk))
   child.stderr.on("data", (chunk) => err.push(chunk))
-  const ended = new Promise<{ status: number | null; bytes: Buffer; stdout: string; stderr: string }>((resolve) =>
-    child.on("close", (status) => {
+  const ended = new Promise<Ending>((resolve) =>
+    child.on("close", (status, signal) => {
       const bytes = Buffer.concat(out)
-      resolve({ status, bytes, stdout: bytes.toString(), stderr: Buffer.concat(err).toString() })
+      resolve({ status, signal, bytes, stdout: bytes.toString(), stderr: Buffer.concat(err).toString() })
     })
   )
   return { child, ended }

@@ -1,0 +1,89 @@
+/** Only the build that dies is a process of its own. What follows it runs here, on the same disk and cache. */
+import { cpSync, readdirSync } from "node:fs"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import { describe, expect, it } from "vitest"
+import { nodeLayer } from "../../src/adapters/node/layer.ts"
+import { buildFolder } from "../../src/apps/pipeline/folder.ts"
+import { buildWorkspace } from "../../src/apps/pipeline/workspace/build.ts"
+import { verify } from "../../src/apps/validator/verify.ts"
+import { ashfox, folderOf, readTree, writeFiles } from "../support/cli.ts"
+import { pngOf } from "../support/images.ts"
+
+const PRELOAD = new URL("../support/signal-at.mjs", import.meta.url)
+
+const SETTINGS = { packs: [{ name: "game", archive: true, assets: [{ glob: "art/*" }] }] }
+
+const KINDS = {
+  "a folder build": {
+    args: ["build", "art", "--out", "dist", "--archive"],
+    build: (root) => buildFolder(join(root, "art"), join(root, "dist"), { archive: true }),
+    targets: ["dist", "dist/assets.zip"]
+  },
+  // Stable names are replaced one by one, so between those renames the folder cannot verify.
+  "a folder build with stable names": {
+    args: ["build", "art", "--out", "dist", "--no-hash"],
+    build: (root) => buildFolder(join(root, "art"), join(root, "dist"), { hash: false }),
+    targets: []
+  },
+  "a workspace build": { args: ["build"], build: buildWorkspace, targets: ["dist/build", "dist/game"] }
+}
+
+describe.skipIf(process.platform === "win32").each(Object.entries(KINDS))("%s", (_, { args, build, targets }) => {
+  const run = (root: string, effect) =>
+    Effect.runPromise(Effect.provide(effect, nodeLayer({ cacheDirectory: join(root, "cache") })))
+  const verified = (root: string) => Promise.all(targets.map((target) => run(root, verify(join(root, target)))))
+  const listing = (root: string) => readdirSync(join(root, "dist"), { recursive: true }).sort()
+
+  /** Two builds lie behind it, so the next one has files to write and files to remove. */
+  const prepared = (async () => {
+    const root = folderOf({ ".ashfoxworkspace": SETTINGS })
+    for (const seed of [1, 2]) {
+      writeFiles(root, { "art/coin.png": pngOf(4, 4, seed) })
+      await run(root, build(root))
+    }
+    return writeFiles(root, { "art/coin.png": pngOf(5, 5) })
+  })()
+
+  const strike = async (signal: string, nth: number) => {
+    const root = folderOf()
+    cpSync(await prepared, root, { recursive: true, verbatimSymlinks: true })
+    const env = { NODE_OPTIONS: `--import=${PRELOAD}`, SIGNAL_AT: `${signal}:${nth}`, ASHFOX_CACHE_DIR: "cache" }
+    return { root, ...(await ashfox([...args, "--json"], { cwd: root, env })) }
+  }
+
+  it("survives SIGKILL at each change to the disk", async () => {
+    const whole = await strike("SIGKILL", 0)
+    const changes = Number(/changes: (\d+)/.exec(whole.stderr)?.[1])
+    expect([whole.status, changes > 15]).toEqual([0, true])
+    await run(whole.root, build(whole.root))
+
+    const check = async (nth: number) => {
+      const { root, signal } = await strike("SIGKILL", nth)
+      expect(signal).toBe("SIGKILL")
+      await verified(root)
+      // The second build drops what a folder keeps of the one before.
+      for (let again = 0; again < 2; again++) expect((await run(root, build(root))).warnings).toEqual([])
+      expect(listing(root), `change ${nth}`).toEqual(listing(whole.root))
+      expect(readTree(join(root, "dist")), `change ${nth}`).toEqual(readTree(join(whole.root, "dist")))
+    }
+    await Promise.all(
+      [1, 2].map(async (first) => {
+        for (let nth = first; nth <= changes; nth += 2) await check(nth)
+      })
+    )
+  })
+
+  it.each([
+    ["SIGINT", 2],
+    ["SIGTERM", 7]
+  ])("stops on %s with exit code 130, and leaves the output as it was", async (signal, nth) => {
+    const { root, status, stdout } = await strike(signal, nth)
+    expect([status, JSON.parse(stdout)]).toMatchObject([
+      130,
+      { ok: false, result: null, diagnostics: [{ code: "build.cancelled" }] }
+    ])
+    expect(listing(root)).toEqual(listing(await prepared))
+    expect(readTree(join(root, "dist"))).toEqual(readTree(join(await prepared, "dist")))
+  })
+})
