@@ -126,6 +126,18 @@ describeWith("chromium", "the runtime in Chromium", () => {
     expect(await visit()).toEqual({ offline: false, got: ALL, fetched: ["assets", "a", "b", "c"] })
   })
 
+  it("makes room for new files under a quota that is below its own bound", async () => {
+    const { page, context, origin, deploy, visit } = await setUp()
+    const ids = [..."abcdefghijkl"]
+    deploy(Object.fromEntries(ids.map((id) => [id, noise(id, 200_000)])))
+    await page.goto(origin)
+    await (await context.newCDPSession(page)).send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1_300_000 })
+    await visit(ids)
+    // The browser frees space in its own time.
+    await vi.waitFor(async () => expect((await visit(["l"])).fetched).toEqual(["assets"]), 30_000)
+    expect((await visit(["a"])).fetched).toEqual(["assets", "a"])
+  })
+
   it("mends a corrupt cache", async () => {
     const { page, visit } = await setUp()
     await visit()

@@ -31,8 +31,11 @@ const useOf = (area: CacheArea, size: number): Use => {
   return { size, rank: [area === "memo" ? 1 : 0, lastTime] }
 }
 
-/** Removes entries until `total` is at most `limit`, and records what is left. */
-const evict = async (transaction: IDBTransaction, total: number, limit: number): Promise<void> => {
+const totalIn = async (uses: IDBObjectStore): Promise<number> =>
+  sizeOf(await done(uses.get(TOTAL))) || (await done(uses.getAll())).reduce((sum, use) => sum + sizeOf(use), 0)
+
+/** Removes entries until `total` is at most `limit`. Gives what is left. */
+const evict = async (transaction: IDBTransaction, total: number, limit: number): Promise<number> => {
   const uses = transaction.objectStore(USES)
   let left = total
   while (left > limit) {
@@ -41,7 +44,7 @@ const evict = async (transaction: IDBTransaction, total: number, limit: number):
     if (oldest) transaction.objectStore(BYTES).delete(oldest.primaryKey)
     oldest?.delete()
   }
-  uses.put({ size: Math.max(0, left) }, TOTAL)
+  return Math.max(0, left)
 }
 
 export const indexedDbCacheLayer = (maxBytes: number, name = "ashfox"): Layer.Layer<Cache> => {
@@ -100,7 +103,7 @@ export const indexedDbCacheLayer = (maxBytes: number, name = "ashfox"): Layer.La
   const put = (area: CacheArea, entries: readonly CacheEntry[]): Promise<void> =>
     transact([BYTES, USES], "readwrite", async (transaction) => {
       const uses = transaction.objectStore(USES)
-      let total = sizeOf(await done(uses.get(TOTAL)))
+      let total = await totalIn(uses)
       for (const { key, bytes } of entries) {
         total += bytes.length - sizeOf(await done(uses.get(`${area}/${key}`)))
         // Of a view, the whole buffer would be stored.
@@ -108,7 +111,7 @@ export const indexedDbCacheLayer = (maxBytes: number, name = "ashfox"): Layer.La
         transaction.objectStore(BYTES).put(own, `${area}/${key}`)
         uses.put(useOf(area, bytes.length), `${area}/${key}`)
       }
-      await evict(transaction, total, maxBytes)
+      uses.put({ size: await evict(transaction, total, maxBytes) }, TOTAL)
     })
 
   const putMany = async (area: CacheArea, entries: readonly CacheEntry[]): Promise<void> => {
@@ -120,8 +123,12 @@ export const indexedDbCacheLayer = (maxBytes: number, name = "ashfox"): Layer.La
       if ((cause as Error | null)?.name !== "QuotaExceededError") throw cause
       // The browser's quota is below our bound. Old files make room, but not for one that would displace them all.
       await transact([BYTES, USES], "readwrite", async (transaction) => {
-        const total = sizeOf(await done(transaction.objectStore(USES).get(TOTAL)))
-        if (total > 2 * size) await evict(transaction, total, total - 2 * size)
+        const uses = transaction.objectStore(USES)
+        const total = await totalIn(uses)
+        if (total <= 2 * size) return
+        await evict(transaction, total, total - 2 * size)
+        // Over its quota, Chromium commits a transaction only if all that it does is delete.
+        uses.delete(TOTAL)
       })
       await put(area, entries)
     }
