@@ -1,5 +1,6 @@
 /** What a source becomes: finished files, by digest, and the facts about them that a delivery states. */
 import type { SoundInfo } from "../audio/sound.ts"
+import type { Diagnostic } from "../diagnostic/diagnostic.ts"
 import type { Digest } from "./file-record.ts"
 
 export interface Clip {
@@ -16,6 +17,10 @@ export interface ModelProduct {
   readonly file: ProductFile
   readonly clips: readonly Clip[]
   readonly requiredExtensions: readonly string[]
+  /** Which way its author made it face, where the source says. */
+  readonly forward?: "north" | "east" | "south" | "west"
+  /** Why it may not ship, such as a loop that jumps. It can still be inspected and drawn, to find the cause. */
+  readonly obstacles?: readonly Diagnostic[]
 }
 
 export interface SpriteProduct {
@@ -50,6 +55,9 @@ export const productFile = (extension: string, { sha256, byteLength }: Digest): 
   sha256,
   byteLength
 })
+
+export const obstaclesOf = (product: Product): readonly Diagnostic[] =>
+  (product.kind === "model" && product.obstacles) || []
 
 /** A product's files in order, each with its variant's id if it is a sound. */
 export const filesOf = (product: Product): readonly { readonly id?: string; readonly file: ProductFile }[] =>

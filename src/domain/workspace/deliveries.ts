@@ -3,7 +3,7 @@ import type { Delivery } from "../bundle/catalog.ts"
 import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
 import { recordAt } from "../pack/file-record.ts"
 import type { Placement } from "../pack/game-pack.ts"
-import { type FileProduct, filesOf, type Product } from "../pack/product.ts"
+import { type FileProduct, filesOf, obstaclesOf, type Product } from "../pack/product.ts"
 import type { Export, ExportBinding } from "./workspace.ts"
 
 export type ExportProduct = Exclude<Product, FileProduct>
@@ -16,7 +16,7 @@ export const namedAfterExport = (product: ExportProduct, name: string): ExportPr
 
 export const exportFaults = (item: Export, file: string, product: ExportProduct): Diagnostic[] => {
   const { extension } = filesOf(product)[0].file
-  if (item.format === undefined || item.format === extension) return []
+  if (item.format === undefined || item.format === extension) return [...obstaclesOf(product)]
   const message = `Export "${item.name}" asks for ${item.format}, but "${file}" is a ${product.kind} that gives ${extension}.`
   return [error("export.kind", message, { ...item.span, hint: 'Leave "format" out, or name another source.' })]
 }

@@ -1,3 +1,4 @@
+import { CAMERA_PRESETS } from "../../../domain/render/camera.ts"
 import { captureAsset } from "../../pipeline/single/capture.ts"
 import { defineCommand } from "../command.ts"
 import { deliver, SINGLE_FLAGS } from "../single-output.ts"
@@ -15,11 +16,12 @@ export const command = defineCommand({
     camera: {
       type: "text",
       value: "name",
-      help: "perspective, front, back, left, right, top, bottom, or the model's own"
+      help: `${CAMERA_PRESETS.join(", ")}, or the model's own`
     },
     azimuth: { type: "number", value: "degrees", help: "Around the model, from its front" },
     elevation: { type: "number", value: "degrees", help: "Above the horizon" },
     zoom: { type: "number", help: "At 1 the model just fits" },
+    node: { type: "text", value: "name", help: "Frame this node and what hangs from it" },
     width: { type: "number", value: "pixels", help: "Of the picture (640)" },
     height: { type: "number", value: "pixels", help: "Of the picture (360)" },
     clip: { type: "text", value: "name", help: "The clip to pose the model in" },

@@ -9,6 +9,7 @@ export const HANDLERS = {
   "gltf.dependencies": async () => (await import("./gltf.ts")).gltfDependencies,
   "gltf.portable": async () => (await import("./gltf.ts")).portableGltf,
   "image.import": async () => (await import("./image.ts")).importImage,
+  "language.compile": async () => (await import("./compile.ts")).compile,
   "language.outline": async () => (await import("./outline.ts")).outline,
   "sound.import": async () => (await import("./sound.ts")).importSound,
   "sound.vorbis": async () => (await import("./sound.ts")).encodeVorbis

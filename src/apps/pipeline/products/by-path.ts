@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
 import { caseClashes, type SourceProduct } from "../../../domain/pack/place-by-path.ts"
+import { obstaclesOf } from "../../../domain/pack/product.ts"
 import type { PathTest } from "../../../domain/path/glob.ts"
 import { familyOf } from "../../../domain/source/source-kind.ts"
 import type { Build } from "../build.ts"
@@ -46,6 +47,11 @@ export const gatherAssets: (
   return {
     assets,
     skipped: rest.filter((path) => !wanted.has(path) && !first.dependencies.has(path)),
-    diagnostics: [...caseClashes(used), ...first.diagnostics, ...second.diagnostics]
+    diagnostics: [
+      ...caseClashes(used),
+      ...first.diagnostics,
+      ...second.diagnostics,
+      ...assets.flatMap(({ product }) => obstaclesOf(product))
+    ]
   }
 })

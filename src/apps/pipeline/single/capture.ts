@@ -25,7 +25,7 @@ export interface CaptureOptions extends SourceOptions, Omit<ViewOptions, "varian
 }
 
 const SIZE = ["width", "height"]
-const LOOK = [...SIZE, "zoom", "clip", "forward", "background", "shadow", "variant", "sheet"]
+const LOOK = [...SIZE, "zoom", "node", "clip", "forward", "background", "shadow", "variant", "sheet"]
 const CAMERA = [...LOOK, "camera", "azimuth", "elevation"]
 
 /** What can be drawn, and the options that each takes. */

@@ -3,7 +3,7 @@ import { encodeWav } from "../../../domain/audio/wav-encode.ts"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { writeSeparateGltf } from "../../../domain/gltf/write-separate.ts"
 import { encodePng } from "../../../domain/image/png-encode.ts"
-import { filesOf, type SoundProduct } from "../../../domain/pack/product.ts"
+import { filesOf, obstaclesOf, type SoundProduct } from "../../../domain/pack/product.ts"
 import { packSettings } from "../../../domain/pack/settings.ts"
 import { writeZip } from "../../../domain/zip/write.ts"
 import { fail, type Reported, stopOnErrors } from "../../failure.ts"
@@ -34,6 +34,7 @@ type Made = Step<Pick<Exported, "bytes"> & Partial<Reported>>
 
 const exportModel = Effect.fnUntraced(function* (opened: OpenedSource, format: SingleFormat) {
   const [glb] = opened.contents
+  yield* stopOnErrors(opened.root, obstaclesOf(opened.product))
   if (format === "glb") return { bytes: glb }
   return { bytes: writeZip(writeSeparateGltf(yield* valueFor(opened, yield* modelOf(glb)), opened.name)) }
 })

@@ -1,7 +1,7 @@
 /** The steps that `export`, `inspect` and `capture` share. */
 import * as Effect from "effect/Effect"
 import { error, inFile, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
-import type { SoundProduct } from "../../../domain/pack/product.ts"
+import { obstaclesOf, type SoundProduct } from "../../../domain/pack/product.ts"
 import { didYouMean } from "../../../domain/text/nearest.ts"
 import { type DiagnosticError, fail, stopOnErrors, valueOrFail } from "../../failure.ts"
 import type { OpenedSource } from "./open.ts"
@@ -42,5 +42,6 @@ export const variantIndex = (
 export const modelWithImages = Effect.fnUntraced(function* (opened: OpenedSource) {
   const model = yield* valueFor(opened, yield* modelOf(opened.contents[0]))
   const images = yield* imagesOf(model)
-  return { model, images: images.value ?? [], warnings: inFile(opened.file, images.diagnostics) }
+  const obstacles = obstaclesOf(opened.product).map((found) => ({ ...found, severity: "warning" as const }))
+  return { model, images: images.value ?? [], warnings: inFile(opened.file, [...obstacles, ...images.diagnostics]) }
 })
