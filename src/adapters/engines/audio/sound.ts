@@ -1,0 +1,130 @@
+import type { SoundAsset } from "../../../domain/pack/manifest.ts"
+import { disposed, unknownName, unreadable } from "../errors.ts"
+import type { Freeable, Shared } from "../shared.ts"
+import { decodeSamples, isLong, loopOf, type Recording } from "./recording.ts"
+import { startVoice, type Voice, type VoiceControl, type VoiceOptions } from "./voice.ts"
+
+export interface SoundOptions {
+  /**
+   * `true` downloads and checks the file, then decodes it while it plays. `false` decodes it whole. By default long
+   * sounds stream. `"unverified"` plays straight from the server: it starts at once, unchecked and uncached.
+   */
+  readonly stream?: boolean | "unverified"
+  /** For every voice of this sound. */
+  readonly destination?: AudioNode
+}
+
+export interface PlaySoundOptions<Variant extends string = string> extends VoiceOptions {
+  /** By default a random one, never the same twice running. */
+  readonly variant?: Variant
+}
+
+export interface Sound<Variant extends string = string> {
+  readonly variants: readonly {
+    readonly id: Variant
+    readonly durationSeconds: number
+    readonly loop: boolean
+    readonly streamed: boolean
+  }[]
+  /** Make your own nodes in this one, to give them as a `destination`. */
+  readonly context: BaseAudioContext
+  /** Voices may overlap. */
+  play(options?: PlaySoundOptions<Variant>): Voice<Variant>
+  /** Stops every voice that this handle started. */
+  stop(options?: { readonly fadeSeconds?: number }): void
+  dispose(): void
+}
+
+export interface LoadedSound extends Freeable {
+  readonly id: string
+  readonly recordings: readonly Recording[]
+}
+
+export interface SoundFiles {
+  file(path: string): Promise<Uint8Array<ArrayBuffer>>
+  urlOf(path: string): string | undefined
+}
+
+/** Safari does not look into a blob to find its type. */
+const MEDIA_TYPES: Readonly<Record<string, string>> = { mp3: "audio/mpeg" }
+
+export const loadSound = async (
+  { id, codec, variants }: SoundAsset,
+  files: SoundFiles,
+  context: BaseAudioContext,
+  stream: SoundOptions["stream"]
+): Promise<LoadedSound> => {
+  const dataOf = async (variant: SoundAsset["variants"][number]): Promise<Recording["data"]> => {
+    const url = stream === "unverified" && files.urlOf(variant.file)
+    if (url) return url
+    const bytes = await files.file(variant.file)
+    if (stream ?? isLong(variant)) return new Blob([bytes], { type: MEDIA_TYPES[codec] ?? `audio/${codec}` })
+    return decodeSamples(bytes, variant, context).catch((cause) => {
+      throw unreadable(`The sound "${id}"`, cause)
+    })
+  }
+  const recordings = variants.map(async (variant) => {
+    const data = await dataOf(variant)
+    return { id: variant.id, durationSeconds: variant.durationSeconds, loop: loopOf(variant), data }
+  })
+  return { id, recordings: await Promise.all(recordings) }
+}
+
+/** By sound and not by handle, since a game may ask for a new handle each time it plays. */
+const lastPlayed = new WeakMap<LoadedSound, Recording>()
+
+export const createSound = (
+  shared: Shared<LoadedSound>,
+  destination: AudioNode,
+  onError: (error: unknown) => void
+): Sound => {
+  const owner = `The sound "${shared.current.id}"`
+  const voices = new Set<VoiceControl>()
+  let alive = true
+  const find = (id: string): Recording | undefined => shared.current.recordings.find((other) => other.id === id)
+  const choose = (id: string | undefined): Recording => {
+    const { recordings } = shared.current
+    const fresh = recordings.filter((other) => other !== lastPlayed.get(shared.current))
+    const chosen = id === undefined ? (fresh[Math.floor(Math.random() * fresh.length)] ?? recordings[0]) : find(id)
+    if (chosen) return chosen
+    const known = recordings.map((other) => other.id)
+    throw unknownName(owner, "variant", id ?? "", known)
+  }
+  const stop: Sound["stop"] = (options) => {
+    for (const { voice } of voices) voice.stop(options)
+  }
+  const dispose = (): void => {
+    alive = false
+    stop()
+    release()
+  }
+  const release = shared.hold({
+    dispose,
+    swap: () => {
+      for (const { voice, swap } of voices) swap(find(voice.variant))
+    }
+  })
+  return {
+    get variants() {
+      return shared.current.recordings.map(({ id, durationSeconds, loop, data }) => ({
+        id,
+        durationSeconds,
+        loop: loop !== undefined,
+        streamed: !(data instanceof AudioBuffer)
+      }))
+    },
+    context: destination.context,
+    play: (options = {}) => {
+      if (!alive) throw disposed(owner)
+      const recording = choose(options.variant)
+      lastPlayed.set(shared.current, recording)
+      const routed = { ...options, destination: options.destination ?? destination }
+      const control = startVoice(recording, routed, (cause) => onError(unreadable(owner, cause)))
+      voices.add(control)
+      control.voice.ended.then(() => voices.delete(control))
+      return control.voice
+    },
+    stop,
+    dispose
+  }
+}

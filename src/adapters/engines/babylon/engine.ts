@@ -1,0 +1,51 @@
+import type { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
+import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js"
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js"
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js"
+import type { Scene } from "@babylonjs/core/scene.js"
+import type { Engine } from "../bind.ts"
+import type { Graph } from "../graph.ts"
+import { EXTENSIONS } from "./extensions.ts"
+import { loadOriginal } from "./load.ts"
+import { createSpriteView } from "./sprite.ts"
+
+export interface ClockOptions {
+  /** `false` leaves it to the game to call `update`. By default clips move on whenever the scene renders. */
+  readonly autoUpdate?: boolean
+}
+
+/** As the scene's own animations count time: at most a second a frame, or a fixed step if it asks for one. */
+const frameSeconds = (scene: Scene): number => {
+  if (!scene.animationsEnabled) return 0
+  const milliseconds = scene.useConstantAnimationDeltaTime ? 16 : Math.min(scene.getEngine().getDeltaTime(), 1000)
+  return (milliseconds / 1000) * scene.animationTimeScale
+}
+
+const graphOf = (scene: Scene, { autoUpdate = true }: ClockOptions): Graph<TransformNode> => ({
+  get mirrored() {
+    return !scene.useRightHandedSystem
+  },
+  group: (name) => new TransformNode(name, scene),
+  setParent: (child, parent) => {
+    child.parent = parent
+  },
+  // Lights and cameras are among them, and have a `parent` like any other.
+  childrenOf: (node) => node.getChildren(),
+  setScale: (node, x, y, z) => void node.scaling.set(x, y, z),
+  remove: (group) => void (group.isDisposed() || group.dispose()),
+  onRemoved: (group, listener) => void group.onDisposeObservable.addOnce(listener),
+  onFrame: (tick) => {
+    const observer = autoUpdate ? scene.onBeforeAnimationsObservable.add(() => tick(frameSeconds(scene))) : null
+    return () => scene.onBeforeAnimationsObservable.remove(observer)
+  }
+})
+
+export const babylonEngine = (
+  scene: Scene,
+  options: ClockOptions = {}
+): Engine<TransformNode, Mesh, Texture, StandardMaterial> => ({
+  graph: graphOf(scene, options),
+  extensions: Object.keys(EXTENSIONS),
+  load: (source) => loadOriginal(source, scene),
+  createSpriteView: (image, spriteOptions) => createSpriteView(image, spriteOptions, scene)
+})

@@ -1,0 +1,75 @@
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
+import { Texture } from "@babylonjs/core/Materials/Textures/texture.js"
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js"
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js"
+import type { Scene } from "@babylonjs/core/scene.js"
+import type { SpriteImage, SpriteOptions, SpriteView } from "../sprite.ts"
+
+const urls = new WeakMap<ImageBitmap, string>()
+
+/** Textures with one URL are one texture on the GPU. Babylon fetches nothing for a `data:` name with a buffer. */
+const urlOf = (bitmap: ImageBitmap, scene: Scene): string => {
+  const url = urls.get(bitmap) ?? `data:ashfox-sprite-${scene.getUniqueId()}`
+  urls.set(bitmap, url)
+  return url
+}
+
+const samplingOf = ({ asset }: SpriteImage): number =>
+  asset.filter === "nearest" ? Texture.NEAREST_NEAREST : Texture.TRILINEAR_SAMPLINGMODE
+
+const createQuad = (name: string, [x, y]: readonly [number, number], scene: Scene): Mesh => {
+  const corners = [0, 0, 1, 0, 1, 1, 0, 1]
+  const eachCorner = (point: (u: number, v: number) => number[]): number[] =>
+    [0, 2, 4, 6].flatMap((at) => point(corners[at], corners[at + 1]))
+  const quad = new Mesh(name, scene)
+  const positions = eachCorner((u, v) => [u - x, v - y, 0])
+  const normals = eachCorner(() => [0, 0, scene.useRightHandedSystem ? 1 : -1])
+  quad.setVerticesData("position", positions)
+  quad.setVerticesData("normal", normals)
+  quad.setVerticesData("uv", corners)
+  quad.setIndices([0, 1, 2, 0, 2, 3])
+  return quad
+}
+
+export const createSpriteView = (
+  image: SpriteImage,
+  { billboard, anchor }: Required<SpriteOptions>,
+  scene: Scene
+): SpriteView<TransformNode, Texture, StandardMaterial> => {
+  const { id } = image.asset
+  const texture = new Texture(urlOf(image.bitmap, scene), scene, {
+    buffer: image.bitmap,
+    invertY: false,
+    samplingMode: samplingOf(image)
+  })
+  texture.name = id
+  texture.hasAlpha = true
+  texture.wrapU = Texture.CLAMP_ADDRESSMODE
+  texture.wrapV = Texture.CLAMP_ADDRESSMODE
+
+  const material = new StandardMaterial(id, scene)
+  material.diffuseTexture = texture
+  material.useAlphaFromDiffuseTexture = true
+  material.disableLighting = true
+  material.emissiveColor.set(1, 1, 1)
+  material.backFaceCulling = false
+
+  const object = createQuad(id, anchor, scene)
+  object.material = material
+  if (billboard) object.billboardMode = Mesh.BILLBOARDMODE_ALL
+  return {
+    object,
+    texture,
+    material,
+    show: (next) => {
+      texture.updateURL(urlOf(next.bitmap, scene), next.bitmap)
+      texture.updateSamplingMode(samplingOf(next))
+      texture.name = id
+    },
+    dispose: () => {
+      if (!object.isDisposed()) object.dispose()
+      material.dispose()
+      texture.dispose()
+    }
+  }
+}

@@ -1,0 +1,132 @@
+/** A pack's assets as an engine's objects. Ids are plain strings here; the entry points add the pack's own types. */
+import { speakers, unlock } from "./audio/context.ts"
+import {
+  createSound,
+  type LoadedSound,
+  loadSound,
+  type Sound,
+  type SoundFiles,
+  type SoundOptions
+} from "./audio/sound.ts"
+import { type Catalog, liveAssets } from "./live-assets.ts"
+import { createInstance, createTemplate } from "./model/instance.ts"
+import { type LoadedModel, type LoadModelOptions, loadModelWith, type ModelEngine } from "./model/template.ts"
+import type { ModelInstance, ModelTemplate } from "./model/types.ts"
+import { type Shared, share } from "./shared.ts"
+import {
+  type CreateSpriteView,
+  createSprite,
+  loadSpriteImage,
+  type SpriteImage,
+  type SpriteInstance,
+  type SpriteOptions
+} from "./sprite.ts"
+
+export interface Engine<Node, Mesh, Texture, Material> extends ModelEngine<Node, Mesh> {
+  readonly createSpriteView: CreateSpriteView<Node, Texture, Material>
+}
+
+export interface PackSource extends Catalog, SoundFiles {
+  onChange(listener: (ids: readonly string[]) => void): () => void
+}
+
+export interface BindOptions {
+  /** Where sounds go. By default the speakers, through an `AudioContext` that all bindings share. */
+  readonly destination?: AudioNode
+  /** Called once a change of the pack has reached every living instance, with the ids that changed. */
+  readonly onReload?: (ids: readonly string[]) => void
+  /** For failures that no call can report: a reload, or a stream that breaks off. By default `console.error`. */
+  readonly onError?: (error: unknown) => void
+}
+
+export interface Binding<Node, Mesh, Texture, Material> {
+  model(id: string): Promise<ModelInstance<Node, Mesh>>
+  template(id: string): Promise<ModelTemplate<Node, Mesh>>
+  sprite(id: string, options?: SpriteOptions): Promise<SpriteInstance<Node, Texture, Material>>
+  sound(id: string, options?: SoundOptions): Promise<Sound>
+  update(seconds: number): void
+  dispose(): void
+}
+
+export const bind = <Node extends object, Mesh extends Node, Texture, Material>(
+  engine: Engine<Node, Mesh, Texture, Material>,
+  pack: PackSource,
+  { destination: defaultDestination, onReload, onError = console.error }: BindOptions = {}
+): Binding<Node, Mesh, Texture, Material> => {
+  const models = liveAssets<"model", LoadedModel<Node, Mesh>>(pack, "model", onError)
+  const sprites = liveAssets<"sprite", SpriteImage>(pack, "sprite", onError)
+  const sounds = liveAssets<"sound", LoadedSound>(pack, "sound", onError)
+  const kinds = [models, sprites, sounds]
+  const instances = new Set<ModelInstance<Node, Mesh>>()
+
+  const instantiate = (shared: Shared<LoadedModel<Node, Mesh>>): ModelInstance<Node, Mesh> => {
+    const instance = createInstance(engine.graph, shared, (): void => void instances.delete(instance))
+    instances.add(instance)
+    return instance
+  }
+  const takeModel = <Handle>(id: string, use: (shared: Shared<LoadedModel<Node, Mesh>>) => Handle): Promise<Handle> =>
+    models.take(
+      id,
+      "",
+      async ({ model: path, unitsPerMeter }) =>
+        loadModelWith(engine, await pack.file(path), {
+          name: id,
+          unitsPerMeter,
+          path,
+          readFile: (at) => pack.file(at)
+        }),
+      use
+    )
+
+  // One reload at a time, so that a slow download cannot put an older version over a newer one.
+  let reloading = Promise.resolve()
+  const unsubscribe = pack.onChange((ids) => {
+    reloading = reloading
+      .then(() => Promise.all(kinds.map((kind) => kind.reload())))
+      .then(() => onReload?.(ids))
+      .catch(onError)
+  })
+
+  return {
+    model: (id) => takeModel(id, instantiate),
+    template: (id) => takeModel(id, (shared) => createTemplate(shared, instantiate)),
+    sprite: (id, options) =>
+      sprites.take(
+        id,
+        "",
+        async (asset) => loadSpriteImage(asset, await pack.file(asset.image)),
+        (shared) => createSprite(engine.graph, engine.createSpriteView, shared, options)
+      ),
+    sound: async (id, { stream, destination = defaultDestination ?? speakers() } = {}) => {
+      unlock(destination.context)
+      return sounds.take(
+        id,
+        String(stream),
+        (asset) => loadSound(asset, pack, destination.context, stream),
+        (shared) => createSound(shared, destination, onError)
+      )
+    },
+    update: (seconds) => {
+      for (const instance of instances) instance.update(seconds)
+    },
+    dispose: () => {
+      unsubscribe()
+      for (const kind of kinds) kind.dispose()
+    }
+  }
+}
+
+/** A template that belongs to no pack. */
+export const loadTemplate = async <Node extends object, Mesh extends Node>(
+  engine: ModelEngine<Node, Mesh>,
+  bytes: Uint8Array | ArrayBuffer,
+  options?: LoadModelOptions
+): Promise<ModelTemplate<Node, Mesh>> => {
+  // A copy, since clips are read from it later and the caller may reuse its buffer.
+  const model = await loadModelWith(
+    engine,
+    new Uint8Array(bytes instanceof ArrayBuffer ? bytes.slice(0) : bytes),
+    options
+  )
+  return createTemplate(share(model), (shared) => createInstance(engine.graph, shared))
+}

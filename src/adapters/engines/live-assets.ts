@@ -1,0 +1,86 @@
+/** Loads each asset of one kind once for all who use it, and again when the pack's entry for it changes. */
+import type { Asset } from "../../domain/pack/manifest.ts"
+import { BindingError, disposed } from "./errors.ts"
+import { createPool, type Freeable, type Shared } from "./shared.ts"
+
+export interface Catalog {
+  has(id: string): boolean
+  get(id: string): Asset
+}
+
+type OfKind<Kind> = Extract<Asset, { kind: Kind }>
+
+export interface LiveAssets<Kind, A> {
+  /** `flavour` tells apart ways to load one id that cannot share their result. */
+  take<Handle>(
+    id: string,
+    flavour: string,
+    load: (asset: OfKind<Kind>) => Promise<A>,
+    use: (shared: Shared<A>) => Handle
+  ): Promise<Handle>
+  /** Swaps in what has changed. An asset that is gone, or fails to load, stays as it was. */
+  reload(): Promise<void>
+  dispose(): void
+}
+
+export const liveAssets = <Kind extends Asset["kind"], A extends Freeable>(
+  catalog: Catalog,
+  kind: Kind,
+  onError: (error: unknown) => void
+): LiveAssets<Kind, A> => {
+  const pool = createPool<A>()
+  /** For each loaded value. An entry holds its files' hashes, so its text changes whenever anything does. */
+  const origins = new WeakMap<A, { id: string; entry: string; load: () => Promise<A> }>()
+  let alive = true
+
+  const entryOf = (id: string): OfKind<Kind> => {
+    const asset = catalog.get(id)
+    if (asset.kind === kind) return asset as OfKind<Kind>
+    throw new BindingError("asset.kind", `The asset "${id}" is a ${asset.kind}, not a ${kind}.`)
+  }
+
+  const hasChanged = (id: string, entry: string): boolean =>
+    catalog.has(id) && JSON.stringify(catalog.get(id)) !== entry
+
+  const reloadOne = async (pending: Promise<Shared<A>>): Promise<void> => {
+    // A first load that fails is its caller's to report.
+    const shared = await pending.catch(() => undefined)
+    const origin = shared && !shared.freed && origins.get(shared.current)
+    if (origin && hasChanged(origin.id, origin.entry)) shared.swap(await origin.load())
+  }
+
+  return {
+    take: async (id, flavour, loadAsset, use) => {
+      const load = async (): Promise<A> => {
+        if (!alive) throw disposed("The binding")
+        const asset = entryOf(id)
+        const entry = JSON.stringify(asset)
+        try {
+          const value = await loadAsset(asset)
+          origins.set(value, { id, entry, load })
+          return value
+        } catch (cause) {
+          // A new build may have taken the old one's files away meanwhile.
+          if (hasChanged(id, entry)) return load()
+          throw cause
+        }
+      }
+      return pool.take(`${flavour} ${id}`, load, (shared) => {
+        if (!alive) {
+          shared.close()
+          throw disposed("The binding")
+        }
+        return use(shared)
+      })
+    },
+    reload: async () => {
+      await Promise.all(
+        [...pool.entries.values()].map((pending) => reloadOne(pending).catch((error) => alive && onError(error)))
+      )
+    },
+    dispose: () => {
+      alive = false
+      pool.close()
+    }
+  }
+}

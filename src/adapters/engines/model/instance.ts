@@ -1,0 +1,149 @@
+import { disposed, unknownName } from "../errors.ts"
+import { type Graph, removeRoot } from "../graph.ts"
+import type { Shared } from "../shared.ts"
+import { type Attachment, Body } from "./body.ts"
+import type { Clip } from "./clips.ts"
+import { Player } from "./player.ts"
+import type { LoadedModel } from "./template.ts"
+import type { ModelInstance, ModelTemplate } from "./types.ts"
+
+export const createInstance = <Node extends object, Mesh extends Node>(
+  graph: Graph<Node>,
+  shared: Shared<LoadedModel<Node, Mesh>>,
+  onDisposed?: () => void
+): ModelInstance<Node, Mesh> => {
+  const owner = `The model "${shared.current.name}"`
+  const root = graph.group(shared.current.name)
+  let body = new Body(graph, shared.current, root)
+  let alive = true
+  const player = new Player((layers) => body.pose(layers))
+  /** What the game asked for, oldest first, to ask it again of a reloaded model. */
+  const visibility = new Map<string, boolean>()
+  /** Attachments whose node a reload took away. They wait on the root for it to come back. */
+  let stranded: Attachment<Node>[] = []
+
+  const findClip = (name: string): Clip | undefined => body.model.clips.find((clip) => clip.name === name)
+  const clipNamed = (name: string): Clip => {
+    if (!alive) throw disposed(owner)
+    const clip = findClip(name)
+    if (clip) return clip
+    const known = body.model.clips.map((other) => other.name)
+    throw unknownName(owner, "clip", name, known)
+  }
+  const nodesNamed = (name: string): readonly number[] => {
+    if (!alive) throw disposed(owner)
+    const nodes = body.model.outline.find(name)
+    if (nodes.length > 0) return nodes
+    throw unknownName(owner, "node", name, body.model.outline.names)
+  }
+  const setVisible = (names: readonly string[], visible: boolean): void => {
+    body.setVisible(names.flatMap(nodesNamed), visible)
+    for (const name of names) {
+      visibility.delete(name)
+      visibility.set(name, visible)
+    }
+  }
+  const nodeOf = (object: Node | { readonly root: Node }): Node => ("root" in object ? object.root : object)
+
+  const swap = (): void => {
+    const waiting = stranded.filter(({ object }) => graph.childrenOf(root).includes(object))
+    const attachments = [...waiting, ...body.dispose()]
+    body = new Body(graph, shared.current, root)
+    const { find } = body.model.outline
+    for (const [name, visible] of visibility) body.setVisible(find(name), visible)
+    stranded = []
+    for (const attachment of attachments) {
+      const [name, nth] = attachment.place
+      const node = find(name).at(nth)
+      if (node === undefined) stranded.push(attachment)
+      const parent = node === undefined ? root : attachment.socketed ? body.socketOf(node) : body.rig.nodes[node]
+      graph.setParent(attachment.object, parent)
+    }
+    player.retarget(findClip)
+  }
+
+  const dispose = (): void => {
+    if (!alive) return
+    alive = false
+    leaveFrames?.()
+    player.stop()
+    body.dispose()
+    removeRoot(graph, root)
+    release()
+    onDisposed?.()
+  }
+  const release = shared.hold({ swap, dispose })
+  const leaveFrames = graph.onFrame?.((seconds) => player.update(seconds))
+  graph.onRemoved?.(root, dispose)
+
+  return {
+    root,
+    get clips() {
+      return body.model.clips.map(({ tracks: _, ...info }) => info)
+    },
+    get nodeNames() {
+      return body.model.outline.names
+    },
+    get clip() {
+      return player.current?.clip.name
+    },
+    get time() {
+      return player.current?.time ?? 0
+    },
+    get paused() {
+      return player.paused
+    },
+    get speed() {
+      return player.current?.speed ?? 1
+    },
+    set speed(speed) {
+      if (player.current) player.current.speed = speed
+    },
+    play: (name, options) => player.play(clipNamed(name), options),
+    stop: (options) => player.stop(options?.fadeSeconds),
+    pause: () => {
+      player.paused = true
+    },
+    resume: () => {
+      player.paused = false
+    },
+    seek: (seconds) => player.seek(seconds),
+    pose: (layers) =>
+      player.hold(layers.map(({ clip, time, weight = 1 }) => ({ clip: clipNamed(clip), time, weight }))),
+    update: (seconds) => player.update(seconds),
+    node: (name) => body.rig.nodes[nodesNamed(name)[0]],
+    nodes: (name) => nodesNamed(name).map((node) => body.rig.nodes[node]),
+    meshes: (name) => {
+      const { order, below } = body.model.outline
+      return (name === undefined ? order : below(nodesNamed(name))).flatMap((node) => body.rig.meshes[node] ?? [])
+    },
+    show: (...names) => setVisible(names, true),
+    hide: (...names) => setVisible(names, false),
+    isVisible: (name) => nodesNamed(name).some((node) => body.isVisible(node)),
+    attach: (name, object) => graph.setParent(nodeOf(object), body.socketOf(nodesNamed(name)[0])),
+    detach: (object) => graph.setParent(nodeOf(object), null),
+    dispose
+  }
+}
+
+export const createTemplate = <Node, Mesh>(
+  shared: Shared<LoadedModel<Node, Mesh>>,
+  instantiate: (shared: Shared<LoadedModel<Node, Mesh>>) => ModelInstance<Node, Mesh>
+): ModelTemplate<Node, Mesh> => {
+  let alive = true
+  const dispose = (): void => {
+    alive = false
+    release()
+  }
+  const release = shared.hold({ dispose })
+  return {
+    get clips() {
+      return shared.current.clips.map(({ tracks: _, ...info }) => info)
+    },
+    instantiate: () => {
+      if (!alive) throw disposed(`The template of "${shared.current.name}"`)
+      return instantiate(shared)
+    },
+    dispose
+  }
+}

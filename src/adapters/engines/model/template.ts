@@ -1,0 +1,83 @@
+/** From the bytes of a GLB to what all its instances share. No pack is involved. */
+import type { Gltf } from "../../../domain/gltf/json.ts"
+import { BindingError, unreadable } from "../errors.ts"
+import type { Graph } from "../graph.ts"
+import { type Clip, readClips } from "./clips.ts"
+import { type Outline, outlineOf } from "./outline.ts"
+import type { WriterOf } from "./pose.ts"
+import { type ModelSource, outsideFiles, parseGlb, readSource } from "./read.ts"
+
+/** One instance's own objects. Arrays go by glTF node index, and have gaps for nodes outside the scene. */
+export interface Rig<Node, Mesh> {
+  /** Above the scene's roots, with no transform yet. */
+  readonly top: Node
+  readonly nodes: readonly Node[]
+  /** One for each primitive of the node's own mesh. */
+  readonly meshes: readonly (readonly Mesh[] | undefined)[]
+  /** Every object of the rig, to tell them from what a game has attached. */
+  readonly owned: ReadonlySet<Node>
+  readonly writerOf: WriterOf
+  setVisible(node: number, visible: boolean): void
+  dispose(): void
+}
+
+/** The engine's loaded model: never drawn, only copied. It owns geometry, materials and textures. */
+export interface Original<Node, Mesh> {
+  copy(): Rig<Node, Mesh>
+  dispose(): void
+}
+
+export interface ModelEngine<Node, Mesh> {
+  readonly graph: Graph<Node>
+  /** The glTF extensions that `load` handles without fetching anything. */
+  readonly extensions: readonly string[]
+  load(source: ModelSource): Promise<Original<Node, Mesh>>
+}
+
+export interface LoadModelOptions {
+  /** For the root node and for messages. */
+  readonly name?: string
+  /** 1 by default. */
+  readonly unitsPerMeter?: number
+  /** Where the GLB lies among the paths that `readFile` takes. */
+  readonly path?: string
+  /** Reads a file that the GLB names by a relative URI. */
+  readonly readFile?: (path: string) => Promise<Uint8Array>
+}
+
+export interface LoadedModel<Node, Mesh> extends Original<Node, Mesh> {
+  readonly name: string
+  readonly unitsPerMeter: number
+  readonly json: Gltf
+  readonly outline: Outline
+  readonly clips: readonly Clip[]
+}
+
+export const loadModelWith = async <Node, Mesh>(
+  engine: ModelEngine<Node, Mesh>,
+  bytes: Uint8Array,
+  { name = "model", unitsPerMeter = 1, path = "model.glb", readFile }: LoadModelOptions = {}
+): Promise<LoadedModel<Node, Mesh>> => {
+  const owner = `The model "${name}"`
+  const reading = async <A>(work: () => A | Promise<A>): Promise<A> => {
+    try {
+      return await work()
+    } catch (cause) {
+      throw unreadable(owner, cause)
+    }
+  }
+  const file = await reading(() => parseGlb(bytes, engine.extensions))
+  // Outside `reading`, so that a failed download keeps the pack's own error.
+  const files = await Promise.all(
+    [...(await reading(() => outsideFiles(file, path)))].map(async ([uri, target]) => {
+      if (readFile) return [uri, await readFile(target)] as const
+      throw new BindingError("asset.unreadable", `${owner} needs the file "${target}". Give a readFile option.`)
+    })
+  )
+  return reading(async () => {
+    const source = await readSource(file, new Map(files))
+    const { json } = source
+    const facts = { name, unitsPerMeter, json, outline: outlineOf(json), clips: readClips(source) }
+    return { ...facts, ...(await engine.load(source)) }
+  })
+}

@@ -1,0 +1,67 @@
+/** What a game sees of a model, in either engine. */
+import type { ClipInfo } from "./clips.ts"
+import type { PlayClipOptions } from "./player.ts"
+
+export interface PoseLayer<Clip extends string = string> {
+  readonly clip: Clip
+  /** In seconds. */
+  readonly time: number
+  /** 1 by default. */
+  readonly weight?: number
+}
+
+/** A call that takes a node's or a clip's name throws for an unknown one, and suggests the nearest. */
+export interface ModelInstance<Node, Mesh, Clip extends string = string> {
+  /** The game's to move, turn and scale. It stays the same object through a live reload; the nodes below do not. */
+  readonly root: Node
+  readonly clips: readonly ClipInfo<Clip>[]
+  /** As the source spells them, each once. */
+  readonly nodeNames: readonly string[]
+
+  /** The clip that is playing, paused or held on its last frame. */
+  readonly clip: Clip | undefined
+  /** Of that clip, in seconds. */
+  readonly time: number
+  readonly paused: boolean
+  /** Of that clip. */
+  speed: number
+  /** Starts the clip over, unless it is already looping and no `time` is given. */
+  play(clip: Clip, options?: PlayClipOptions): void
+  /** Returns to the rest pose. */
+  stop(options?: { readonly fadeSeconds?: number }): void
+  pause(): void
+  resume(): void
+  /** Shows that moment of the present clip at once, paused or not. */
+  seek(seconds: number): void
+  /** Holds a mix of clips, for a game that keeps their times and weights itself. */
+  pose(layers: readonly PoseLayer<Clip>[]): void
+  /** Moves time on. */
+  update(seconds: number): void
+
+  /** The first node of that name. `Left/Hand` is the `Hand` below `Left`. */
+  node(name: string): Node
+  /** Every node of that name. */
+  nodes(name: string): Node[]
+  /** The meshes on and below every node of that name, or else of the whole model. */
+  meshes(name?: string): Mesh[]
+  show(...names: string[]): void
+  /** Hides every node of these names, with all that is below them. */
+  hide(...names: string[]): void
+  /** `false` also where a node above it is hidden. */
+  isVisible(name: string): boolean
+  /** Makes an object, or another model or sprite, follow a node. Its own transform counts from there, in scene units. */
+  attach(name: string, object: Node | { readonly root: Node }): void
+  /** Leaves the object without a parent. */
+  detach(object: Node | { readonly root: Node }): void
+
+  /** What was attached comes loose, and is not disposed. */
+  dispose(): void
+}
+
+/** Keeps a model loaded, and makes instances of it without waiting. */
+export interface ModelTemplate<Node, Mesh, Clip extends string = string> {
+  readonly clips: readonly ClipInfo<Clip>[]
+  instantiate(): ModelInstance<Node, Mesh, Clip>
+  /** Its instances live on. The GPU's copy goes with the last of them. */
+  dispose(): void
+}

@@ -1,0 +1,113 @@
+import { type Loader, LoadingManager, type Mesh, type Object3D, Texture } from "three"
+import { type GLTF, GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js"
+import { isObject } from "../../../domain/gltf/json.ts"
+import { decodeBitmap } from "../bitmap.ts"
+import type { ModelImage, ModelSource } from "../model/read.ts"
+import type { Original } from "../model/template.ts"
+import { createPool } from "../shared.ts"
+import { copyRig, meshesIn } from "./rig.ts"
+import { showBitmap } from "./texture.ts"
+
+export const EXTENSIONS = [
+  "EXT_materials_bump",
+  "EXT_mesh_gpu_instancing",
+  "EXT_texture_avif",
+  "EXT_texture_webp",
+  "KHR_lights_punctual",
+  "KHR_materials_anisotropy",
+  "KHR_materials_clearcoat",
+  "KHR_materials_dispersion",
+  "KHR_materials_emissive_strength",
+  "KHR_materials_ior",
+  "KHR_materials_iridescence",
+  "KHR_materials_sheen",
+  "KHR_materials_specular",
+  "KHR_materials_transmission",
+  "KHR_materials_unlit",
+  "KHR_materials_volume",
+  "KHR_mesh_quantization",
+  "KHR_texture_transform"
+]
+
+interface HeldBitmap {
+  readonly bitmap: ImageBitmap
+  dispose(): void
+}
+
+const sharedBitmaps = /* @__PURE__ */ createPool<HeldBitmap>()
+
+const holdBitmap = ({ bytes, sharedKey }: ModelImage): Promise<HeldBitmap> => {
+  const decode = async (): Promise<HeldBitmap> => {
+    const bitmap = await decodeBitmap(bytes)
+    return { bitmap, dispose: () => bitmap.close() }
+  }
+  if (sharedKey === undefined) return decode()
+  return sharedBitmaps.take(sharedKey, decode, (shared) => ({ bitmap: shared.current.bitmap, dispose: shared.hold() }))
+}
+
+/** The loader asks us for every image and every view, and so has nothing to fetch. */
+const parse = async ({ json, views, images }: ModelSource, held: HeldBitmap[]): Promise<GLTF> => {
+  const failures: unknown[] = []
+  const imageLoader = {
+    load: async (uri: string, onLoad: (texture: Texture) => void) => {
+      const texture = new Texture()
+      try {
+        const image = await holdBitmap(images[Number(uri)])
+        held.push(image)
+        showBitmap(texture, image.bitmap)
+      } catch (cause) {
+        // Told of a broken image, the loader would only log it and carry on.
+        failures.push(cause)
+      }
+      onLoad(texture)
+    }
+  }
+  const loader = new GLTFLoader(new LoadingManager().addHandler(/^/, imageLoader as unknown as Loader))
+  loader.register(() => ({ name: "ashfox", loadBufferView: async (index) => views[index].slice().buffer }))
+  const plain = {
+    ...json,
+    animations: undefined,
+    cameras: undefined,
+    images: images.map((_, index) => ({ uri: String(index) })),
+    // The loader would take an extra named `pivot` for its own exporter's, and move the node.
+    nodes: json.nodes?.map(({ camera: _, extras: __, ...node }) => node)
+  }
+  // It takes parsed JSON too, though its types do not say so.
+  const gltf = await loader.parseAsync(plain as unknown as string, "")
+  if (failures.length > 0) throw failures[0]
+  return gltf
+}
+
+export const loadOriginal = async (source: ModelSource): Promise<Original<Object3D, Mesh>> => {
+  const held: HeldBitmap[] = []
+  const releaseImages = (): void => {
+    for (const image of held) image.dispose()
+  }
+  const { scene, parser } = await parse(source, held).catch((cause) => {
+    releaseImages()
+    throw cause
+  })
+  const indices = new Map<Object3D, number>()
+  scene.traverse((object) => {
+    const index = (parser.associations.get(object) as { nodes?: number } | undefined)?.nodes
+    if (index === undefined) return
+    const { name = "", extras } = source.json.nodes?.[index] ?? {}
+    // The loader drops dots and numbers repeats, for the sake of an animation system that we do not use.
+    object.name = name
+    if (isObject(extras)) Object.assign(object.userData, extras)
+    indices.set(object, index)
+  })
+  return {
+    copy: () => copyRig(scene, indices),
+    dispose: () => {
+      for (const { geometry, material } of meshesIn(scene)) {
+        geometry.dispose()
+        for (const one of [material].flat()) {
+          for (const value of Object.values(one)) if (value instanceof Texture) value.dispose()
+          one.dispose()
+        }
+      }
+      releaseImages()
+    }
+  }
+}

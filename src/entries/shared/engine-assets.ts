@@ -1,0 +1,30 @@
+/** An engine binding with the ids, clips and variants that `ashfox build --types` declared for its pack. */
+import type { Sound, SoundOptions } from "../../adapters/engines/audio/sound.ts"
+import { type BindOptions, bind, type Engine } from "../../adapters/engines/bind.ts"
+import type { ModelInstance, ModelTemplate } from "../../adapters/engines/model/types.ts"
+import type { SpriteInstance, SpriteOptions } from "../../adapters/engines/sprite.ts"
+import type { AnyAssets, ClipName, IdOfKind, Pack, VariantName } from "../../apps/runtime/types.ts"
+
+export interface EngineAssets<Node, Mesh, Texture, Material, Declared> {
+  /** A new instance, at rest. All instances of one id share geometry, materials and textures. */
+  model<Id extends IdOfKind<"model", Declared>>(id: Id): Promise<ModelInstance<Node, Mesh, ClipName<Id, Declared>>>
+  /** Keeps a model loaded while it has no instance, for things that come and go. */
+  template<Id extends IdOfKind<"model", Declared>>(id: Id): Promise<ModelTemplate<Node, Mesh, ClipName<Id, Declared>>>
+  sprite(id: IdOfKind<"sprite", Declared>, options?: SpriteOptions): Promise<SpriteInstance<Node, Texture, Material>>
+  sound<Id extends IdOfKind<"sound", Declared>>(
+    id: Id,
+    options?: SoundOptions
+  ): Promise<Sound<VariantName<Id, Declared>>>
+  /** Moves every model's clips on. */
+  update(seconds: number): void
+  /** Disposes everything that came from here. The pack stays open. */
+  dispose(): void
+}
+
+/** Declared names exist only for the compiler. At run time each is checked against the pack itself. */
+export const bindDeclared = <Node extends object, Mesh extends Node, Texture, Material, Declared>(
+  engine: Engine<Node, Mesh, Texture, Material>,
+  pack: Pack<Declared>,
+  options?: BindOptions
+): EngineAssets<Node, Mesh, Texture, Material, Declared> =>
+  bind(engine, pack as unknown as Pack<AnyAssets>, options) as EngineAssets<Node, Mesh, Texture, Material, Declared>
