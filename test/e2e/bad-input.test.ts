@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs"
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
 import { ashfox, ashfoxJson, folderOf, readTree, writeFiles } from "../support/cli.ts"
@@ -107,6 +107,20 @@ describe.concurrent("bad input leaves the last good output as it was", () => {
     symlinkSync(".", join(cwd, "art/loop"))
     const { status, diagnostics } = await ashfoxJson(FOLDER_BUILD, { cwd })
     expect([status, placesOf(diagnostics)]).toEqual([1, ["error source.symlink link.png", "error source.symlink loop"]])
+    expect(outputOf(cwd)).toEqual(outputOf(good))
+  })
+
+  it.runIf(process.platform === "linux")("names that are not UTF-8", async () => {
+    const cwd = spoiled({ "real \ufffd/\ufffd.png": pngOf(1, 1) })
+    const inLatin1 = (name: string) => Buffer.concat([Buffer.from(`${cwd}/art/`), Buffer.from(name, "latin1")])
+    mkdirSync(inLatin1("décor"))
+    writeFileSync(inLatin1("épée.png"), pngOf(1, 1))
+    const { status, diagnostics } = await ashfoxJson(FOLDER_BUILD, { cwd })
+    expect([status, ...diagnostics.map(({ file, message }) => `${file}: ${message}`)]).toEqual([
+      1,
+      "d\ufffdcor: The folder has a name that is not UTF-8.",
+      "\ufffdp\ufffde.png: The file has a name that is not UTF-8."
+    ])
     expect(outputOf(cwd)).toEqual(outputOf(good))
   })
 

@@ -36,6 +36,15 @@ type Io<A> = Effect.Effect<A, FileSystemError, FileSystem>
 export const LINK_HINT =
   "Links are not followed, since they can lead anywhere. Put the file itself there, or exclude it."
 
+/** Linux allows any bytes in a name. Those that are not UTF-8 are listed as U+FFFD, and that name opens nothing. */
+export const mayBeMisread = (name: string): boolean => name.includes("\ufffd")
+
+export const NOT_UTF8: Absence = {
+  code: "source.path",
+  reason: "has a name that is not UTF-8",
+  hint: "Rename it. A ZIP that was made on Windows often unpacks to such names."
+}
+
 const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")))
 
 export const makeListing = (root: string): Listing => {

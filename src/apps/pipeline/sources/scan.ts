@@ -10,7 +10,7 @@ import { FileSystem } from "../../../ports/file-system.ts"
 import { fail } from "../../failure.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
-import { type Entry, LINK_HINT } from "./listing.ts"
+import { type Entry, LINK_HINT, mayBeMisread, NOT_UTF8 } from "./listing.ts"
 
 export interface ScanRules {
   readonly skipFolder: PathTest
@@ -28,9 +28,9 @@ const isGenerated = (entries: ReadonlyMap<string, Entry>): boolean =>
   entries.has(LEDGER_NAME) || entries.has("CACHEDIR.TAG") || (entries.has(OWNER_NAME) && entries.has(BUNDLES_FOLDER))
 
 const leadsToFolder = Effect.fnUntraced(
-  function* (link: string) {
+  function* (path: string) {
     const fs = yield* FileSystem
-    const [stat] = yield* fs.statMany([yield* fs.realPath(link)])
+    const [stat] = yield* fs.statMany([yield* fs.realPath(path)])
     return stat?.kind === "folder"
   },
   Effect.orElseSucceed(() => false)
@@ -51,7 +51,12 @@ export const scan: (build: Build, rules: ScanRules) => Step<Scan> = Effect.fnUnt
       for (const [name, { kind, physical }] of entries) {
         const path = joinPath(level[at], name)
         if (kind === "folder") {
-          if (!skipFolder(path)) below.push(path)
+          if (skipFolder(path)) continue
+          if (mayBeMisread(name) && !(yield* leadsToFolder(physical))) {
+            diagnostics.push(
+              error(NOT_UTF8.code, `The folder ${NOT_UTF8.reason}.`, { file: path, hint: NOT_UTF8.hint })
+            )
+          } else below.push(path)
         } else if (skipFile(path)) continue
         else if (kind !== "link" || !(yield* leadsToFolder(physical))) files.push(path)
         else if (!skipFolder(path)) {

@@ -9,7 +9,7 @@ import { stopOnErrors } from "../../failure.ts"
 import { type Contents, goneAsChanged, type Step, sourceChanged } from "../contents.ts"
 import type { Memo } from "../memo.ts"
 import { type Found, survey } from "../survey.ts"
-import type { Absence, Listing } from "./listing.ts"
+import { type Absence, type Listing, mayBeMisread, NOT_UTF8 } from "./listing.ts"
 
 export interface SourceRequest {
   /** Relative to the root, in NFC. */
@@ -26,7 +26,8 @@ export interface Sources {
   readonly confirm: () => Step<void>
 }
 
-const digestOf = (found: Found | undefined): Digest | Absence => {
+const digestOf = (file: string, found: Found | undefined): Digest | Absence => {
+  if (!found && mayBeMisread(file)) return NOT_UTF8
   if (found?.kind !== "file") return { code: "source.missing", reason: "cannot be opened under that name" }
   if (!found.digest) {
     return {
@@ -57,7 +58,7 @@ export const makeSources = (root: string, listing: Listing, memo: Memo, contents
       goneAsChanged(root, present)
     )
     for (const [at, { file, path }] of present.entries()) {
-      const digest = digestOf(found[at])
+      const digest = digestOf(file, found[at])
       known.set(file, digest)
       if ("reason" in digest) continue
       contents.register(digest, { kind: "source", path, file })
