@@ -22,7 +22,7 @@ interface Opened {
 }
 
 /** Reports only the first fault, since every later bracket would be judged by a guess. */
-export const bracketsMatch = ({ tokens, spanOf }: Tokens, faults: Faults): boolean => {
+export const bracketsMatch = (text: string, { tokens, spanOf }: Tokens, faults: Faults): boolean => {
   const open: Opened[] = []
   const fail = (...fault: Parameters<Faults["add"]>): boolean => faults.add(...fault) ?? false
   const unclosed = (token: Token, before?: Token): boolean => {
@@ -32,11 +32,14 @@ export const bracketsMatch = ({ tokens, spanOf }: Tokens, faults: Faults): boole
   }
   // A lost "}" shows only at the end of the file. The bracket that lost it was closed further left than it began.
   let suspect: Token | undefined
-  let [line, indent] = [0, 0]
+  let nextLine = 0
+  let indent = 0
 
   for (const token of tokens) {
-    const { line: tokenLine = 0, column = 0 } = spanOf(token)
-    if (tokenLine !== line) [line, indent] = [tokenLine, column]
+    if (token.offset >= nextLine) {
+      indent = token.offset - text.lastIndexOf("\n", token.offset)
+      nextLine = text.indexOf("\n", token.offset) + 1 || Infinity
+    }
     if (opens(token) && open.push({ token, indent }) > MAX_DEPTH) {
       return fail("syntax.limit", spanOf(token), `Brackets nest more than ${MAX_DEPTH} deep here.`)
     }

@@ -4,7 +4,7 @@ import { inSourceOrder } from "../../diagnostic/order.ts"
 import { attempt, refuse } from "../../diagnostic/refusal.ts"
 import { didYouMean } from "../../text/nearest.ts"
 
-export type Language = "sprite" | "sound"
+type Language = "sprite" | "sound"
 
 export interface Faults {
   /** The first part of the codes that field readers give. */

@@ -46,7 +46,7 @@ export const openFile = (text: string, file: string, limits: FileLimits, faults:
     const message = `A ${faults.language} source holds at most ${count(limits.tokens, "token")}, and this one is past that.`
     return faults.add("syntax.limit", read.spanOf(over), message)
   }
-  if (!bracketsMatch(read, faults)) return undefined
+  if (!bracketsMatch(text, read, faults)) return undefined
   const name = { text: header.name.text, span: read.spanOf(header.name) }
   return { ...read, unit: header.unit, name, bodyStart: header.next }
 }

@@ -14,7 +14,7 @@ export interface Paint {
   readonly colors: ReadonlyMap<string, Color>
 }
 
-export interface Erase {
+interface Erase {
   readonly kind: "erase"
   readonly at: Point
   readonly grid: Grid

@@ -1,7 +1,6 @@
 /** Drawing is bounded by `MAX_LAYERS` full canvases, and everything else by the size of the source. */
+import { MAX_TEXT_SOURCE_BYTES } from "../../limits.ts"
 import type { FileLimits } from "../record/open.ts"
-
-const MIB = 1024 * 1024
 
 export const MAX_SIDE = 512
 export const MAX_LAYERS = 64
@@ -12,5 +11,5 @@ export const MAX_DECLARATIONS = 64
 export const MAX_ID_LENGTH = 48
 
 /** One grid of the largest canvas takes 260 KiB and 1,025 tokens. */
-export const FILE_LIMITS: FileLimits = { bytes: 2 * MIB, tokens: 100_000 }
-export const MAX_PROGRAM_BYTES = 8 * MIB
+export const FILE_LIMITS: FileLimits = { bytes: MAX_TEXT_SOURCE_BYTES, tokens: 100_000 }
+export const MAX_PROGRAM_TOKENS = 500_000

@@ -13,13 +13,13 @@ export type DeclarationKind = (typeof DECLARATION_KINDS)[number]
 export type LayerKind = (typeof LAYER_KINDS)[number]
 
 /** `kind name { … }` */
-export interface Block<Kind> {
+interface Block<Kind> {
   readonly kind: Kind
   readonly name: Name
   readonly body: RecordValue
 }
 
-export interface Import {
+interface Import {
   readonly specifier: Name
   readonly alias: Name
 }

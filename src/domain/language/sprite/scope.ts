@@ -1,11 +1,12 @@
 /** Parses every file that a sprite reaches, reads their declarations, and finds what a reference means. */
-import { showSize } from "../../text/amounts.ts"
+import { refuse } from "../../diagnostic/refusal.ts"
+import { count } from "../../text/amounts.ts"
 import type { Program } from "../program.ts"
 import { type Faults, firstOfEach, quote, suggest } from "../record/faults.ts"
 import { type OpenFile, openFile, startOf } from "../record/open.ts"
 import type { Name } from "../record/tree.ts"
 import type { Read, Reader } from "../record/values.ts"
-import { FILE_LIMITS, MAX_DECLARATIONS, MAX_PROGRAM_BYTES } from "./limits.ts"
+import { FILE_LIMITS, MAX_DECLARATIONS, MAX_PROGRAM_TOKENS } from "./limits.ts"
 import { DECLARATION_KINDS, type DeclarationKind, parseUnit, type Unit } from "./parse.ts"
 import { DECLARATIONS } from "./schema.ts"
 
@@ -53,14 +54,16 @@ const isUnit = ({ unit, name }: OpenFile, wanted: "sprite" | "module", faults: F
 
 /** The entry's scope. Every declaration in every file is checked, used or not. */
 export const loadScopes = ({ entry, files }: Program, faults: Faults): Scope | undefined => {
-  if ([...files.values()].reduce((sum, { text }) => sum + text.length, 0) > MAX_PROGRAM_BYTES) {
-    const message = `A sprite and its modules hold at most ${showSize(MAX_PROGRAM_BYTES)} of text.`
-    return faults.add("sprite.limit", startOf(entry), message)
-  }
   const scopes = new Map<string, Scope | undefined>()
+  let tokens = 0
   const load = (path: string): Scope | undefined => {
     if (scopes.has(path)) return scopes.get(path)
     const file = openFile(files.get(path)?.text ?? "", path, FILE_LIMITS, faults)
+    tokens += file?.tokens.length ?? 0
+    if (tokens > MAX_PROGRAM_TOKENS) {
+      const message = `A sprite and its modules hold at most ${count(MAX_PROGRAM_TOKENS, "token")}.`
+      refuse("sprite.limit", message, startOf(path))
+    }
     const unit =
       file && isUnit(file, path === entry ? "sprite" : "module", faults) ? parseUnit(file, faults) : undefined
     scopes.set(path, file && unit && { name: file.name, unit, exports: readExports(unit, faults), modules: new Map() })

@@ -5,7 +5,7 @@ import type { Random } from "./random.ts"
 import type { Track } from "./track.ts"
 import type { VoiceRandom } from "./vocal.ts"
 
-export interface Chirp {
+interface Chirp {
   readonly pitch: Track
   readonly brightness: Track
   readonly trillHz: number

@@ -3,7 +3,7 @@ import { cos, sin } from "../../../math/portable.ts"
 import { RATE, ratioOfCents, TAU } from "../units.ts"
 import type { Track } from "./track.ts"
 
-export interface Fm {
+interface Fm {
   readonly pitch: Track
   readonly index: Track
   readonly ratio: number

@@ -4,7 +4,7 @@ import { RATE, TAU } from "../units.ts"
 import { INAUDIBLE } from "./filter.ts"
 import type { Random } from "./random.ts"
 
-export interface Mode {
+interface Mode {
   readonly hz: number
   /** The seconds in which it falls by 60 dB. */
   readonly decay: number

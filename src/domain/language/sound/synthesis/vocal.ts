@@ -4,7 +4,7 @@ import { RATE, TAU } from "../units.ts"
 import type { Random } from "./random.ts"
 import type { Track } from "./track.ts"
 
-export interface Vocal {
+interface Vocal {
   readonly pitch: Track
   readonly formants: readonly number[]
   readonly bandwidths: readonly number[]

@@ -5,7 +5,7 @@ import { framesOf, RATE, show } from "../units.ts"
 import type { Voice, VoicedSound } from "./schema.ts"
 import { curvesOf, type Part } from "./score.ts"
 
-const MAX_CURVE_POINTS = 1024
+// The language also caps curve points at 1,024, which no source can reach within its limit on tokens.
 const MAX_EVENTS = 256
 const MAX_AT_ONCE = 32
 const MAX_EVENT_FRAMES = 24_000_000
@@ -38,24 +38,18 @@ const checkOverlap = (parts: readonly Part[], faults: Faults): void => {
 }
 
 /** False where the sound is too large even to check further. */
-export const checkBudget = (
-  { voices, variants, span }: VoicedSound,
-  parts: readonly Part[],
-  faults: Faults
-): boolean => {
+export const checkBudget = ({ variants, span }: VoicedSound, parts: readonly Part[], faults: Faults): boolean => {
   const within = (amount: number, limit: number, noun: string, hint?: string): boolean => {
     if (amount <= limit) return true
     const message = `The sound has ${count(amount, noun)}, and the limit is ${count(limit, noun)}.`
     return faults.add("sound.limit", span, message, hint) ?? false
   }
   const frames = ({ starts, longest }: Part): number => variants.length * starts.length * framesOf(longest)
-  const points = total(voices.flatMap(curvesOf), ({ curve }) => curve.points.length)
   const events = total(parts, ({ starts }) => starts.length)
   const weighted = total(parts, (part) => frames(part) * weightOf(part.voice))
   const shorten = "Use fewer variants, or fewer or shorter events."
 
   const fits =
-    within(points, MAX_CURVE_POINTS, "curve point") &&
     within(events, MAX_EVENTS, "event", "Each step makes one event on each repetition.") &&
     within(total(parts, frames), MAX_EVENT_FRAMES, "event frame", shorten) &&
     within(weighted, MAX_WEIGHTED_FRAMES, "weighted frame", `${shorten} An "fm" voice weighs the most.`)
