@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs"
 import { defineConfig, type Options } from "tsup"
+import { conformanceBundle } from "./scripts/conformance-bundle.ts"
 import { codeFingerprint } from "./scripts/fingerprint.mjs"
 
 // ASHFOX_DIST builds into another folder of the project, without declarations: quick, and leaves dist/ alone.
@@ -30,12 +31,13 @@ export default defineConfig([
   {
     ...shared,
     outDir: `${outDir}/cli`,
-    entry: { ashfox: "src/apps/cli/main.ts" },
+    entry: { ashfox: "src/apps/cli/main.ts", "ashfox-thread": "src/apps/cli/thread.ts" },
     noExternal: [/^effect\//, "fflate", "jsonc-parser"],
     esbuildOptions: (options) => {
       options.mainFields = ["module", "main"]
       options.minifyWhitespace = true
       options.minifySyntax = true
     }
-  }
+  },
+  { ...shared, ...conformanceBundle(outDir) }
 ])

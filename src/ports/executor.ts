@@ -7,7 +7,7 @@ export interface Task {
   readonly kind: string
   readonly options: unknown
   readonly inputs: readonly Uint8Array[]
-  /** Whether it is worth sending elsewhere. */
+  /** Whether it may go elsewhere, and is worth it. Never for a caller's own encoder, which cannot follow. */
   readonly heavy: boolean
 }
 
@@ -23,7 +23,7 @@ export interface TaskResult {
 export class Executor extends Context.Service<
   Executor,
   {
-    /** Results come in the order of the tasks. `here` runs one in this thread, with the caller's own encoder. */
+    /** Results come in the order of the tasks. `here` runs one in this thread, with the caller's own encoder. Calls may overlap. */
     readonly run: (
       tasks: readonly Task[],
       here: (task: Task) => Effect.Effect<TaskResult>

@@ -46,6 +46,7 @@ export const bundleForBrowser = async (contents: string, options = {}) => {
     entryNames: "main",
     outdir: "/",
     write: false,
+    logLevel: "error",
     plugins: [builtPackage],
     ...options
   })

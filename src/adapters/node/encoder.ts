@@ -1,9 +1,13 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Encoder } from "../../ports/encoder.ts"
+import { asStockEncoder } from "../../ports/stock-encoder.ts"
 import { makeEncoder } from "../codecs/encoder.ts"
 import { type FfmpegOptions, makeFfmpeg } from "./ffmpeg.ts"
 
 /** The WASM codecs and FFmpeg. Building the layer starts none of them. */
 export const nodeEncoderLayer = (options: FfmpegOptions = {}): Layer.Layer<Encoder> =>
-  Layer.effect(Encoder, Effect.map(makeFfmpeg(options), makeEncoder))
+  Layer.effect(
+    Encoder,
+    Effect.map(makeFfmpeg(options), (ffmpeg) => asStockEncoder(makeEncoder(ffmpeg)))
+  )

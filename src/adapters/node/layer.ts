@@ -1,16 +1,18 @@
 import * as Layer from "effect/Layer"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
-import { inlineExecutorLayer } from "../portable/executor.ts"
 import { nodeCacheLayer } from "./cache.ts"
 import { nodeEncoderLayer } from "./encoder.ts"
 import { nodeFileSystemLayer } from "./file-system.ts"
 import { nodeHasherLayer } from "./hasher.ts"
+import { threadExecutorLayer } from "./thread-executor.ts"
 
 export interface NodeOptions {
   /** By default `ASHFOX_CACHE_DIR`, else the user's cache folder. */
   readonly cacheDirectory?: string
   /** By default `ASHFOX_FFMPEG_PATH`, else `ffmpeg`. */
   readonly ffmpegPath?: string
+  /** For heavy jobs; 0 runs them in this thread. By default `ASHFOX_THREADS`, else one for each core, up to 8. */
+  readonly threads?: number
 }
 
 /** Every port of the pipeline, on this machine's disk. */
@@ -20,5 +22,5 @@ export const nodeLayer = (options: NodeOptions = {}): Layer.Layer<PipelinePorts>
     nodeCacheLayer(options.cacheDirectory),
     nodeHasherLayer,
     nodeEncoderLayer(options),
-    inlineExecutorLayer
+    threadExecutorLayer(options.threads)
   )

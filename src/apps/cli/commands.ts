@@ -25,6 +25,11 @@ export const COMMANDS: ReadonlyMap<string, Listed> = new Map(
       summary: "Build, serve, and swap changed assets into the open page",
       load: () => import("./commands/dev.ts")
     },
+    diff: { summary: "Tell what a player would download for an update", load: () => import("./commands/diff.ts") },
+    conformance: {
+      summary: "Check that a JavaScript host gives the right bytes",
+      load: () => import("./commands/conformance.ts")
+    },
     doctor: {
       summary: "Try the codecs, FFmpeg and the cache on this machine",
       load: () => import("./commands/doctor.ts")

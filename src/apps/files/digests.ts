@@ -3,6 +3,7 @@ import type { Digest } from "../../domain/pack/file-record.ts"
 import { FileSystem, type FileSystemError } from "../../ports/file-system.ts"
 import { Hasher } from "../../ports/hasher.ts"
 import { BATCH_BYTES, inBatches } from "./batches.ts"
+import { beginStage } from "./progress.ts"
 
 export interface SizedFile {
   readonly path: string
@@ -40,9 +41,11 @@ export const digestFiles = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Digest[], FileSystemError, FileSystem | Hasher> {
   const fs = yield* FileSystem
   const digests: Digest[] = []
+  const advance = yield* beginStage("read", files.length)
   for (const batch of inBatches(files, ({ byteLength }) => byteLength)) {
     if (batch[0].byteLength > MAX_WHOLE_READ) {
       digests.push(yield* digestInPieces(batch[0].path))
+      advance(1)
       continue
     }
     const contents = yield* fs.readMany(batch.map(({ path }) => path))
@@ -50,6 +53,7 @@ export const digestFiles = Effect.fnUntraced(function* (
       digests.push(digest)
       onRead?.(digest, contents[at])
     }
+    advance(batch.length)
   }
   return digests
 })

@@ -25,6 +25,8 @@ export interface Build {
 
 export interface BuildReport extends Reported {
   readonly jobs: JobCounts
+  /** The size of all the files that the build depends on. */
+  readonly sourceBytes: number
 }
 
 export interface BuildScope {
@@ -50,5 +52,11 @@ export const withBuild = <A extends { readonly warnings: readonly Diagnostic[] }
       Effect.scoped,
       Effect.onExit((exit) => memo.save(Exit.isSuccess(exit) ? "used" : "all"))
     )
-    return { ...result, root, warnings: [...result.warnings, ...cache.warnings()], jobs: runner.counts() }
+    return {
+      ...result,
+      root,
+      warnings: [...result.warnings, ...cache.warnings()],
+      jobs: runner.counts(),
+      sourceBytes: sources.byteLength()
+    }
   })

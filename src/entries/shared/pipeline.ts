@@ -16,6 +16,7 @@ export { type InspectOptions, inspectAsset } from "../../apps/pipeline/single/in
 export { buildWorkspace, checkWorkspace, type WorkspaceBuild } from "../../apps/pipeline/workspace/build.ts"
 export { type Verified, verify } from "../../apps/validator/verify.ts"
 export type { FolderOptions } from "../../domain/folder/options.ts"
+export { Activity } from "../../ports/activity.ts"
 export { Cache, CacheError } from "../../ports/cache.ts"
 export { Encoder, EncoderError } from "../../ports/encoder.ts"
 export { Executor } from "../../ports/executor.ts"

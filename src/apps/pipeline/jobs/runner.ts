@@ -1,5 +1,6 @@
 /** Runs jobs, each at most once: answers from the memo or the cache where it can, and from the executor otherwise. */
 import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
 import { type Diagnostic, hasErrors, inFile, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
 import { canonicalText } from "../../../domain/json/canonical.ts"
 import { type Digest, totalBytes } from "../../../domain/pack/file-record.ts"
@@ -7,15 +8,18 @@ import { encodeUtf8 } from "../../../domain/text/encoding.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import { Executor, type TaskResult } from "../../../ports/executor.ts"
 import { Hasher } from "../../../ports/hasher.ts"
+import { isStockEncoder } from "../../../ports/stock-encoder.ts"
 import { stopOnErrors } from "../../failure.ts"
 import { inBatches } from "../../files/batches.ts"
 import { digestBytes } from "../../files/digests.ts"
+import { beginStage } from "../../files/progress.ts"
 import { BUILD } from "../../version.ts"
 import type { CheckedCache } from "../checked-cache.ts"
 import type { Contents, Step } from "../contents.ts"
 import type { Memo } from "../memo.ts"
 import type { Job, JobKind, JobResult } from "./job.ts"
 import { perform } from "./perform.ts"
+import { isHeavy, worthMoving } from "./weight.ts"
 
 export interface JobCounts {
   readonly run: number
@@ -37,9 +41,9 @@ interface Pending {
   key?: string
 }
 
-const HEAVY_BYTES = 128 * 1024
-
-const isHeavy = (job: Job): boolean => job.slow === true || totalBytes(job.inputs) > HEAVY_BYTES
+/** Bounds on the jobs whose inputs are read and with the executor: enough to keep a farm of workers busy. */
+const JOBS_IN_FLIGHT = 64
+const BYTES_IN_FLIGHT = 128 * 1024 * 1024
 
 const nameOf = ({ kind, options, inputs }: Job): string =>
   `${kind} ${canonicalText(options)} ${inputs.map(({ sha256 }) => sha256).join(" ")}`
@@ -50,7 +54,7 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
   const answers = new Map<string, Stored>()
   const counts = { run: 0, cached: 0 }
 
-  const execute = Effect.fnUntraced(function* (jobs: readonly Job[]) {
+  const execute = Effect.fnUntraced(function* (jobs: readonly Job[], heavy = false) {
     const bytes = yield* contents.read(jobs.flatMap(({ inputs }) => inputs))
     let end = 0
     const tasks = jobs.map((job) => {
@@ -59,7 +63,7 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
         kind: job.kind,
         options: job.options,
         inputs: bytes.slice(end - job.inputs.length, end),
-        heavy: isHeavy(job)
+        heavy
       }
     })
     const encoder = yield* Encoder
@@ -114,6 +118,34 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
     yield* cache.putJson("result", entries)
   })
 
+  /** A job that moves goes by itself and is cached as soon as it ends, so a killed build keeps what it finished. */
+  const work = Effect.fnUntraced(function* (due: readonly Pending[]) {
+    const advance = yield* beginStage("convert", due.length)
+    const settle = Effect.fnUntraced(function* (batch: readonly Pending[], heavy: boolean) {
+      yield* keep(
+        batch,
+        yield* execute(
+          batch.map(({ job }) => job),
+          heavy
+        )
+      )
+      counts.run += batch.length
+      advance(batch.length)
+    })
+    const moving = worthMoving(isStockEncoder(yield* Encoder) ? due.map(({ job }) => job) : [])
+    const staying = due.filter(({ job }) => !moving.has(job))
+    for (const batch of inBatches(staying, ({ job }) => (job.slow ? Infinity : totalBytes(job.inputs)))) {
+      yield* settle(batch, false)
+    }
+    const room = Semaphore.makeUnsafe(BYTES_IN_FLIGHT)
+    // Largest first, so that the threads end together.
+    yield* Effect.forEach(
+      due.filter(({ job }) => moving.has(job)).sort((a, b) => totalBytes(b.job.inputs) - totalBytes(a.job.inputs)),
+      (one) => room.withPermits(Math.min(BYTES_IN_FLIGHT, totalBytes(one.job.inputs)))(settle([one], true)),
+      { concurrency: JOBS_IN_FLIGHT, discard: true }
+    )
+  })
+
   const resultOf = (job: Job, [value, stored, diagnostics]: Stored): Outcome<unknown> => {
     if (hasErrors(diagnostics)) return { value: undefined, diagnostics: inFile(job.file, diagnostics) }
     const outputs = stored.map((output) => {
@@ -135,10 +167,7 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
         counts.cached++
       } else if (!pending.has(name)) pending.set(name, { job: jobs[at], name })
     }
-    for (const batch of inBatches(yield* notCached([...pending.values()]), ({ job }) => totalBytes(job.inputs))) {
-      yield* keep(batch, yield* execute(batch.map(({ job }) => job)))
-      counts.run += batch.length
-    }
+    if (pending.size > 0) yield* work(yield* notCached([...pending.values()]))
     return jobs.map((job, at) => resultOf(job, answers.get(names[at]) as Stored))
   })
 

@@ -15,7 +15,7 @@ import {
 } from "../../../domain/bundle/catalog.ts"
 import { type Diagnostic, warning } from "../../../domain/diagnostic/diagnostic.ts"
 import { canonicalJson } from "../../../domain/json/canonical.ts"
-import { recordAt } from "../../../domain/pack/file-record.ts"
+import { recordAt, totalBytes } from "../../../domain/pack/file-record.ts"
 import { treeFaults } from "../../../domain/pack/tree-faults.ts"
 import { joinPath } from "../../../domain/path/path.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
@@ -38,6 +38,8 @@ export interface PublishedBundle {
   readonly bundleHash: string
   readonly bundlePath: string
   readonly catalogPath: string
+  /** Of the bundle's exports and packs. */
+  readonly byteLength: number
   /** Where each export, then each pack, was delivered. */
   readonly exports: readonly { readonly id: string; readonly directory: string }[]
   readonly warnings: readonly Diagnostic[]
@@ -130,6 +132,7 @@ export const publishBundle: (
     bundleHash,
     bundlePath: bundleIn(buildDirectory),
     catalogPath: joinPath(bundleIn(buildDirectory), CATALOG_NAME),
+    byteLength: totalBytes(deliveries.flatMap(({ files }) => files)),
     exports: catalog.assets.map(({ id, directory }) => ({ id, directory: bundleIn(directory) })),
     warnings: links.flat().slice(0, 1)
   }

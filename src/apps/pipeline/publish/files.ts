@@ -7,6 +7,7 @@ import { FileSystem, type FileSystemError, type FolderEntry, LOCK_NAME } from ".
 import { stopOnErrors } from "../../failure.ts"
 import { inBatches } from "../../files/batches.ts"
 import { isLitter } from "../../files/folders.ts"
+import { beginStage } from "../../files/progress.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { type Found, survey } from "../survey.ts"
@@ -37,17 +38,20 @@ export const writeFiles: (build: Build, folder: string, files: readonly PlannedF
   Effect.fnUntraced(function* (build, folder, files) {
     const fs = yield* FileSystem
     const plain = files.filter(({ archiveOf }) => !archiveOf)
+    const advance = yield* beginStage("write", files.length)
     for (const batch of inBatches(plain, ({ byteLength }) => byteLength)) {
       const contents = yield* build.contents.read(batch)
       yield* fs.writeTree(
         folder,
         batch.map(({ path }, at) => ({ path, bytes: contents[at] }))
       )
+      advance(batch.length)
     }
     for (const { path, archiveOf } of files) {
       if (!archiveOf) continue
       yield* fs.writeTree(folder, [{ path, bytes: new Uint8Array() }])
       yield* streamArchive(build, archiveOf, (chunks) => fs.append(joinPath(folder, path), chunks))
+      advance(1)
     }
     const found = yield* surveyIn(build, folder, files)
     yield* stopOnErrors(

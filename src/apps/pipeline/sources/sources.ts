@@ -22,6 +22,7 @@ export interface Sources {
   readonly open: (requests: readonly SourceRequest[]) => Step<Outcome<Digest>[]>
   /** Every file opened so far, sorted. */
   readonly opened: () => FileRecord[]
+  readonly byteLength: () => number
   /** Fails if a file is no longer what was read. */
   readonly confirm: () => Step<void>
 }
@@ -79,6 +80,7 @@ export const makeSources = (root: string, listing: Listing, memo: Memo, contents
       })
     }),
     opened: () => sortBy(opened, ({ file }) => file).map(({ file, digest }) => recordAt(file, digest)),
+    byteLength: () => opened.reduce((sum, { digest }) => sum + digest.byteLength, 0),
     confirm: Effect.fnUntraced(function* () {
       const paths = opened.map(({ path }) => path)
       const now = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES }).pipe(goneAsChanged(root, opened))

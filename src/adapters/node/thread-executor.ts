@@ -1,0 +1,75 @@
+/** Heavy tasks on worker threads. A thread starts when there is work for it, and a build with none starts none. */
+import { existsSync } from "node:fs"
+import { availableParallelism } from "node:os"
+import type { Worker } from "node:worker_threads"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Semaphore from "effect/Semaphore"
+import { Executor, type Task, type TaskResult } from "../../ports/executor.ts"
+import { inlineExecutorLayer } from "../portable/executor.ts"
+
+/** Each thread may hold a decoded 4096² texture several times over. */
+const MOST_THREADS = 8
+
+/** From the command's folder, a library entry, and a library chunk. A user's bundler leaves none of them. */
+const SCRIPT_PLACES = ["./", "./cli/", "../cli/"]
+
+const findScript = (): URL | undefined =>
+  SCRIPT_PLACES.map((place) => new URL(`${place}ashfox-thread.js`, import.meta.url)).find((url) => existsSync(url))
+
+const defaultThreads = (): number => {
+  const chosen = Number.parseInt(process.env.ASHFOX_THREADS ?? "", 10)
+  return chosen >= 0 ? chosen : Math.min(MOST_THREADS, availableParallelism())
+}
+
+/** Gives nothing if the thread dies first. An interrupted task takes its thread with it. */
+const ask = (worker: Worker, task: Task): Effect.Effect<TaskResult | undefined> =>
+  Effect.callback((resume) => {
+    const settle = (result: TaskResult | undefined): void => {
+      worker.off("message", settle).off("exit", died).unref()
+      resume(Effect.succeed(result))
+    }
+    const died = (): void => settle(undefined)
+    worker.on("message", settle).on("exit", died).ref()
+    // Copied first, since posting a view would send all of the memory behind it.
+    const inputs = task.inputs.map((bytes) => new Uint8Array(bytes))
+    worker.postMessage(
+      { ...task, inputs },
+      inputs.map(({ buffer }) => buffer)
+    )
+    return Effect.promise(() => worker.terminate())
+  })
+
+const makePool = Effect.fnUntraced(function* (script: URL, threads: number) {
+  const slots = Semaphore.makeUnsafe(threads)
+  const idle: Worker[] = []
+  yield* Effect.addFinalizer(() => Effect.promise(() => Promise.all(idle.map((worker) => worker.terminate()))))
+  const start = Effect.tryPromise(async () => {
+    const { Worker } = await import("node:worker_threads")
+    // The caller's flags are for its own script. An error is followed by `exit`, which is handled.
+    return new Worker(script, { execArgv: [] }).on("error", () => {})
+  })
+  const elsewhere = Effect.fnUntraced(
+    function* (task: Task) {
+      const worker = idle.pop() ?? (yield* start)
+      const result = yield* ask(worker, task)
+      if (result) idle.push(worker)
+      return result
+    },
+    Effect.orElseSucceed(() => undefined)
+  )
+
+  return Executor.of({
+    run: (tasks, here) => {
+      // A task whose thread died runs here, where whatever is wrong with it can be reported.
+      const moved = (task: Task) =>
+        slots.withPermit(Effect.flatMap(elsewhere(task), (result) => (result ? Effect.succeed(result) : here(task))))
+      const concurrency = tasks.some(({ heavy }) => heavy) ? threads : 1
+      return Effect.forEach(tasks, (task) => (task.heavy ? moved(task) : here(task)), { concurrency })
+    }
+  })
+})
+
+/** With no threads, tasks run in the caller's. */
+export const threadExecutorLayer = (threads = defaultThreads(), script = findScript()): Layer.Layer<Executor> =>
+  script && threads > 0 ? Layer.effect(Executor, makePool(script, threads)) : inlineExecutorLayer

@@ -1,0 +1,23 @@
+/** How much trouble a job is worth. These are rough guesses, and decide only where it runs and what is cached. */
+import { totalBytes } from "../../../domain/pack/file-record.ts"
+import type { Job } from "./job.ts"
+
+const HEAVY_BYTES = 128 * 1024
+
+/** Below this, starting threads and warming up their compilers costs more than it saves. */
+const WORTH_THREADS_MS = 600
+
+/** Worth an entry of its own in the cache. */
+export const isHeavy = (job: Job): boolean => job.slow === true || totalBytes(job.inputs) > HEAVY_BYTES
+
+const guessMs = ({ slow, inputs }: Job): number =>
+  slow ? 150 + totalBytes(inputs) / 1000 : totalBytes(inputs) / 50_000
+
+/** FFmpeg is a process of its own already, and only this machine's is the one that the job's key names. */
+const needsThisHost = ({ options }: Job): boolean => (options as { tool?: string } | null)?.tool === "ffmpeg"
+
+/** Those of the jobs that should leave this thread. */
+export const worthMoving = (jobs: readonly Job[]): Set<Job> => {
+  const movable = jobs.filter((job) => isHeavy(job) && !needsThisHost(job))
+  return new Set(movable.reduce((sum, job) => sum + guessMs(job), 0) < WORTH_THREADS_MS ? [] : movable)
+}
