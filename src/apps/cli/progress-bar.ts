@@ -32,7 +32,10 @@ export const progressBar = (stream: NodeJS.WriteStream): ProgressBar => {
     visible = false
   }
   const show = (advance: Advance): void => {
-    if (advance.done === advance.total) return clear()
+    if (advance.done === advance.total) {
+      clear()
+      return
+    }
     if (!latest) {
       drawnAt = performance.now()
       // For a first job that takes long on another thread, while nothing calls here.
