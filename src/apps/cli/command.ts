@@ -1,5 +1,6 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
 import type { Failure, Reported } from "../failure.ts"
 
@@ -35,13 +36,26 @@ export interface Reply extends Partial<Reported> {
   readonly bytes?: Uint8Array
 }
 
+/** For a command that runs until it is stopped. Once it has printed, a signal is its normal end. */
+export interface Progress {
+  /** Prints as a command's end is printed: text, or one envelope. Without a reply it is a failure. */
+  readonly print: (
+    command: string,
+    step: { readonly reply?: Reply; readonly root?: string; readonly diagnostics: readonly Diagnostic[] }
+  ) => void
+}
+
 export interface Command<F extends Flags = Flags> {
   /** Each way to call it, after `ashfox <name>`, with what that does. */
   readonly usage: readonly (readonly [form: string, help: string])[]
   /** How many arguments it takes, at least and at most. */
   readonly arity: readonly [number, number]
   readonly flags: F
-  run(args: readonly string[], flags: FlagValues<F>): Effect.Effect<Reply, Failure, PipelinePorts | Scope.Scope>
+  run(
+    args: readonly string[],
+    flags: FlagValues<F>,
+    progress: Progress
+  ): Effect.Effect<Reply, Failure, PipelinePorts | Scope.Scope>
 }
 
 export const defineCommand = <const F extends Flags>(command: Command<F>): Command<F> => command

@@ -4,18 +4,48 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { nodeLayer } from "../../adapters/node/layer.ts"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
+import { Activity } from "../../ports/activity.ts"
 import { diagnosticsOf } from "../failure.ts"
 import type { Arguments } from "./arguments.ts"
-import type { Command } from "./command.ts"
-import type { Ending } from "./output.ts"
+import type { Command, Progress } from "./command.ts"
+import { type Ending, printEnvelope, printText } from "./output.ts"
+import { progressBar } from "./progress-bar.ts"
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"]
+
+/** One Ctrl-C under `npm run` arrives twice, from the terminal and from npm. */
+const ECHO_MS = 500
+
+/** A later signal has its default effect, and the next build tidies up. */
+const abortOnSignal = (): AbortSignal => {
+  const cancel = new AbortController()
+  const onSignal = (): void => {
+    cancel.abort()
+    setTimeout(() => {
+      for (const signal of SIGNALS) process.off(signal, onSignal)
+    }, ECHO_MS).unref()
+  }
+  for (const signal of SIGNALS) process.on(signal, onSignal)
+  return cancel.signal
+}
+
+/** With no last envelope, so that each line of a watch's output stands for a build. */
+const exitQuietly = (): Promise<never> => new Promise(() => process.stdout.write("", () => process.exit(0)))
 
 export const runCommand = async (command: Command, { args, flags }: Arguments): Promise<Ending> => {
-  const cancel = new AbortController()
-  // Once only: a second signal has its default effect, and the next build tidies up.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => cancel.abort())
-  const program = Effect.suspend(() => command.run(args, flags)).pipe(
+  const signal = abortOnSignal()
+  const bar = progressBar(process.stderr)
+  let hasPrinted = false
+  const print: Progress["print"] = (name, step) => {
+    hasPrinted = true
+    bar.clear()
+    if (process.argv.includes("--json")) printEnvelope(name, step)
+    else printText(step)
+  }
+  const program = Effect.suspend(() => command.run(args, flags, { print })).pipe(
     Effect.scoped,
     Effect.provide(nodeLayer()),
+    Effect.provideService(Activity, bar.show),
     Effect.match({
       onSuccess: (reply): Ending => ({ reply, root: reply.root, diagnostics: reply.warnings ?? [] }),
       onFailure: (failure): Ending => ({
@@ -24,9 +54,11 @@ export const runCommand = async (command: Command, { args, flags }: Arguments): 
       })
     })
   )
-  const exit = await Effect.runPromiseExit(program, { signal: cancel.signal })
+  const exit = await Effect.runPromiseExit(program, { signal })
+  bar.clear()
   if (Exit.isSuccess(exit)) return exit.value
-  if (cancel.signal.aborted) return { diagnostics: [error("build.cancelled", "Stopped by a signal.")] }
+  if (signal.aborted && hasPrinted) return exitQuietly()
+  if (signal.aborted) return { diagnostics: [error("build.cancelled", "Stopped by a signal.")] }
   const hint = "This is a bug in Ashfox. Please report it, with the files that cause it."
   return { diagnostics: [error("build.failure", Cause.pretty(exit.cause), { hint })] }
 }

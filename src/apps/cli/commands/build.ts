@@ -1,41 +1,9 @@
 import * as Effect from "effect/Effect"
-import { describeSkipped } from "../../../domain/folder/selection.ts"
-import { count, showSize } from "../../../domain/text/amounts.ts"
-import { buildFolder, type FolderBuild } from "../../pipeline/folder.ts"
-import { buildWorkspace, type WorkspaceBuild } from "../../pipeline/workspace/build.ts"
-import { defineCommand, type Reply } from "../command.ts"
+import { buildTarget, type Target } from "../../dev/target.ts"
+import { printRounds, replyOf, TYPES_FLAG } from "../build-output.ts"
+import { defineCommand } from "../command.ts"
 import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
-import { table } from "../help.ts"
-import { showPath } from "../output.ts"
-import { describeKinds } from "../summary.ts"
 import { refuseFolderFlags, targetOrWorkspace } from "../target.ts"
-
-const folderReply = ({ root, warnings, manifest, ...result }: FolderBuild): Reply => ({
-  root,
-  warnings,
-  result: { ...result, assets: manifest.assets.length },
-  text: [
-    `Built ${describeKinds(manifest.assets)} (${showSize(result.byteLength)}); ${count(result.written, "file")} written, ${result.removed} removed.`,
-    ...(result.skipped.length > 0 ? [`Skipped ${describeSkipped(result.skipped)}; --include <glob> ships them.`] : []),
-    `Manifest: ${showPath(result.manifestPath)}`,
-    ...(result.archivePath ? [`Archive: ${showPath(result.archivePath)}`] : [])
-  ].join("\n")
-})
-
-const workspaceReply = ({ root, warnings, jobs: _, ...result }: WorkspaceBuild): Reply => ({
-  root,
-  warnings,
-  result,
-  text: [
-    `Built bundle ${result.bundleHash.slice(0, 12)}.`,
-    table(
-      [{ id: "(bundle)", directory: result.bundlePath }, ...result.exports].map(({ id, directory }) => [
-        id,
-        showPath(directory)
-      ])
-    )
-  ].join("\n")
-})
 
 export const command = defineCommand({
   usage: [
@@ -44,10 +12,22 @@ export const command = defineCommand({
     ["<source>", "Builds the workspace that a source belongs to, or else that source alone into dist/<name> beside it."]
   ],
   arity: [0, 1],
-  flags: { out: { type: "text", value: "folder", short: "o", help: "Where the pack goes" }, ...FOLDER_FLAGS },
-  run: Effect.fnUntraced(function* ([source], flags) {
-    if (flags.out !== undefined) return folderReply(yield* buildFolder(source ?? ".", flags.out, folderOptions(flags)))
-    yield* refuseFolderFlags(flags, FOLDER_FLAGS)
-    return workspaceReply(yield* buildWorkspace(yield* targetOrWorkspace(source)))
+  flags: {
+    out: { type: "text", value: "folder", short: "o", help: "Where the pack goes" },
+    watch: { type: "switch", short: "w", help: "Build again after each change, until Ctrl-C" },
+    ...TYPES_FLAG,
+    ...FOLDER_FLAGS
+  },
+  run: Effect.fnUntraced(function* ([source], flags, progress) {
+    const folder = flags.out === undefined ? undefined : { out: flags.out, options: folderOptions(flags) }
+    if (!folder) yield* refuseFolderFlags(flags, FOLDER_FLAGS)
+    const target: Target = {
+      source: folder ? (source ?? ".") : yield* targetOrWorkspace(source),
+      folder,
+      types: flags.types === undefined ? undefined : { path: flags.types }
+    }
+    if (!flags.watch) return replyOf(yield* buildTarget(target))
+    const { watchTarget } = yield* Effect.promise(() => import("../../dev/watch.ts"))
+    return yield* watchTarget(target, { report: printRounds("build", progress, true) })
   })
 })

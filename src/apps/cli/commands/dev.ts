@@ -1,1 +1,69 @@
-export { command } from "./build.ts"
+import * as Effect from "effect/Effect"
+import { answerText } from "../../../adapters/node/serve/answers.ts"
+import { folderRoute } from "../../../adapters/node/serve/folder-route.ts"
+import type { Mount } from "../../../adapters/node/serve/mounts.ts"
+import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { openDevSession } from "../../dev/session.ts"
+import { isPlainFolder } from "../../dev/target.ts"
+import { fail } from "../../failure.ts"
+import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
+import { usageError } from "../arguments.ts"
+import { printRounds, TYPES_FLAG } from "../build-output.ts"
+import { defineCommand } from "../command.ts"
+import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
+import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
+import { refuseFolderFlags } from "../target.ts"
+
+const FRONT_PAGE: Mount = {
+  at: "/",
+  route: (path) =>
+    path === ""
+      ? answerText(200, `Ashfox serves the pack at /${MANIFEST_NAME}. For a page of your own, add --public <folder>.`)
+      : undefined
+}
+
+const publicMount = Effect.fnUntraced(function* (given: string) {
+  const fs = yield* FileSystem
+  const folder = yield* fs.realPath(given)
+  const [stat] = yield* fs.statMany([folder])
+  if (stat?.kind !== "folder") return yield* fail(".", usageError(`--public needs a folder, and "${given}" is none.`))
+  return { at: "/", route: folderRoute(folder) } satisfies Mount
+})
+
+export const command = defineCommand({
+  usage: [
+    ["[folder] [flags]", "Builds a folder after each change, and serves its pack on this machine."],
+    ["[.ashfoxworkspace] [--pack <name>]", "The same for a workspace; by default, the workspace that you are in."]
+  ],
+  arity: [0, 1],
+  flags: {
+    ...PORT_FLAG,
+    public: { type: "text", value: "folder", help: "Also serve this folder, such as the game's page" },
+    pack: { type: "text", value: "name", help: `Which of a workspace's packs is at /${MANIFEST_NAME} (the first)` },
+    out: { type: "text", value: "folder", short: "o", help: "Where a folder's pack goes (somewhere private)" },
+    ...TYPES_FLAG,
+    ...FOLDER_FLAGS
+  },
+  run: Effect.fnUntraced(function* ([given], flags, progress) {
+    const { out, pack, types } = flags
+    const source = given ?? (out === undefined ? yield* findWorkspaceRoot(".") : undefined) ?? "."
+    const isFolder = out !== undefined || (yield* isPlainFolder(source))
+    const pages = flags.public === undefined ? FRONT_PAGE : yield* publicMount(flags.public)
+    const session = yield* openDevSession({
+      source,
+      pack,
+      folder: isFolder ? { out, options: folderOptions(flags) } : undefined,
+      types: types === undefined ? undefined : { path: types }
+    })
+    if (!isFolder) yield* refuseFolderFlags(flags, FOLDER_FLAGS)
+    const url = yield* serveOnPort(
+      [{ at: "/", route: session.main }, { at: "/packs/", route: session.byName }, pages],
+      flags.port
+    )
+    const manifestUrl = url + MANIFEST_NAME
+    const text = `Serving ${url}\nManifest: ${manifestUrl}`
+    progress.print("dev", { reply: { result: { url, manifestUrl }, text }, diagnostics: [] })
+    return yield* session.watch(printRounds("dev", progress, false))
+  })
+})

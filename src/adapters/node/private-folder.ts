@@ -1,0 +1,86 @@
+/** Room on disk for as long as a server runs, outside the user's project. */
+import { hash } from "node:crypto"
+import * as fs from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { FileSystemError, LOCK_NAME } from "../../ports/file-system.ts"
+import { defaultCacheDirectory } from "./cache.ts"
+import { takeLock } from "./lock.ts"
+import { onPath } from "./system-error.ts"
+
+const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })
+
+const empty = (folder: string): void => {
+  for (const name of fs.readdirSync(folder)) if (name !== LOCK_NAME) remove(join(folder, name))
+}
+
+interface Room {
+  readonly folder: string
+  readonly release: () => void
+}
+
+/** The same path on each run, so that the build's memo is found again and a killed run's files are cleared. */
+const roomInCache = (key: string): Room => {
+  for (let slot = 0; ; slot++) {
+    const folder = join(defaultCacheDirectory(), "ashfox-dev-1", `${hash("sha256", key).slice(0, 16)}-${slot}`)
+    try {
+      const release = takeLock(folder)
+      empty(folder)
+      return { folder, release }
+    } catch (cause) {
+      if (!(cause instanceof FileSystemError && cause.reason === "locked")) throw cause
+    }
+  }
+}
+
+const takeRoom = (key: string): Room => {
+  try {
+    return roomInCache(key)
+  } catch {
+    // A cache that cannot be written to only ever costs time.
+    return onPath("make a folder in", tmpdir(), () => ({
+      folder: fs.mkdtempSync(join(tmpdir(), "ashfox-dev-")),
+      release: () => {}
+    }))
+  }
+}
+
+const leaveRoom = ({ folder, release }: Room): void => {
+  try {
+    empty(folder)
+  } finally {
+    release()
+  }
+  fs.rmdirSync(folder)
+}
+
+/** An empty folder that no other process has, removed when the scope ends. */
+export const privateFolder = (key: string): Effect.Effect<string, FileSystemError, Scope.Scope> =>
+  Effect.acquireRelease(Effect.try({ try: () => takeRoom(key), catch: (cause) => cause as FileSystemError }), (room) =>
+    Effect.ignore(Effect.try(() => leaveRoom(room)))
+  ).pipe(Effect.map(({ folder }) => folder))
+
+const keep = (from: string, to: string): void => {
+  if (fs.existsSync(to)) return
+  try {
+    fs.linkSync(from, to)
+  } catch {
+    fs.copyFileSync(from, `${to}.partial`, fs.constants.COPYFILE_FICLONE)
+    fs.renameSync(`${to}.partial`, to)
+  }
+}
+
+/** Gives files second names that outlive the first, by hard link where the disk allows. A name in use is left alone. */
+export const keepFiles = (
+  folder: string,
+  files: readonly { readonly from: string; readonly name: string }[]
+): Effect.Effect<void, FileSystemError> =>
+  Effect.try({
+    try: () => {
+      onPath("make the folder", folder, () => fs.mkdirSync(folder, { recursive: true }))
+      for (const { from, name } of files) onPath("copy", from, () => keep(from, join(folder, name)))
+    },
+    catch: (cause) => cause as FileSystemError
+  })

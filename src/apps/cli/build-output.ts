@@ -1,0 +1,66 @@
+/** What `build` and `dev` print about a build. */
+import * as Effect from "effect/Effect"
+import { describeSkipped } from "../../domain/folder/selection.ts"
+import { count, showSize } from "../../domain/text/amounts.ts"
+import type { Built } from "../dev/target.ts"
+import type { WatchHooks } from "../dev/watch.ts"
+import { fail } from "../failure.ts"
+import type { BuildReport } from "../pipeline/build.ts"
+import type { FolderBuild } from "../pipeline/folder.ts"
+import type { WorkspaceBuild } from "../pipeline/workspace/build.ts"
+import type { Flags, Progress, Reply } from "./command.ts"
+import { table } from "./help.ts"
+import { showPath } from "./output.ts"
+import { describeKinds } from "./summary.ts"
+
+export const TYPES_FLAG = {
+  types: { type: "text", value: "file", help: "Write TypeScript declarations of the ids, clips and variants" }
+} as const satisfies Flags
+
+const describeWork = ({ jobs, sourceBytes }: BuildReport, byteLength: number): string =>
+  `${showSize(sourceBytes)} of sources gave ${showSize(byteLength)}; ${count(jobs.run, "job")} run, ${count(jobs.cached, "cache hit")}.`
+
+const folderReply = ({ root, warnings, manifest, ...result }: FolderBuild): Reply => ({
+  root,
+  warnings,
+  result: { ...result, assets: manifest.assets.length },
+  text: [
+    `Built ${describeKinds(manifest.assets)}; ${count(result.written, "file")} written, ${result.removed} removed.`,
+    describeWork({ root, warnings, ...result }, result.byteLength),
+    ...(result.skipped.length > 0 ? [`Skipped ${describeSkipped(result.skipped)}; --include <glob> ships them.`] : []),
+    `Manifest: ${showPath(result.manifestPath)}`,
+    ...(result.archivePath ? [`Archive: ${showPath(result.archivePath)}`] : [])
+  ].join("\n")
+})
+
+const workspaceReply = ({ root, warnings, jobs, sourceBytes, byteLength, ...result }: WorkspaceBuild): Reply => ({
+  root,
+  warnings,
+  result,
+  text: [
+    `Built bundle ${result.bundleHash.slice(0, 12)}.`,
+    describeWork({ root, warnings, jobs, sourceBytes }, byteLength),
+    table(
+      [{ id: "(bundle)", directory: result.bundlePath }, ...result.exports].map(({ id, directory }) => [
+        id,
+        showPath(directory)
+      ])
+    )
+  ].join("\n")
+})
+
+export const replyOf = (built: Built): Reply => ("manifest" in built ? folderReply(built) : workspaceReply(built))
+
+/** Prints each build of a watch: in a line, but for the first if `detailed`. */
+export const printRounds = (command: string, { print }: Progress, detailed: boolean): WatchHooks["report"] => {
+  let first = true
+  return ({ built, root, diagnostics }) =>
+    Effect.suspend(() => {
+      // No edit would mend a wrong flag.
+      if (first && diagnostics.some(({ code }) => code.startsWith("cli."))) return fail(root, ...diagnostics)
+      const whole = built && replyOf(built)
+      const reply = whole && !(first && detailed) ? { ...whole, text: whole.text.split("\n", 1)[0] } : whole
+      first = false
+      return Effect.sync(() => print(command, { reply, root, diagnostics }))
+    })
+}

@@ -1,0 +1,38 @@
+import { type FileRecord, recordAt } from "../../domain/pack/file-record.ts"
+import type { Asset, Manifest } from "../../domain/pack/manifest.ts"
+import { hasContentHash } from "../../domain/pack/place-by-path.ts"
+import { withoutExtension } from "../../domain/path/path.ts"
+import { sortBy } from "../../domain/text/order.ts"
+
+const hashedPath = ({ path, sha256 }: FileRecord): string => {
+  const stem = withoutExtension(path)
+  return hasContentHash(path, sha256) ? path : `${stem}.${sha256.slice(0, 12)}${path.slice(stem.length)}`
+}
+
+const renameFiles = (asset: Asset): Asset => {
+  const paths = new Map(asset.files.map((file) => [file.path, hashedPath(file)]))
+  const renamed = (path: string): string => paths.get(path) ?? path
+  const files = sortBy(
+    asset.files.map((file) => recordAt(renamed(file.path), file)),
+    ({ path }) => path
+  )
+  switch (asset.kind) {
+    case "model":
+      return { ...asset, files, model: renamed(asset.model) }
+    case "sprite":
+      return { ...asset, files, image: renamed(asset.image) }
+    case "sound":
+      return { ...asset, files, variants: asset.variants.map((one) => ({ ...one, file: renamed(one.file) })) }
+    case "file":
+      return { ...asset, files, file: renamed(asset.file) }
+  }
+}
+
+/**
+ * The manifest with a content hash in each asset's file names. A request for `hero.glb` does not say which build's
+ * manifest it came from, and one for `hero.<hash>.glb` does. Shared textures keep the names that models know them by.
+ */
+export const withHashedNames = (manifest: Manifest): Manifest => ({
+  ...manifest,
+  assets: manifest.assets.map(renameFiles)
+})

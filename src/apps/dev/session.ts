@@ -1,0 +1,53 @@
+/** What `ashfox dev` and the Vite plugin share: a watch whose packs can be mounted in a server. */
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { privateFolder } from "../../adapters/node/private-folder.ts"
+import type { FolderOptions } from "../../domain/folder/options.ts"
+import { joinPath } from "../../domain/path/path.ts"
+import { FileSystem } from "../../ports/file-system.ts"
+import type { PipelinePorts } from "../../ports/pipeline.ts"
+import type { Failure } from "../failure.ts"
+import type { Step } from "../pipeline/contents.ts"
+import { type LivePacks, makeLivePacks } from "./live-packs.ts"
+import { rootOf, type Target } from "./target.ts"
+import { type WatchHooks, watchTarget } from "./watch.ts"
+
+export interface DevSettings extends Omit<Target, "folder"> {
+  /** Without `out`, the folder builds somewhere private. */
+  readonly folder?: { readonly out?: string; readonly options: FolderOptions }
+  /** A workspace's main pack. By default its first. */
+  readonly pack?: string
+}
+
+type Scoped<A> = Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
+
+/** Checks the settings, and gives them a private folder until the scope ends. */
+export const openTarget: (settings: DevSettings) => Scoped<{ target: Target; room: string }> = Effect.fnUntraced(
+  function* ({ source, folder, types }) {
+    const fs = yield* FileSystem
+    const room = yield* fs.realPath(yield* privateFolder(yield* fs.realPath(source)))
+    const target = { source, types, folder: folder && { ...folder, out: folder.out ?? joinPath(room, "pack") } }
+    yield* rootOf(target)
+    return { target, room }
+  }
+)
+
+export interface DevSession extends Pick<LivePacks, "main" | "byName"> {
+  /** Starts building. Until the first build has ended, requests wait. */
+  readonly watch: (report: WatchHooks["report"]) => Step<never>
+}
+
+export const openDevSession: (settings: DevSettings) => Scoped<DevSession> = Effect.fnUntraced(function* (settings) {
+  const { target, room } = yield* openTarget(settings)
+  const live = makeLivePacks(joinPath(room, "store"), settings.pack)
+  yield* Effect.addFinalizer(() => Effect.sync(live.close))
+  return {
+    main: live.main,
+    byName: live.byName,
+    watch: (report) =>
+      watchTarget(target, {
+        deliver: live.deliver,
+        report: (round) => Effect.tap(report(round), () => Effect.sync(() => live.announce(round)))
+      })
+  }
+})

@@ -1,0 +1,98 @@
+/** Builds a folder or a workspace, and gives the game packs of either in one form. */
+import * as Effect from "effect/Effect"
+import { GAME_PACK_ROOT } from "../../domain/bundle/catalog.ts"
+import { error } from "../../domain/diagnostic/diagnostic.ts"
+import { type FolderOptions, folderOptionFaults } from "../../domain/folder/options.ts"
+import { parseJson } from "../../domain/json/stored-file.ts"
+import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
+import { joinPath } from "../../domain/path/path.ts"
+import { didYouMean } from "../../domain/text/nearest.ts"
+import { parseWorkspace } from "../../domain/workspace/parse.ts"
+import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
+import { FileSystem } from "../../ports/file-system.ts"
+import { type DiagnosticError, fail, stopOnErrors } from "../failure.ts"
+import { namesIn, readStored } from "../files/folders.ts"
+import type { Step } from "../pipeline/contents.ts"
+import { buildFolder, type FolderBuild } from "../pipeline/folder.ts"
+import { buildWorkspace, type WorkspaceBuild } from "../pipeline/workspace/build.ts"
+import { openProject } from "../pipeline/workspace/project.ts"
+import { checkTypesFile, type TypesFile, writeTypesFile } from "./types-file.ts"
+
+export interface Target {
+  readonly source: string
+  /** Absent for a workspace or a lone source. */
+  readonly folder?: { readonly out: string; readonly options: FolderOptions }
+  readonly types?: TypesFile
+}
+
+export interface BuiltPack {
+  /** A workspace's name for it. */
+  readonly name?: string
+  /** Where its manifest lies. */
+  readonly directory: string
+  readonly manifest: Manifest
+  readonly archivePath: string | null
+}
+
+export type Built = FolderBuild | WorkspaceBuild
+
+export const isPlainFolder: (path: string) => Step<boolean> = Effect.fnUntraced(function* (path) {
+  const fs = yield* FileSystem
+  const real = yield* fs.realPath(path)
+  const [stat] = yield* fs.statMany([real])
+  return stat?.kind === "folder" && (yield* namesIn(real, [WORKSPACE_NAME])).size === 0
+})
+
+/** The folder that all sources lie in. Fails on the mistakes that no edit of a source would mend. */
+export const rootOf: (target: Target) => Step<string> = Effect.fnUntraced(function* ({ source, folder, types }) {
+  const fs = yield* FileSystem
+  if (types) yield* checkTypesFile(types)
+  if (!folder) return (yield* openProject(source)).root
+  const root = yield* fs.realPath(source)
+  yield* stopOnErrors(root, folderOptionFaults(folder.options))
+  const [stat] = yield* fs.statMany([root])
+  if (stat?.kind === "folder") return root
+  return yield* fail(root, error("source.file", `"${source}" ${stat ? "is not a folder" : "does not exist"}.`))
+})
+
+/** At least one, in the order of the workspace file, which the catalog does not keep. */
+export const packsOf: (built: Built) => Step<readonly BuiltPack[]> = Effect.fnUntraced(function* (built) {
+  if ("manifest" in built) return [built]
+  const settings = yield* readStored(joinPath(built.root, WORKSPACE_NAME))
+  const packs: BuiltPack[] = []
+  for (const { name } of (settings && parseWorkspace(settings).value?.packs) ?? []) {
+    const delivery = built.exports.find(({ id }) => id === name)?.directory
+    const manifest = delivery && (yield* readStored(joinPath(delivery, `${GAME_PACK_ROOT}/${MANIFEST_NAME}`)))
+    if (!delivery || !manifest) continue
+    const [archive] = yield* namesIn(delivery, [`${name}.zip`])
+    packs.push({
+      name,
+      directory: joinPath(delivery, GAME_PACK_ROOT),
+      manifest: parseJson(manifest) as Manifest,
+      archivePath: archive ? joinPath(delivery, archive) : null
+    })
+  }
+  if (packs.length > 0) return packs
+  const hint = `A game loads assets from a pack. Build a plain folder, or add one to "packs" in ${WORKSPACE_NAME}.`
+  return yield* fail(built.root, error("workspace.config", "This build has no game pack.", { hint }))
+})
+
+/** The pack of that name, or else the first. */
+export const choosePack = (
+  packs: readonly BuiltPack[],
+  wanted: string | undefined
+): Effect.Effect<BuiltPack, DiagnosticError> => {
+  const pack = wanted === undefined ? packs[0] : packs.find(({ name }) => name === wanted)
+  if (pack) return Effect.succeed(pack)
+  const names = packs.flatMap(({ name }) => name ?? [])
+  const others = names.length > 0 ? `Choose from ${names.join(", ")}.` : "Only a workspace's packs have names."
+  const hint = didYouMean(wanted ?? "", names) ?? others
+  return fail(".", error("cli.arguments", `There is no game pack "${wanted}".`, { hint }))
+}
+
+export const buildTarget: (target: Target) => Step<Built> = Effect.fnUntraced(function* ({ source, folder, types }) {
+  if (types) yield* checkTypesFile(types)
+  const built: Built = folder ? yield* buildFolder(source, folder.out, folder.options) : yield* buildWorkspace(source)
+  if (types) yield* writeTypesFile(types, yield* packsOf(built))
+  return built
+})

@@ -1,0 +1,75 @@
+/** Writes the declarations that `--types` asks for. */
+import { randomBytes } from "node:crypto"
+import * as Effect from "effect/Effect"
+import { error } from "../../domain/diagnostic/diagnostic.ts"
+import {
+  type DeclaredPack,
+  declarationsOf,
+  isOurDeclarations,
+  VITE_DECLARATIONS
+} from "../../domain/pack/declarations.ts"
+import { joinPath, nameOf, parentOf } from "../../domain/path/path.ts"
+import { decodeText, encodeUtf8 } from "../../domain/text/encoding.ts"
+import { FileSystem } from "../../ports/file-system.ts"
+import { fail } from "../failure.ts"
+import { namesIn, readStored } from "../files/folders.ts"
+import type { Step } from "../pipeline/contents.ts"
+
+export interface TypesFile {
+  readonly path: string
+  /** Declare the Vite plugin's virtual module, also where no Vite configuration is to be found. */
+  readonly vite?: boolean
+}
+
+const VITE_CONFIGS = ["js", "mjs", "cjs", "ts", "mts", "cts"].map((extension) => `vite.config.${extension}`)
+
+/** The file's text, or nothing if there is no file. An empty one holds nobody's work, and may be replaced. */
+const readOurs = Effect.fnUntraced(function* (path: string) {
+  const [stat] = yield* (yield* FileSystem).statMany([path])
+  if (!stat || (stat.kind === "file" && stat.byteLength === 0)) return undefined
+  const bytes = yield* readStored(path)
+  const text = bytes && decodeText(bytes).value
+  if (text !== undefined && isOurDeclarations(text)) return text
+  const message = "The declarations would go here, but Ashfox did not write what lies there."
+  const hint = "Move it away, or name another file for the types."
+  return yield* fail(parentOf(path), error("output.unowned", message, { file: nameOf(path), hint }))
+})
+
+/** Only when the text changes, since a compiler in watch mode starts over at every write. */
+const replace = Effect.fnUntraced(function* (path: string, text: string) {
+  const fs = yield* FileSystem
+  if ((yield* readOurs(path)) === text) return
+  const partial = joinPath(parentOf(path), `.ashfox-${randomBytes(6).toString("hex")}.partial`)
+  yield* fs.writeTree(parentOf(path), [{ path: nameOf(partial), bytes: encodeUtf8(text) }]).pipe(
+    Effect.andThen(fs.renameMany([{ from: partial, to: path }])),
+    Effect.onError(() => Effect.ignore(fs.removeMany([partial])))
+  )
+})
+
+/** So that `ashfox build --types`, run before `tsc`, writes what the plugin would. */
+const isInViteProject = Effect.fnUntraced(function* (start: string) {
+  if ((yield* namesIn(start, [VITE_DECLARATIONS.name])).size > 0) return true
+  for (let folder = start; ; folder = parentOf(folder)) {
+    const names = yield* namesIn(folder, [...VITE_CONFIGS, "package.json"])
+    if (VITE_CONFIGS.some((name) => names.has(name))) return true
+    if (names.size > 0 || parentOf(folder) === folder) return false
+  }
+})
+
+/** Refuses a bad destination before the work is done. */
+export const checkTypesFile: (types: TypesFile) => Step<void> = Effect.fnUntraced(function* ({ path }) {
+  if (!/\.[cm]?ts$/.test(path) || nameOf(path) === VITE_DECLARATIONS.name) {
+    const hint = 'Name a TypeScript file of its own, such as "src/assets.d.ts".'
+    return yield* fail(".", error("cli.arguments", `"${path}" cannot hold the declarations.`, { hint }))
+  }
+  yield* readOurs(yield* (yield* FileSystem).realPath(path))
+})
+
+export const writeTypesFile: (types: TypesFile, packs: readonly DeclaredPack[]) => Step<void> = Effect.fnUntraced(
+  function* (types, packs) {
+    const path = yield* (yield* FileSystem).realPath(types.path)
+    const vite = types.vite || (yield* isInViteProject(parentOf(path)))
+    if (vite) yield* replace(joinPath(parentOf(path), VITE_DECLARATIONS.name), VITE_DECLARATIONS.text)
+    yield* replace(path, declarationsOf(packs, { vite }))
+  }
+)

@@ -1,0 +1,43 @@
+/** The plugin in `vite build`. */
+import * as Effect from "effect/Effect"
+import { nodeLayer } from "../../../adapters/node/layer.ts"
+import { MANIFEST_NAME, manifestFiles } from "../../../domain/pack/manifest.ts"
+import { joinPath, nameOf } from "../../../domain/path/path.ts"
+import { type FileContent, FileSystem } from "../../../ports/file-system.ts"
+import { traceBuild } from "../footprint.ts"
+import { openTarget } from "../session.ts"
+import { buildTarget, choosePack, packsOf, rootOf } from "../target.ts"
+import { describe, errorOf } from "./messages.ts"
+import { outputWithin, type Site, settingsOf } from "./options.ts"
+import type { AshfoxOptions } from "./plugin.ts"
+
+export interface Emitted {
+  /** The manifest first. */
+  readonly files: readonly FileContent[]
+  readonly warnings: string
+}
+
+/** `onSource` hears of all that `vite build --watch` should watch, whether or not the build succeeds. */
+export const buildForVite = (options: AshfoxOptions, site: Site, onSource: (path: string) => void): Promise<Emitted> =>
+  Effect.gen(function* () {
+    const fs = yield* FileSystem
+    const { target } = yield* openTarget(yield* settingsOf(options, site))
+    // For new files. Rollup watches all that lies below a folder, which must not take in its own output.
+    if (target.folder && outputWithin(target.source, site) === undefined) onSource(target.source)
+    const footprint = yield* traceBuild(fs, yield* rootOf(target), () => {})
+    const built = yield* buildTarget(target).pipe(
+      Effect.provideService(FileSystem, footprint.recording),
+      Effect.ensuring(Effect.sync(() => footprint.files().forEach(onSource)))
+    )
+    const { directory, manifest, archivePath } = yield* choosePack(yield* packsOf(built), options.pack)
+    const names = [MANIFEST_NAME, ...manifestFiles(manifest).map(({ path }) => path)]
+    const places = [
+      ...names.map((path) => ({ path, from: joinPath(directory, path) })),
+      ...(archivePath ? [{ path: nameOf(archivePath), from: archivePath }] : [])
+    ]
+    const contents = yield* fs.readMany(places.map(({ from }) => from))
+    return {
+      files: places.map(({ path }, at) => ({ path, bytes: contents[at] })),
+      warnings: describe({ root: built.root, diagnostics: built.warnings })
+    }
+  }).pipe(Effect.scoped, Effect.provide(nodeLayer()), Effect.mapError(errorOf), Effect.runPromise)

@@ -1,0 +1,46 @@
+import { resolve, sep } from "node:path"
+import * as Effect from "effect/Effect"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { pathWithin } from "../../../domain/path/path.ts"
+import { fail } from "../../failure.ts"
+import type { Step } from "../../pipeline/contents.ts"
+import type { DevSettings } from "../session.ts"
+import { isPlainFolder } from "../target.ts"
+import type { AshfoxOptions } from "./plugin.ts"
+
+const DEFAULT_BASE = "game-assets"
+
+/** The pack's folder in the site, with no slash at either end. */
+export const folderOf = ({ base = DEFAULT_BASE }: AshfoxOptions): string => {
+  const folder = base.replace(/^\.?\/|\/$/g, "")
+  if (/^\w[\w.-]*(\/\w[\w.-]*)*$/.test(folder)) return folder
+  throw new Error(`Ashfox's "base" is a folder within the site, such as "${DEFAULT_BASE}", and cannot be "${base}".`)
+}
+
+export interface Site {
+  readonly root: string
+  readonly build: { readonly outDir: string }
+}
+
+/** Where Vite's output lies within the source, if it does. */
+export const outputWithin = (source: string, { root, build }: Site): string | undefined =>
+  pathWithin(source.replaceAll(sep, "/"), resolve(root, build.outDir).replaceAll(sep, "/"))
+
+export const settingsOf: (options: AshfoxOptions, site: Site) => Step<DevSettings> = Effect.fnUntraced(function* (
+  { source: given, base: _, pack, types, ...options },
+  site
+) {
+  const { root } = site
+  const source = resolve(root, given)
+  const settings = { source, pack, types: types === undefined ? undefined : { path: resolve(root, types), vite: true } }
+  if (yield* isPlainFolder(source)) {
+    // The pack that Vite emitted last time is no source.
+    const output = outputWithin(source, site)
+    const emitted = output && (yield* isPlainFolder(resolve(source, output))) ? [output] : []
+    return { ...settings, folder: { options: { ...options, exclude: emitted.concat(options.exclude ?? []) } } }
+  }
+  const [stray] = Object.entries(options).find(([, value]) => value !== undefined) ?? []
+  if (stray === undefined) return settings
+  const hint = "A workspace holds its own settings."
+  return yield* fail(root, error("cli.arguments", `"${stray}" is for plain folders, and "${given}" is none.`, { hint }))
+})
