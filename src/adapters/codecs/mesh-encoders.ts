@@ -24,8 +24,6 @@ const load = async (): Promise<MeshEncoders> => {
       return sorted.map((vertex) => original[vertex])
     },
     filterDirections: (vectors) => new Int8Array(encoder.encodeFilterOct(vectors, vectors.length / 4, 4, 8).buffer),
-    filterRotations: (quaternions, bits) =>
-      new Int16Array(encoder.encodeFilterQuat(quaternions, quaternions.length / 4, 8, bits).buffer),
     compress: (bytes, { count, byteStride, mode }) =>
       encoder.encodeGltfBuffer(bytes, count, byteStride, mode, VERTEX_CODEC_VERSION),
     simplify: ({ indices, positions, attributes, weights, targetTriangles, error, deforms }) =>

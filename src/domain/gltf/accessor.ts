@@ -1,4 +1,4 @@
-/** Reads accessors into tightly packed arrays. Every result is a fresh copy, which the caller may change. */
+/** Reads accessors into tightly packed arrays. Each `read` gives a fresh copy, which the caller may change. */
 import { type Accessor, type AccessorType, Component, type ComponentType, type Gltf, type ViewSlice } from "./json.ts"
 import type { Model } from "./model.ts"
 
@@ -115,6 +115,21 @@ export const readFloats = (model: Model, index: number): Float32Array => {
   const floats = new Float32Array(values)
   if (unit) for (let at = 0; at < floats.length; at++) floats[at] = Math.max(values[at] / unit, -1)
   return floats
+}
+
+/**
+ * As `readFloats`, but the result may be the model's own memory, so never write into it.
+ * A rig has thousands of small accessors, and allocating a copy of one costs more than reading it.
+ */
+export const peekFloats = (model: Model, index: number): Float32Array => {
+  const { bufferView, byteOffset = 0, componentType, count, type, sparse } = accessorAt(model.json, index)
+  if (bufferView === undefined || sparse || componentType !== Component.float) return readFloats(model, index)
+  const view = model.views[bufferView]
+  const size = COMPONENTS[type]
+  const stride = model.json.bufferViews?.[bufferView].byteStride ?? size * 4
+  const start = view.byteOffset + byteOffset
+  const direct = stride === size * 4 && start % 4 === 0 && byteOffset + count * stride <= view.length
+  return direct ? new Float32Array(view.buffer, start, count * size) : readFloats(model, index)
 }
 
 /** For indices and joints. */

@@ -3,16 +3,18 @@ import type { Model, ModelDraft } from "./model.ts"
 
 type Holder = { bufferView?: number }
 
-const holdersOf = ({ accessors = [], images = [] }: Gltf): Holder[] => [
-  ...accessors.flatMap((accessor) =>
-    accessor.sparse ? [accessor, accessor.sparse.indices, accessor.sparse.values] : [accessor]
-  ),
-  ...images
-]
+const holdersOf = ({ accessors = [], images = [] }: Gltf): Holder[] => {
+  const holders: Holder[] = [...accessors, ...images]
+  for (const { sparse } of accessors) if (sparse) holders.push(sparse.indices, sparse.values)
+  return holders
+}
 
 /** The views that an accessor or an image reads. */
-export const usedViews = ({ json }: Model): Set<number> =>
-  new Set(holdersOf(json).flatMap(({ bufferView }) => bufferView ?? []))
+export const usedViews = ({ json }: Model): Set<number> => {
+  const used = new Set<number>()
+  for (const { bufferView } of holdersOf(json)) if (bufferView !== undefined) used.add(bufferView)
+  return used
+}
 
 /** Drops views that nothing reads and renumbers the rest. Not for a model with an unknown extension. */
 export const dropViews = ({ json, views }: ModelDraft, dead: ReadonlySet<number>): void => {

@@ -3,15 +3,23 @@ import { accessorAt } from "../gltf/accessor.ts"
 import type { AnimationSampler, Channel } from "../gltf/json.ts"
 import { sinDegrees } from "../math/portable.ts"
 import type { Pose } from "../pose/pose.ts"
+import { remember } from "../pose/rig.ts"
 import type { Curve } from "./curve.ts"
 import { modelExtent } from "./extents.ts"
 import type { Rewrite } from "./rewrite.ts"
 
+export interface Motion {
+  readonly curve: Curve
+  /** The value of the property when no clip plays. */
+  readonly rest: readonly number[]
+}
+
 export interface ClipTrack {
   readonly channel: Channel
   readonly sampler: AnimationSampler
+  readonly times: Float32Array
   /** Left out for a channel that must stay as it is. */
-  readonly motion?: { readonly curve: Curve; readonly rest: readonly number[] }
+  readonly motion?: Motion
 }
 
 /** The promise is 0.1°. An arc can stray 8% further between the times that are checked than at them. */
@@ -23,12 +31,12 @@ const SCALE_ERROR = 1 / 4096
 const LEAST_SCALE = 1 / 256
 const WEIGHT_ERROR = 1 / 4096
 
-const magnitudesOf = (values: Iterable<number>): { least: number; most: number } => {
+const magnitudesOf = (values: ArrayLike<number>): { least: number; most: number } => {
   let least = Infinity
   let most = 0
-  for (const value of values) {
-    least = Math.min(least, Math.abs(value))
-    most = Math.max(most, Math.abs(value))
+  for (let at = 0; at < values.length; at++) {
+    least = Math.min(least, Math.abs(values[at]))
+    most = Math.max(most, Math.abs(values[at]))
   }
   return { least, most }
 }
@@ -56,7 +64,10 @@ export const readClipTracks = (rewrite: Rewrite, pose: Pose): ClipTrack[][] => {
     for (const { sampler } of channels) rewrite.spend(4 * accessorAt(json, samplers[sampler].output).count)
   }
   const translations = translationErrors(rewrite, pose)
-  const chord = 2 * sinDegrees(ROTATION_DEGREES / 4)
+  const turn = sinDegrees(ROTATION_DEGREES / 2)
+  const rises = remember((input: number) =>
+    source.floats(input).every((time, key, all) => key === 0 || time > all[key - 1])
+  )
 
   const motionOf = ({ target: { node, path } }: Channel, sampler: AnimationSampler): ClipTrack["motion"] => {
     const { input, output, interpolation = "LINEAR" } = sampler
@@ -66,8 +77,8 @@ export const readClipTracks = (rewrite: Rewrite, pose: Pose): ClipTrack[][] => {
     const times = source.floats(input)
     const values = source.floats(output)
     const size = values.length / times.length / (interpolation === "CUBICSPLINE" ? 3 : 1)
-    if (!Number.isInteger(size) || times.some((time, key) => key > 0 && time <= times[key - 1])) return undefined
-    let tolerance = path === "rotation" ? chord : path === "weights" ? WEIGHT_ERROR : translations[node]
+    if (!Number.isInteger(size) || !rises(input)) return undefined
+    let tolerance = path === "rotation" ? turn : path === "weights" ? WEIGHT_ERROR : translations[node]
     if (path === "scale") {
       const { least, most } = magnitudesOf(values)
       tolerance = Math.max(least, most * LEAST_SCALE) * SCALE_ERROR
@@ -79,7 +90,7 @@ export const readClipTracks = (rewrite: Rewrite, pose: Pose): ClipTrack[][] => {
   return json.animations.map(({ channels, samplers }) =>
     channels.map((channel) => {
       const sampler = samplers[channel.sampler]
-      return { channel, sampler, motion: motionOf(channel, sampler) }
+      return { channel, sampler, times: source.floats(sampler.input), motion: motionOf(channel, sampler) }
     })
   )
 }

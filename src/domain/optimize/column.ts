@@ -17,11 +17,17 @@ export const countOf = ({ values, type }: Column): number => values.length / COM
 
 /** The elements that `picks` lists, of `size` numbers each. */
 export const gather = <A extends ComponentArray>(values: A, size: number, picks: ArrayLike<number>): A => {
-  const picked = new (values.constructor as new (length: number) => A)(picks.length * size)
+  const byteSize = size * values.BYTES_PER_ELEMENT
+  const picked = new ArrayBuffer(picks.length * byteSize)
+  // A loop that meets all six array types is several times slower than one that meets two.
+  const Unit = byteSize % 4 === 0 && values.byteOffset % 4 === 0 ? Int32Array : Uint8Array
+  const source = new Unit(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength / Unit.BYTES_PER_ELEMENT)
+  const target = new Unit(picked)
+  const units = byteSize / Unit.BYTES_PER_ELEMENT
   for (let at = 0, to = 0; at < picks.length; at++) {
-    for (let from = picks[at] * size, end = from + size; from < end; from++) picked[to++] = values[from]
+    for (let from = picks[at] * units, end = from + units; from < end; from++) target[to++] = source[from]
   }
-  return picked
+  return new (values.constructor as new (buffer: ArrayBuffer) => A)(picked)
 }
 
 /** `count` is how many items the column is read as. A key of morph weights is an item of many elements. */
@@ -97,20 +103,32 @@ export const asDirections = (source: Float32Array, type: AccessorType, encoders:
   return { values, type, normalized: true, filtered: { filter: "OCTAHEDRAL", values: folded } }
 }
 
-/** Unit quaternions as 16-bit integers, with `bits` of precision. A quaternion may come back negated. */
-export const asRotations = (source: Float32Array, bits: number, encoders: MeshEncoders): Column => {
-  const stored = encoders.filterRotations(source, bits)
+/**
+ * Quaternions as 16-bit integers, with `bits` of precision. One may come back negated.
+ * The library has this encoder too, but a call into WASM for each of a rig's thousands of tracks costs more than the work.
+ */
+export const asRotations = (source: Float32Array, bits: number): Column => {
+  const stored = new Int16Array(source.length)
   const values = new Int16Array(source.length)
+  const unit = (1 << (bits - 1)) - 1
   for (let at = 0; at < source.length; at += 4) {
+    let largest = 0
+    let length = 0
+    for (let part = 0; part < 4; part++) {
+      length += source[at + part] * source[at + part]
+      if (Math.abs(source[at + part]) > Math.abs(source[at + largest])) largest = part
+    }
     // The three smallest components are stored. The fourth number holds their scale, and the place of the largest.
-    const largest = stored[at + 3] & 3
-    const scale = Math.SQRT1_2 / (stored[at + 3] | 3)
+    const scale = (unit * (source[at + largest] < 0 ? -Math.SQRT2 : Math.SQRT2)) / Math.sqrt(length)
     let squares = 0
     for (let part = 0; part < 3; part++) {
-      const value = stored[at + part] * scale
+      const place = at + ((largest + part + 1) & 3)
+      stored[at + part] = roundAway(source[place] * scale)
+      const value = (stored[at + part] * Math.SQRT1_2) / unit
       squares += value * value
-      values[at + ((largest + part + 1) & 3)] = roundAway(value * 32767)
+      values[place] = roundAway(value * 32767)
     }
+    stored[at + 3] = (unit & ~3) | largest
     values[at + largest] = roundAway(Math.sqrt(Math.max(0, 1 - squares)) * 32767)
   }
   return { values, type: "VEC4", normalized: true, filtered: { filter: "QUATERNION", values: stored } }

@@ -1,14 +1,16 @@
-/** One track's keys: how to round them, and which of them can go, while the motion stays within a bound. */
+/**
+ * One track's keys: how to round them, and which of them can go, while the motion stays within a bound.
+ * This runs for every key of every clip, so the checks allocate nothing.
+ */
 import { acos, sin } from "../math/portable.ts"
 import type { Track } from "../pose/clip.ts"
 import { asRotations, type Column, onGrid } from "./column.ts"
-import type { MeshEncoders } from "./mesh-encoders.ts"
 
 /** A track whose times rise. */
 export interface Curve extends Pick<Track, "path" | "interpolation" | "times" | "values"> {
   /** The numbers in one value. */
   readonly size: number
-  /** A distance for translations, a chord between unit quaternions for rotations, and else for each number. */
+  /** A distance for translations, the sine of half the angle for rotations, and else for each number. */
   readonly tolerance: number
 }
 
@@ -16,61 +18,60 @@ export interface Curve extends Pick<Track, "path" | "interpolation" | "times" | 
 export interface Fit {
   readonly curve: Curve
   readonly column: Column
-  /** Whether going straight from one rounded key to a later one stays within the tolerance of the source. */
-  readonly spans: (from: number, to: number) => boolean
 }
 
 type Numbers = ArrayLike<number>
 
-const isNear = ({ path, size, tolerance }: Curve, a: Numbers, atA: number, b: Numbers, atB: number): boolean => {
-  let apart = 0
-  let opposite = 0
+/** Whether a quaternion is near the one at `at`. Neither need have length 1, and a negated one is the same rotation. */
+const turnsNear = (
+  x: number,
+  y: number,
+  z: number,
+  w: number,
+  keys: Float32Array,
+  at: number,
+  sine: number
+): boolean => {
+  const cosine = x * keys[at] + y * keys[at + 1] + z * keys[at + 2] + w * keys[at + 3]
+  return cosine * cosine >= (1 - sine * sine) * (x * x + y * y + z * z + w * w) * dot(keys, at, at)
+}
+
+const dot = (keys: Numbers, a: number, b: number): number =>
+  keys[a] * keys[b] + keys[a + 1] * keys[b + 1] + keys[a + 2] * keys[b + 2] + keys[a + 3] * keys[b + 3]
+
+/** Whether the curve's value at `at` is near the point a share `t` of the way between two values of `keys`. */
+const liesNear = (curve: Curve, at: number, keys: Numbers, from: number, to: number, t: number): boolean => {
+  const { path, values, size, tolerance } = curve
+  let squares = 0
   for (let part = 0; part < size; part++) {
-    const difference = a[atA + part] - b[atB + part]
-    const sum = a[atA + part] + b[atB + part]
-    if (path === "rotation" || path === "translation") apart += difference * difference
-    else apart = Math.max(apart, difference * difference)
-    opposite += sum * sum
+    const apart = keys[from + part] + (keys[to + part] - keys[from + part]) * t - values[at + part]
+    squares = path === "translation" ? squares + apart * apart : Math.max(squares, apart * apart)
   }
-  return (path === "rotation" ? Math.min(apart, opposite) : apart) <= tolerance * tolerance
+  return squares <= tolerance * tolerance
 }
 
-const unitQuaternions = (values: Numbers): Float64Array => {
-  const units = new Float64Array(values)
-  for (let at = 0; at < units.length; at += 4) {
-    const length = Math.sqrt(dot4(units, at, at))
-    for (let part = at; part < at + 4; part++) units[part] /= length
-  }
-  return units
-}
-
-const dot4 = (values: Float64Array, a: number, b: number): number =>
-  values[a] * values[b] + values[a + 1] * values[b + 1] + values[a + 2] * values[b + 2] + values[a + 3] * values[b + 3]
-
-const comparable = ({ path }: Curve, values: Numbers): Float64Array =>
-  path === "rotation" ? unitQuaternions(values) : new Float64Array(values)
+const isNear = (curve: Curve, at: number, keys: Numbers, key: number): boolean =>
+  curve.path === "rotation"
+    ? turnsNear(keys[key], keys[key + 1], keys[key + 2], keys[key + 3], curve.values, at, curve.tolerance)
+    : liesNear(curve, at, keys, key, key, 0)
 
 /** Whether the curve stays within its tolerance of `value` at every time. */
 export const staysAt = (curve: Curve, value: Numbers): boolean => {
-  const { interpolation, times, values, size, tolerance } = curve
-  const target = comparable(curve, value)
+  const { path, interpolation, times, values, size, tolerance } = curve
   if (interpolation !== "CUBICSPLINE") {
-    const keys = comparable(curve, values)
-    for (let at = 0; at < keys.length; at += size) if (!isNear(curve, keys, at, target, 0)) return false
+    for (let at = 0; at < values.length; at += size) if (!isNear(curve, at, value, 0)) return false
     return true
   }
   // Keys and tangents each get half. Two tangents together move a spline by at most a quarter of slope times span.
   const strict = { ...curve, tolerance: tolerance / 2 }
   const duration = times[times.length - 1] - times[0]
   for (let at = 0; at < values.length; at += 3 * size) {
-    let sameSide = 0
     for (let part = 0; part < size; part++) {
-      const slope = Math.max(Math.abs(values[at + part]), Math.abs(values[at + 2 * size + part]))
-      if (slope * duration > tolerance) return false
-      sameSide += values[at + size + part] * values[size + part]
+      if (Math.max(Math.abs(values[at + part]), Math.abs(values[at + 2 * size + part])) * duration > tolerance)
+        return false
     }
     // A spline between a quaternion and its negative does not take the short way.
-    if (!isNear(strict, values, at + size, target, 0) || (curve.path === "rotation" && sameSide < 0)) return false
+    if (!isNear(strict, at + size, value, 0) || (path === "rotation" && dot(values, at + size, size) < 0)) return false
   }
   return true
 }
@@ -79,93 +80,106 @@ export const staysAt = (curve: Curve, value: Numbers): boolean => {
 const HALF_TURN_COSINE = 0.01
 /** Above this cosine, a normalized straight blend is within 0.0001° of the arc. */
 const SHORT_ARC_COSINE = 0.9995
+/** Between source keys that are closer than this, two arcs part by under 1% more than at the keys. */
+const CLOSE_KEYS_COSINE = 0.99
 
-/**
- * Two straight motions are furthest apart at an end, so the source's keys are the times to check. Two arcs can part
- * in between, so for rotations the middle of each pair of keys is checked too.
- */
-const spanCheck = (curve: Curve, source: Float64Array, rounded: Float64Array): Fit["spans"] => {
-  const { path, interpolation, times, size } = curve
-  const value = new Float64Array(size)
-  const middle = new Float64Array(size)
-  const mix = (into: Float64Array, keys: Float64Array, from: number, to: number, a: number, b: number): void => {
-    for (let part = 0; part < size; part++) into[part] = keys[from * size + part] * a + keys[to * size + part] * b
-    if (path !== "rotation") return
-    const length = Math.sqrt(dot4(into, 0, 0))
-    for (let part = 0; part < 4; part++) into[part] /= length
-  }
-  return (from, to) => {
-    if (interpolation === "STEP") {
-      for (let key = from; key < to; key++) if (!isNear(curve, rounded, from * size, source, key * size)) return false
-      return isNear(curve, rounded, to * size, source, to * size)
+/** Scratch space. */
+const MIDDLE = /* @__PURE__ */ new Float32Array(4)
+
+/** Two arcs can be further apart between keys than at them, so the middle of each long step is checked too. */
+const followsArc = ({ times, values, tolerance }: Curve, keys: Numbers, from: number, to: number): boolean => {
+  const p = from * 4
+  const q = to * 4
+  const lengthP = Math.sqrt(dot(keys, p, p))
+  const lengthQ = Math.sqrt(dot(keys, q, q)) * (dot(keys, p, q) < 0 ? -1 : 1)
+  const cosine = dot(keys, p, q) / (lengthP * lengthQ)
+  if (cosine < HALF_TURN_COSINE) return false
+  // At its ends and its middle, an arc is the straight blend.
+  const angle = cosine < SHORT_ARC_COSINE && to > from + 1 ? acos(cosine) : 0
+  for (let half = 2 * from; half <= 2 * to; half++) {
+    const key = half >> 1
+    const at = key * 4
+    const between = half % 2 === 1
+    if (between) {
+      const own = dot(values, at, at)
+      const next = dot(values, at + 4, at + 4)
+      const both = dot(values, at, at + 4)
+      if (both * both > CLOSE_KEYS_COSINE * CLOSE_KEYS_COSINE * own * next) continue
+      const blend = Math.sqrt(own / next) * (both < 0 ? -1 : 1)
+      for (let part = 0; part < 4; part++) MIDDLE[part] = values[at + part] + values[at + 4 + part] * blend
     }
-    const cosine = path === "rotation" ? dot4(rounded, from * 4, to * 4) : 1
-    if (Math.abs(cosine) < HALF_TURN_COSINE) return false
-    const angle = Math.abs(cosine) < SHORT_ARC_COSINE ? acos(Math.abs(cosine)) : 0
-    const stride = path === "rotation" ? 1 : 2
-    for (let half = 2 * from; half <= 2 * to; half += stride) {
-      const key = half >> 1
-      const between = half % 2 === 1
-      const time = between ? (times[key] + times[key + 1]) / 2 : times[key]
-      const t = (time - times[from]) / (times[to] - times[from])
-      const toward = angle > 0 ? sin(t * angle) : t
-      mix(value, rounded, from, to, angle > 0 ? sin((1 - t) * angle) : 1 - t, cosine < 0 ? -toward : toward)
-      if (between) mix(middle, source, key, key + 1, 1, dot4(source, key * 4, key * 4 + 4) < 0 ? -1 : 1)
-      if (!(between ? isNear(curve, value, 0, middle, 0) : isNear(curve, value, 0, source, key * size))) return false
-    }
-    return true
+    const t = ((between ? (times[key] + times[key + 1]) / 2 : times[key]) - times[from]) / (times[to] - times[from])
+    const curved = angle > 0 && t > 0 && t < 1
+    const a = (curved ? sin((1 - t) * angle) : 1 - t) / lengthP
+    const b = (curved ? sin(t * angle) : t) / lengthQ
+    const x = keys[p] * a + keys[q] * b
+    const y = keys[p + 1] * a + keys[q + 1] * b
+    const z = keys[p + 2] * a + keys[q + 2] * b
+    const w = keys[p + 3] * a + keys[q + 3] * b
+    if (!turnsNear(x, y, z, w, between ? MIDDLE : values, between ? 0 : at, tolerance)) return false
   }
+  return true
 }
 
-const ROTATION_BITS = [11, 12, 13, 16]
+/** Whether going straight from one rounded key to a later one stays within the tolerance of the source. */
+const spans = ({ curve, column: { values: keys } }: Fit, from: number, to: number): boolean => {
+  const { path, interpolation, times, size } = curve
+  if (interpolation === "STEP") {
+    for (let key = from; key <= to; key++)
+      if (!isNear(curve, key * size, keys, (key < to ? from : to) * size)) return false
+    return true
+  }
+  if (path === "rotation") return followsArc(curve, keys, from, to)
+  // Two straight motions are furthest apart at an end, so the source's keys are the times to check.
+  for (let key = from; key <= to; key++) {
+    const t = (times[key] - times[from]) / (times[to] - times[from])
+    if (!liesNear(curve, key * size, keys, from * size, to * size, t)) return false
+  }
+  return true
+}
+
+/** From coarse to fine. Twelve bits always hold the bound at the keys; eleven do for most tracks. */
+const ROTATION_BITS = [11, 12, 16]
+/** A held pose is looked at for longest, and one key costs little. */
+const HELD_ROTATION_BITS = 14
 
 const typeOf = ({ path }: Curve): Column["type"] =>
   path === "rotation" ? "VEC4" : path === "weights" ? "SCALAR" : "VEC3"
 
-/** From coarse to fine. */
-function* roundings(curve: Curve, values: Numbers, encoders: MeshEncoders): Generator<Column> {
-  const { path, tolerance } = curve
-  const floats = new Float32Array(values)
-  if (path !== "rotation") yield onGrid(floats, typeOf(curve), tolerance / 2)
-  else for (const bits of ROTATION_BITS) yield asRotations(floats, bits, encoders)
-}
-
 /** The coarsest rounding that holds the bound with every key in place. For linear and stepped curves. */
-export const fitCurve = (curve: Curve, encoders: MeshEncoders): Fit => {
-  const source = comparable(curve, curve.values)
-  for (const column of roundings(curve, source, encoders)) {
-    const spans = spanCheck(curve, source, comparable(curve, column.values))
-    if (curve.times.every((_, key) => key === 0 || spans(key - 1, key))) return { curve, column, spans }
+export const fitCurve = (curve: Curve): Fit => {
+  const { path, times, values, tolerance } = curve
+  if (path !== "rotation") return { curve, column: onGrid(values, typeOf(curve), tolerance / 2) }
+  for (const bits of ROTATION_BITS) {
+    const fit = { curve, column: asRotations(values, bits) }
+    let key = 1
+    while (key < times.length && spans(fit, key - 1, key)) key++
+    if (key === times.length) return fit
   }
-  return { curve, column: { values: curve.values, type: typeOf(curve) }, spans: spanCheck(curve, source, source) }
+  return { curve, column: { values, type: "VEC4" } }
 }
 
-/** One key that stands for the whole curve, if there is one. `preferred` is tried first, since clips can share it. */
-export const constantOf = (curve: Curve, preferred: Numbers, encoders: MeshEncoders): Column | undefined => {
-  const start = curve.interpolation === "CUBICSPLINE" ? curve.size : 0
-  for (const value of [preferred, curve.values.subarray(start, start + curve.size)]) {
-    if (!staysAt(curve, value)) continue
-    // A held pose is looked at for longest, and one key costs little, so it gets more precision.
-    const exact = new Float32Array(comparable(curve, value))
-    const column =
-      curve.path === "rotation" ? asRotations(exact, 14, encoders) : onGrid(exact, typeOf(curve), curve.tolerance / 4)
-    if (staysAt(curve, column.values)) return column
-  }
-  return undefined
-}
+/** One key for `value`, rounded for a curve that holds it. */
+export const heldKey = (curve: Curve, value: Numbers): Column =>
+  curve.path === "rotation"
+    ? asRotations(new Float32Array(value), HELD_ROTATION_BITS)
+    : onGrid(new Float32Array(value), typeOf(curve), curve.tolerance / 4)
+
+export const isStraight = (fit: Fit): boolean => spans(fit, 0, fit.curve.times.length - 1)
 
 /** The keys that curves on one timeline need between them. The first and last always stay. */
 export const neededKeys = (fits: readonly Fit[]): number[] => {
   const last = fits[0].curve.times.length - 1
   const keys = [0]
   for (let from = 0; from < last; keys.push(from)) {
-    const reaches = (to: number): boolean => fits.every(({ spans }) => spans(from, to))
     // Doubling and then halving keeps a long, straight track from taking quadratic time.
     let good = from + 1
     let bad = last + 1
     while (good + 1 < bad) {
       const to = bad > last ? Math.min(last, 2 * good - from) : (good + bad) >> 1
-      if (reaches(to)) good = to
+      let passed = 0
+      while (passed < fits.length && spans(fits[passed], from, to)) passed++
+      if (passed === fits.length) good = to
       else bad = to
     }
     from = good

@@ -1,9 +1,12 @@
 /** What a primitive's materials, variants included, ask of its vertices. */
+
+import { attempt } from "../diagnostic/refusal.ts"
 import { attributeRole } from "../gltf/accessor-uses.ts"
 import { IMAGE_EXTENSIONS, texturesOf } from "../gltf/extensions.ts"
 import { isObject, type Material, type Primitive, type TextureInfo } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
-import { inspectImage } from "../image/inspect.ts"
+import { inspectImage, sniffImage } from "../image/inspect.ts"
+import { readPngChunks } from "../image/png-chunks.ts"
 import { remember } from "../pose/rig.ts"
 import { carriesUnknownExtension } from "./foreign.ts"
 import type { Rewrite } from "./rewrite.ts"
@@ -34,7 +37,10 @@ const readsTangents = ({ normalTexture, extensions = {} }: Material): boolean =>
 
 const uvErrorsIn = ({ json, views }: Model): ((info: TextureInfo) => number) => {
   const texelsOf = remember((image: number) => {
-    const info = inspectImage(views[json.images?.[image].bufferView ?? -1]).value
+    const bytes = views[json.images?.[image].bufferView ?? -1]
+    // Inspecting a PNG would inflate all of it.
+    const { value: info } =
+      sniffImage(bytes) === "png" ? attempt((report) => readPngChunks(bytes, report).header) : inspectImage(bytes)
     return info ? Math.max(info.width, info.height) : ASSUMED_TEXELS
   })
   return ({ index, extensions }) => {

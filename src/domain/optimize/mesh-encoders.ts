@@ -20,8 +20,6 @@ export interface MeshEncoders {
   readonly sortTriangles: (indices: Uint32Array) => Uint32Array
   /** Unit vectors, four numbers each with a tangent's sign last, as input of the 8-bit `OCTAHEDRAL` filter. */
   readonly filterDirections: (vectors: Float32Array) => Int8Array
-  /** Unit quaternions as input of the `QUATERNION` filter. */
-  readonly filterRotations: (quaternions: Float32Array, bits: number) => Int16Array
   /** In the version of the codec that `EXT_meshopt_compression` allows. */
   readonly compress: (
     bytes: Uint8Array,

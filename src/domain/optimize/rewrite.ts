@@ -1,5 +1,5 @@
 import { refuse } from "../diagnostic/refusal.ts"
-import { type ComponentArray, readComponents } from "../gltf/accessor.ts"
+import { type ComponentArray, peekFloats, readComponents } from "../gltf/accessor.ts"
 import { copyJson, type Draft, type Gltf } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
 import { type Rig, remember, rigOf } from "../pose/rig.ts"
@@ -12,9 +12,12 @@ export interface Rewrite {
   readonly source: Rig
   readonly encoders: MeshEncoders
   readonly pinned: Pinned | undefined
-  /** A copy to change, without accessors and views. An accessor index in it is the source's, or one from `add`. */
+  /**
+   * A copy to change, without accessors, views and clips, which are most of a rig's JSON and are written anew.
+   * An accessor index in it is the source's, or one from `add`.
+   */
   readonly json: Draft<Gltf>
-  /** By the index that `add` gave. */
+  /** By index. A column that is added twice gets one. */
   readonly added: ReadonlyMap<number, Column>
   readonly add: (column: Column) => number
   /** A source accessor as it is stored. Like `source.floats`, the result is shared. */
@@ -26,16 +29,20 @@ export interface Rewrite {
 const MAX_NUMBERS = 268_435_456
 
 export const startRewrite = (model: Model, encoders: MeshEncoders): Rewrite => {
-  const { accessors = [], bufferViews: _views, ...rest } = model.json
+  const { accessors = [], bufferViews: _views, animations: _clips, ...rest } = model.json
   const added = new Map<number, Column>()
   let spent = 0
   return {
-    source: rigOf(model),
+    source: { ...rigOf(model), floats: remember((accessor) => peekFloats(model, accessor)) },
     encoders,
     pinned: findPinned(model),
     json: copyJson(rest),
     added,
-    add: (column) => accessors.length + added.set(accessors.length + added.size, column).size - 1,
+    add: remember((column) => {
+      const index = accessors.length + added.size
+      added.set(index, column)
+      return index
+    }),
     components: remember((accessor) => readComponents(model, accessor)),
     spend: (numbers) => {
       spent += numbers

@@ -2,7 +2,7 @@
 import type { Outcome } from "../diagnostic/diagnostic.ts"
 import { attempt, refuse } from "../diagnostic/refusal.ts"
 import { boundsOf, COMPONENTS } from "../gltf/accessor.ts"
-import type { Primitive } from "../gltf/json.ts"
+import { copyJson, type Primitive } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
 import { sizeOf } from "../pose/topology.ts"
 import { assemble } from "./assemble.ts"
@@ -144,5 +144,7 @@ export const simplifyModel = (model: Model, encoders: MeshEncoders, options: Sim
         return shape ? withShape(primitive, shape) : primitive
       })
     }
-    return rewrite.added.size > 0 ? assemble(rewrite).model : model
+    if (rewrite.added.size === 0) return model
+    if (model.json.animations) rewrite.json.animations = copyJson(model.json.animations)
+    return assemble(rewrite).model
   })

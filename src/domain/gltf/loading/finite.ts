@@ -1,7 +1,7 @@
 /** NaN and the infinities, in the JSON and in binary data. */
 import { error } from "../../diagnostic/diagnostic.ts"
 import type { Report } from "../../diagnostic/refusal.ts"
-import { accessorAt, COMPONENTS, readFloats } from "../accessor.ts"
+import { accessorAt, COMPONENTS, peekFloats } from "../accessor.ts"
 import type { AccessorUse } from "../accessor-uses.ts"
 import { Component, type Gltf, isObject, type Named } from "../json.ts"
 import { capitalize, label } from "../label.ts"
@@ -48,7 +48,7 @@ export const checkFiniteData = (model: Model, uses: readonly AccessorUse[], repo
     const { componentType, type } = accessorAt(model.json, accessor)
     if (componentType !== Component.float) continue
     if (!faults.has(accessor)) {
-      const values = readFloats(model, accessor)
+      const values = peekFloats(model, accessor)
       const at = firstNonFinite(values)
       faults.set(accessor, at < 0 ? undefined : { value: values[at], element: Math.floor(at / COMPONENTS[type]) })
     }

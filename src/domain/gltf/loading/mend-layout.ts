@@ -5,6 +5,7 @@ import {
   COMPONENTS,
   componentBytes,
   elementLayout,
+  peekFloats,
   readComponents,
   readSparseIndices
 } from "../accessor.ts"
@@ -92,15 +93,20 @@ export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
   }
 
   const keepsReaders = (view: Draft<BufferView>, byteLength: number, indices: readonly number[]): boolean => {
-    const kinds = new Set(indices.flatMap((index) => kindAt(index) ?? []))
-    const sizes = new Set(indices.map((index) => elementLayout(accessors[index]).byteLength))
-    const [kind] = kinds
-    const [size] = sizes
-    if (kinds.size > 1) return false
-    if (kind !== undefined && kind !== "vertices" && sizes.size === 1 && view.byteStride === size)
-      delete view.byteStride
+    let kind: string | undefined
+    let size: number | undefined
+    let oneSize = true
+    for (const index of indices) {
+      const own = kindAt(index)
+      kind ??= own
+      if (own !== undefined && own !== kind) return false
+      const { byteLength } = elementLayout(accessors[index])
+      size ??= byteLength
+      oneSize &&= size === byteLength
+    }
+    if (kind !== undefined && kind !== "vertices" && oneSize && view.byteStride === size) delete view.byteStride
     if (kind === "vertices" && indices.length > 1 && view.byteStride === undefined) {
-      if (sizes.size > 1) return false
+      if (!oneSize) return false
       view.byteStride = size
     }
     const { byteStride } = view
@@ -147,7 +153,7 @@ export const mendBounds = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
     if (!min && !max && role !== "position" && role !== "position-delta" && role !== "time") continue
     const sized = min?.length === COMPONENTS[type] && max?.length === COMPONENTS[type]
     if (foreign && sized && accessor.bufferView === undefined && !accessor.sparse) continue
-    const values = readComponents(draft, index)
+    const values = accessor.componentType === Component.float ? peekFloats(draft, index) : readComponents(draft, index)
     if (role === undefined && firstNonFinite(values) >= 0) {
       delete accessor.min
       delete accessor.max

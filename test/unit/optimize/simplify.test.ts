@@ -1,0 +1,74 @@
+import { DoubleSide, Raycaster, Vector3 } from "three"
+import { expect, it } from "vitest"
+import { loadMeshEncoders } from "../../../src/adapters/codecs/mesh-encoders.ts"
+import { readComponents, readFloats } from "../../../src/domain/gltf/accessor.ts"
+import { writeGlb } from "../../../src/domain/gltf/write.ts"
+import { optimizeModel } from "../../../src/domain/optimize/optimize.ts"
+import { simplifyModel, TIER_SIMPLIFICATION } from "../../../src/domain/optimize/simplify.ts"
+import { expectSoundGlb, loadInThree } from "../../support/gltf-compare.ts"
+import { dancer, tube } from "../../support/gltf-shapes.ts"
+import { messagesOf } from "../../support/gltf-sources.ts"
+
+const encoders = await loadMeshEncoders()
+const primitiveOf = ({ json }) => json.meshes[0].primitives[0]
+const trianglesOf = (model) => model.json.accessors[primitiveOf(model).indices].count / 3
+
+it.each(Object.entries(TIER_SIMPLIFICATION))("reaches the ratio of %s, in a smaller, valid file", async (_, tier) => {
+  const { model } = dancer(48)
+  const simple = simplifyModel(model, encoders, tier).value!
+  expect(trianglesOf(simple) / trianglesOf(model)).toBeCloseTo(tier.ratio, 2)
+  expect(writeGlb(simple).length).toBeLessThan(writeGlb(model).length * (tier.ratio + 0.15))
+  expect(simple.json.nodes).toEqual(model.json.nodes)
+  await expectSoundGlb(writeGlb(simple))
+  await expectSoundGlb(optimizeModel(simple, encoders).value!)
+})
+
+it("keeps the surface in place when it is bent and morphed", async () => {
+  const { model } = dancer(48)
+  const both = [model, simplifyModel(model, encoders, TIER_SIMPLIFICATION.low).value!]
+  const [source, simple] = await Promise.all(both.map((each) => loadInThree(writeGlb(each))))
+  for (const each of [source, simple]) each.play(0, 0.9)
+  const [before, after] = [source, simple].map(({ objects }) => objects.find(({ isSkinnedMesh }) => isSkinnedMesh))
+  after.material.side = DoubleSide
+  const corner = (at: number) => before.getVertexPosition(before.geometry.index.getX(at), new Vector3())
+  for (let at = 300; at < before.geometry.index.count - 300; at += 3 * 41) {
+    const [a, b, c] = [corner(at), corner(at + 1), corner(at + 2)]
+    const normal = b.clone().sub(a).cross(c.clone().sub(a)).normalize()
+    const start = a.add(b).add(c).divideScalar(3).addScaledVector(normal, -0.02)
+    expect(new Raycaster(start, normal, 0, 0.04).intersectObject(after), `triangle ${at / 3}`).not.toEqual([])
+  }
+})
+
+it("keeps borders, and both sides of a seam together", () => {
+  const simple = simplifyModel(dancer(48).model, encoders, TIER_SIMPLIFICATION.low).value!
+  const { attributes, indices } = primitiveOf(simple)
+  const flat = readFloats(simple, attributes.TEXCOORD_0)
+  const uvs = Array.from({ length: flat.length / 2 }, (_, at) => [flat[at * 2], flat[at * 2 + 1]])
+  expect(uvs.filter(([, v]) => v === 0).length).toBe(49)
+  const side = (edge: number) => uvs.flatMap(([u, v]) => (u === edge ? v : [])).sort()
+  expect(side(0)).toEqual(side(1))
+  const around = [...readComponents(simple, indices)].map((vertex) => uvs[vertex][0])
+  expect(around.filter((u, at) => at % 3 < 2 && Math.abs(u - around[at + 1]) > 0.5)).toEqual([])
+})
+
+it("stops at the error", () => {
+  const { model } = dancer(48)
+  const within = (error: number) => trianglesOf(simplifyModel(model, encoders, { ratio: 0.01, error }).value!)
+  expect(within(0.001)).toBeGreaterThan(within(0.01) * 2)
+})
+
+it("leaves low-poly meshes, lines and what an unknown extension names", () => {
+  const [small, lines, collider] = [tube(8), tube(32), tube(32)]
+  lines.primitive.mode = 1
+  collider.json.extensionsUsed = ["ACME_physics"]
+  collider.json.extensions = { ACME_physics: { mesh: 0 } }
+  for (const { model } of [small, lines, collider]) {
+    expect(simplifyModel(model, encoders, TIER_SIMPLIFICATION.low).value).toBe(model)
+  }
+})
+
+it("refuses options out of range", () => {
+  expect(messagesOf(simplifyModel(tube().model, encoders, { ratio: 0, error: 0.1 }))).toEqual([
+    "optimize.options: A mesh cannot be simplified to a ratio of 0 with an error of 0.1."
+  ])
+})
