@@ -19,6 +19,15 @@ export type AssetErrorCode =
   /** The manifest or the ZIP cannot be understood. */
   | "pack.invalid"
   | "pack.closed"
+  /** A library's catalog, a package's index or an item cannot be understood. */
+  | "library.invalid"
+  /** The catalog is unsigned, altered, or signed by a key that was not given. */
+  | "library.signature"
+  | "library.expired"
+  /** The catalog is older than one that was accepted before. */
+  | "library.rollback"
+  /** No catalog has been opened. */
+  | "library.unopened"
 
 /** Every failure of the runtime but an abort, which rejects with the signal's own reason. */
 export class AssetError extends Error {

@@ -1,0 +1,62 @@
+/** How an item names files and other items. */
+import type { JsonPath } from "../json/schema-problems.ts"
+import type { FileReference, Item, TextureMaps } from "./items.ts"
+
+const SCHEME = "ferret://"
+
+const MAX_NAME_LENGTH = 200
+
+/** For an item's id and a package's name. */
+export const badIdReason = (id: string): string | undefined => {
+  if (!/^[a-z0-9._-]+$/.test(id)) return 'must be made of a-z, 0-9, ".", "_" and "-"'
+  return id.length > MAX_NAME_LENGTH ? `is longer than ${MAX_NAME_LENGTH} characters` : undefined
+}
+
+export const ferretUrl = (packageName: string, path: string): FileReference => `${SCHEME}${packageName}/${path}`
+
+/** A plain path belongs to `owner`, the package of the item that names it. Nothing in a reference is escaped. */
+export const parseReference = (
+  reference: FileReference,
+  owner: string
+): { readonly package: string; readonly path: string } => {
+  if (!reference.startsWith(SCHEME)) return { package: owner, path: reference }
+  const [name, ...segments] = reference.slice(SCHEME.length).split("/")
+  return { package: name, path: segments.join("/") }
+}
+
+/** A value in an item, and the keys that lead to it. */
+export interface Mention {
+  readonly at: JsonPath
+  readonly value: string
+}
+
+const mapMentions = (at: JsonPath, maps: TextureMaps = {}): Mention[] =>
+  Object.entries(maps).flatMap(([name, value]) =>
+    typeof value === "string" ? { at: [...at, "maps", name], value } : []
+  )
+
+export const filesNamedBy = (item: Item): Mention[] => {
+  switch (item.type) {
+    case "texture":
+      return mapMentions([], item.maps)
+    case "material":
+      return [
+        ...mapMentions([], item.maps),
+        ...Object.entries(item.variants ?? {}).flatMap(([name, look]) => mapMentions(["variants", name], look.maps))
+      ]
+    case "character":
+      return Object.entries(item.tiers ?? {}).flatMap(([tier, model]) =>
+        typeof model?.file === "string" ? { at: ["tiers", tier, "file"], value: model.file } : []
+      )
+    case "clips":
+      return [{ at: ["file"], value: item.file }]
+  }
+}
+
+export const itemsNamedBy = (item: Item): (Mention & { readonly type: "character" | "clips" })[] =>
+  item.type === "character"
+    ? [
+        ...(item.parts ?? []).map(({ id }, at) => ({ at: ["parts", at, "id"], value: id, type: "character" as const })),
+        ...(item.clips ?? []).map((id, at) => ({ at: ["clips", at], value: id, type: "clips" as const }))
+      ]
+    : []
