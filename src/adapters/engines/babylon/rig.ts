@@ -1,6 +1,7 @@
 /** Copies a loaded model. `instantiateModelsToScene` would leave out lights and thin instances. */
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js"
 import type { Light } from "@babylonjs/core/Lights/light.js"
+import { Quaternion } from "@babylonjs/core/Maths/math.vector.js"
 import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js"
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js"
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js"
@@ -83,7 +84,17 @@ export const copyRig = (originalTop: TransformNode, sources: readonly GltfNode[]
   const writerOf: WriterOf = (index, property) => {
     const node = nodes[index]
     if (!node) return undefined
-    if (property === "rotation") return (value) => node.rotationQuaternion?.set(value[0], value[1], value[2], value[3])
+    if (property === "rotation") {
+      return (value) => {
+        // A game that sets `rotation` takes the quaternion away.
+        node.rotationQuaternion = (node.rotationQuaternion ?? new Quaternion()).set(
+          value[0],
+          value[1],
+          value[2],
+          value[3]
+        )
+      }
+    }
     if (property !== "weights")
       return (value) => (property === "scale" ? node.scaling : node.position).set(value[0], value[1], value[2])
     return (value) => {

@@ -2,6 +2,7 @@ import { type Loader, LoadingManager, type Mesh, type Object3D, Texture } from "
 import { type GLTF, GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js"
 import { isObject } from "../../../domain/gltf/json.ts"
 import { decodeBitmap } from "../bitmap.ts"
+import { outlineOf } from "../model/outline.ts"
 import type { ModelImage, ModelSource } from "../model/read.ts"
 import type { Original } from "../model/template.ts"
 import { createPool } from "../shared.ts"
@@ -88,15 +89,15 @@ export const loadOriginal = async (source: ModelSource): Promise<Original<Object
     throw cause
   })
   const indices = new Map<Object3D, number>()
-  scene.traverse((object) => {
-    const index = (parser.associations.get(object) as { nodes?: number } | undefined)?.nodes
-    if (index === undefined) return
+  // `parser.associations` would be shorter, but three.js 0.170 confuses nodes that share a mesh there.
+  for (const index of outlineOf(source.json).order) {
+    const object: Object3D = await parser.getDependency("node", index)
     const { name = "", extras } = source.json.nodes?.[index] ?? {}
     // The loader drops dots and numbers repeats, for the sake of an animation system that we do not use.
     object.name = name
     if (isObject(extras)) Object.assign(object.userData, extras)
     indices.set(object, index)
-  })
+  }
   return {
     copy: () => copyRig(scene, indices),
     dispose: () => {

@@ -34,7 +34,7 @@ export const copyRig = (scene: Object3D, indices: ReadonlyMap<Object3D, number>)
       nodes[index] = copy
       meshes[index] = []
     }
-    if (isMesh(copy)) meshes[index].push(copy)
+    if (isMesh(copy)) meshes[index]?.push(copy)
     for (const child of original.children) copy.add(copyTree(child, index))
     return copy
   }

@@ -1,0 +1,56 @@
+import { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.js"
+import { Engine } from "@babylonjs/core/Engines/engine.js"
+import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js"
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js"
+import { Scene } from "@babylonjs/core/scene.js"
+import { bindPack, loadModel } from "ashfox/babylon"
+import { canvas, createStage } from "./stage-common.ts"
+
+const engine = new Engine(canvas, false, { preserveDrawingBuffer: true })
+const scene = new Scene(engine)
+scene.useRightHandedSystem = location.search === "?right"
+scene.clearColor.set(0, 0, 0, 1)
+const light = new HemisphericLight("sky", Vector3.Up(), scene)
+light.groundColor.setAll(0.15)
+const camera = new TargetCamera("eye", Vector3.Zero(), scene)
+camera.mode = TargetCamera.ORTHOGRAPHIC_CAMERA
+
+const side = scene.useRightHandedSystem ? 1 : -1
+const fromGltf = ([x, y, z]) => new Vector3(side * x, y, z)
+
+export const stage = createStage({
+  scene,
+  newScene: () => new Scene(engine),
+  bindPack,
+  bind: (pack, options) => bindPack(pack, scene, { autoUpdate: false, ...options }),
+  loadModel: (bytes, options) => loadModel(bytes, scene, { autoUpdate: false, ...options }),
+  add: (instance) => instance,
+  place: ({ root }, x, y, scale = 1) => {
+    root.position = fromGltf([x, y, 0])
+    root.scaling.setAll(scale)
+  },
+  positionOf: (node) => fromGltf(node.computeWorldMatrix(true).getTranslation().asArray()).asArray(),
+  frame: (half, eye, centre) => {
+    Object.assign(camera, { orthoLeft: -half, orthoRight: half, orthoTop: half, orthoBottom: -half })
+    Object.assign(camera, { minZ: half, maxZ: 20 * half })
+    camera.position = fromGltf(eye)
+      .normalize()
+      .scale(10 * half)
+      .add(fromGltf(centre))
+    camera.setTarget(fromGltf(centre))
+  },
+  setDaylight: (on) => light.setEnabled(on),
+  objectCount: () =>
+    ["meshes", "transformNodes", "materials", "skeletons", "morphTargetManagers", "geometries", "lights"].reduce(
+      (sum, list) => sum + scene[list].length,
+      0
+    ),
+  render: async () => {
+    // Shaders and textures arrive in their own time.
+    do {
+      await new Promise((resolve) => setTimeout(resolve))
+      scene.render()
+    } while (!scene.isReady())
+    scene.render()
+  }
+})

@@ -1,0 +1,85 @@
+/** Runs in the page. What a test sees of either engine: a square view of 8 units, centred on the origin. */
+import { openPack } from "ashfox/runtime"
+
+export const canvas = Object.assign(document.body.appendChild(document.createElement("canvas")), {
+  width: 128,
+  height: 128
+})
+
+/** Counted at WebGL itself, so that no engine's own bookkeeping is taken on trust. */
+const living = { Texture: new Set(), Buffer: new Set() }
+for (const [kind, objects] of Object.entries(living)) {
+  const gl = WebGL2RenderingContext.prototype
+  const [create, remove] = [gl[`create${kind}`], gl[`delete${kind}`]]
+  gl[`create${kind}`] = function () {
+    const object = create.call(this)
+    objects.add(object)
+    return object
+  }
+  gl[`delete${kind}`] = function (object) {
+    objects.delete(object)
+    remove.call(this, object)
+  }
+}
+
+const COLORS = ["black", "blue", "green", "cyan", "red", "magenta", "yellow", "white"]
+
+export const createStage = (engine) => {
+  let half = 4
+  const pixels = async () => {
+    await engine.render()
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d")!
+    copy.drawImage(canvas, 0, 0)
+    return copy.getImageData(0, 0, canvas.width, canvas.height).data
+  }
+  const rgbAt = async (...points) => {
+    const data = await pixels()
+    const cell = (units) => Math.floor((units / half / 2 + 0.5) * canvas.width)
+    return points.map(([x, y]) => [...data.subarray(4 * (cell(-y) * canvas.width + cell(x))).subarray(0, 3)])
+  }
+  const stage = {
+    ...engine,
+    rgbAt,
+    errors: [] as string[],
+    colorsAt: async (...points) =>
+      (await rgbAt(...points)).map((rgb) => COLORS[rgb.reduce((bits, level) => 2 * bits + Number(level > 127), 0)]),
+    /** A character for each pixel: 1 where something is drawn. */
+    silhouette: async () =>
+      [...new Uint32Array((await pixels()).buffer)].map((rgba) => Number((rgba & 0xffffff) > 0)).join(""),
+    frame: (units, eye = [0, 0, 1], centre = [0, 0, 0]) => {
+      half = units / 2
+      engine.frame(half, eye, centre)
+    },
+    /** In glTF's axes, to three decimals. */
+    at: (node) => engine.positionOf(node).map((value) => Math.round(value * 1000) / 1000 + 0),
+    gpu: async () => {
+      await engine.render()
+      return { textures: living.Texture.size, buffers: living.Buffer.size }
+    },
+    failure: async (work) => {
+      try {
+        await work()
+      } catch (error) {
+        return `${error.code}: ${error.message}`
+      }
+    },
+    open: async (url, options = {}) => {
+      stage.pack = await openPack(url)
+      let reloaded = () => {}
+      stage.reload = () => Promise.all([new Promise<void>((resolve) => (reloaded = resolve)), stage.pack.refresh()])
+      const onError = (error) => stage.errors.push(error.code)
+      stage.assets = engine.bind(stage.pack, { onReload: () => reloaded(), onError, ...options })
+      return stage.assets
+    },
+    model: async (id) => engine.add(await stage.assets.model(id)),
+    sprite: async (id, options) => engine.add(await stage.assets.sprite(id, options)),
+    reset: () => {
+      stage.assets?.dispose()
+      stage.pack?.close()
+      stage.errors = []
+      stage.frame(8)
+    }
+  }
+  stage.reset()
+  return stage
+}

@@ -1,0 +1,39 @@
+import { bindPack, loadModel } from "ashfox/three"
+import { HemisphereLight, OrthographicCamera, Scene, Vector3, WebGLRenderer } from "three"
+import { canvas, createStage } from "./stage-common.ts"
+
+const renderer = new WebGLRenderer({ canvas, preserveDrawingBuffer: true })
+const light = new HemisphereLight(0xffffff, 0x666666, 3)
+const scene = new Scene().add(light)
+const camera = new OrthographicCamera()
+
+export const stage = createStage({
+  bind: bindPack,
+  loadModel,
+  add: (instance) => {
+    scene.add(instance.root)
+    return instance
+  },
+  place: ({ root }, x, y, scale = 1) => {
+    root.position.set(x, y, 0)
+    root.scale.setScalar(scale)
+  },
+  positionOf: (node) => node.getWorldPosition(new Vector3()).toArray(),
+  frame: (half, eye, centre) => {
+    Object.assign(camera, { left: -half, right: half, top: half, bottom: -half, near: half, far: 20 * half })
+    camera.position
+      .fromArray(eye)
+      .setLength(10 * half)
+      .add(new Vector3(...centre))
+    camera.lookAt(...centre)
+    camera.updateProjectionMatrix()
+  },
+  setDaylight: (on) => {
+    light.visible = on
+  },
+  objectCount: () => scene.getObjectsByProperty("isObject3D", true).length,
+  render: async () => {
+    renderer.setSize(canvas.width, canvas.height)
+    renderer.render(scene, camera)
+  }
+})

@@ -1,0 +1,47 @@
+import { join } from "node:path"
+import ts from "typescript"
+import { expect, it } from "vitest"
+import { folderOf, PROJECT } from "../../support/cli.ts"
+
+const entry = (name: string) => JSON.stringify(join(PROJECT, `src/entries/${name}.ts`))
+
+const usesOf = (assets: string) => `
+  ;(await ${assets}.model("fox")).play("Walk")
+  ;(await ${assets}.sound("hit")).play({ variant: "low" })
+  await ${assets}.sprite("coin")
+  await ${assets}.model("fix") // wrong
+  await ${assets}.model("coin") // wrong
+  await ${assets}.sprite("hit") // wrong
+  ;(await ${assets}.model("fox")).play("Wlak") // wrong
+  ;(await ${assets}.template("fox")).instantiate().pose([{ clip: "Fly", time: 0 }]) // wrong
+  ;(await ${assets}.sound("hit")).play({ variant: "Walk" }) // wrong`
+
+const GAME = `
+  import * as babylon from ${entry("babylon")}
+  import type { AnyAssets, Pack } from ${entry("runtime")}
+  import * as three from ${entry("three")}
+  declare const pack: Pack<{
+    fox: { kind: "model"; clip: "Walk" | "Run" }
+    coin: { kind: "sprite" }
+    hit: { kind: "sound"; variant: "low" | "high" }
+  }>
+  declare const undeclared: Pack<AnyAssets>
+  declare const scene: Parameters<typeof babylon.bindPack>[1]
+  ${usesOf("three.bindPack(pack)")}
+  ${usesOf("babylon.bindPack(pack, scene)")}
+  ;(await three.bindPack(undeclared).model("anything")).play("at all")
+  export const general: three.Model = await three.bindPack(pack).model("fox")
+`
+
+it("carries a pack's declared ids, clips and variants into both engines", () => {
+  const file = join(folderOf({ "game.ts": GAME }), "game.ts")
+  const { config } = ts.readConfigFile(join(PROJECT, "tsconfig.json"), ts.sys.readFile)
+  const { options } = ts.convertCompilerOptionsFromJson({ ...config.compilerOptions, types: [] }, PROJECT)
+  const program = ts.createProgram([file], options)
+  const source = program.getSourceFile(file)!
+  const lines = GAME.split("\n")
+  const refused = program
+    .getSemanticDiagnostics(source)
+    .map(({ start }) => lines[source.getLineAndCharacterOfPosition(start!).line])
+  expect(refused).toEqual(lines.filter((line) => line.endsWith("// wrong")))
+})
