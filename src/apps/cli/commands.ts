@@ -1,11 +1,11 @@
 import type { Command } from "./command.ts"
 
-interface Listed {
+export interface Listed {
   readonly summary: string
   /** Whether its result is a file, which may go to standard output. */
   readonly writesFile?: true
-  /** Only the command that runs is loaded. */
-  readonly load: () => Promise<{ readonly command: Command }>
+  /** Only the command that runs is loaded. A group gives the commands under its name. */
+  readonly load: () => Promise<{ readonly command: Command } | { readonly commands: ReadonlyMap<string, Listed> }>
 }
 
 export const COMMANDS: ReadonlyMap<string, Listed> = new Map(
@@ -24,6 +24,10 @@ export const COMMANDS: ReadonlyMap<string, Listed> = new Map(
     dev: {
       summary: "Build, serve, and swap changed assets into the open page",
       load: () => import("./commands/dev.ts")
+    },
+    library: {
+      summary: "Make, list and sign a shared asset library",
+      load: () => import("./commands/library/group.ts")
     },
     diff: { summary: "Tell what a player would download for an update", load: () => import("./commands/diff.ts") },
     conformance: {

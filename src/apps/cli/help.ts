@@ -1,11 +1,18 @@
 import { COMMON_FLAGS } from "./arguments.ts"
 import type { Command, Flag } from "./command.ts"
-import { COMMANDS } from "./commands.ts"
+import { COMMANDS, type Listed } from "./commands.ts"
 
 export const table = (rows: readonly (readonly [string, string])[]): string => {
   const width = Math.max(...rows.map(([left]) => left.length))
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n")
 }
+
+export const groupHelp = (group: string, commands: ReadonlyMap<string, Listed>): string =>
+  [
+    `Usage: ashfox ${group} <command> [arguments] [--json]`,
+    table([...commands].map(([name, { summary }]) => [name, summary])),
+    `"ashfox ${group} <command> --help" lists a command's flags.`
+  ].join("\n\n")
 
 export const overview = (): string =>
   [

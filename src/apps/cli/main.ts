@@ -2,28 +2,39 @@
 import { didYouMean } from "../../domain/text/nearest.ts"
 import { VERSION } from "../version.ts"
 import { parseArguments, usageError } from "./arguments.ts"
-import { COMMANDS } from "./commands.ts"
+import { COMMANDS, type Listed } from "./commands.ts"
 import { exitCodeOf } from "./exit-code.ts"
-import { commandHelp, overview } from "./help.ts"
+import { commandHelp, groupHelp, overview } from "./help.ts"
 import { type Ending, printEnvelope, printFailureAside, printText } from "./output.ts"
 
 const plain = (text: string): Ending => ({ reply: { result: { text }, text }, diagnostics: [] })
 
 const asksForHelp = (word: string): boolean => word === "--help" || word === "-h"
 
-const dispatch = async (name: string | undefined, rest: readonly string[]): Promise<Ending> => {
-  if (name === "--version" || name === "-v") return plain(VERSION)
-  if (name === "help" && rest.length > 0) return dispatch(rest[0], ["--help"])
-  if (name === undefined || name === "help" || asksForHelp(name)) return plain(overview())
-  const listed = COMMANDS.get(name)
+/** `above` is the words before this one: `["library"]` for `ashfox library make`. */
+const descend = async (
+  commands: ReadonlyMap<string, Listed>,
+  above: readonly string[],
+  [word, ...rest]: readonly string[]
+): Promise<Ending> => {
+  if (word === undefined || asksForHelp(word))
+    return plain(above.length === 0 ? overview() : groupHelp(above.join(" "), commands))
+  const name = [...above, word].join(" ")
+  const listed = commands.get(word)
   if (!listed) {
-    const hint = didYouMean(name, COMMANDS.keys()) ?? 'See "ashfox --help".'
+    const hint = didYouMean(word, commands.keys()) ?? `See "${["ashfox", ...above].join(" ")} --help".`
     return { diagnostics: [usageError(`There is no command "${name}".`, hint)] }
   }
-  const { command } = await listed.load()
-  if (rest.some(asksForHelp)) return plain(commandHelp(name, command))
-  const { value: parsed, diagnostics } = parseArguments(name, command, rest)
-  return parsed ? (await import("./run.ts")).runCommand(command, parsed) : { diagnostics }
+  const loaded = await listed.load()
+  if ("commands" in loaded) return descend(loaded.commands, [...above, word], rest)
+  if (rest.some(asksForHelp)) return plain(commandHelp(name, loaded.command))
+  const { value: parsed, diagnostics } = parseArguments(name, loaded.command, rest)
+  return parsed ? (await import("./run.ts")).runCommand(loaded.command, parsed) : { diagnostics }
+}
+
+const dispatch = async (words: readonly string[]): Promise<Ending> => {
+  if (words[0] === "--version" || words[0] === "-v") return plain(VERSION)
+  return descend(COMMANDS, [], words[0] === "help" ? [...words.slice(1), "--help"] : words)
 }
 
 // A reader such as `head` may close the pipe early, which is no failure of ours.
@@ -32,13 +43,12 @@ process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
 })
 
 const argv = process.argv.slice(2)
-const first = argv.findIndex((word) => word !== "--json")
-const name = argv[first]
-const ending = await dispatch(
-  name,
-  argv.filter((_, at) => at !== first)
-)
-if (!argv.includes("--json") || ending.reply?.bytes) printText(ending)
+// What follows `--` is not ours to read.
+const own = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined)
+const words = [...own.filter((word) => word !== "--json"), ...argv.slice(own.length)]
+const [name = "help"] = words
+const ending = await dispatch(words)
+if (!own.includes("--json") || ending.reply?.bytes) printText(ending)
 else if (!ending.reply && COMMANDS.get(name)?.writesFile) printFailureAside(ending)
-else printEnvelope(name ?? "help", ending)
+else printEnvelope(name, ending)
 process.exitCode = exitCodeOf(ending.diagnostics)

@@ -1,0 +1,3 @@
+import type { Listed } from "../../commands.ts"
+
+export const commands: ReadonlyMap<string, Listed> = new Map()
