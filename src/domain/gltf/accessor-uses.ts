@@ -1,5 +1,5 @@
 /** Every place where a model points at an accessor, and what the numbers mean there. */
-import type { AnimationSampler, Attributes, Channel, Gltf } from "./json.ts"
+import type { Animation, AnimationSampler, Attributes, Channel, Gltf } from "./json.ts"
 import { label } from "./label.ts"
 
 export type Role =
@@ -71,6 +71,26 @@ const outputRole = ({ path }: Channel["target"], { interpolation }: AnimationSam
   return path === "translation" || path === "scale" ? "vector" : "other-keys"
 }
 
+/** `targets` has the words for each node. A rig has thousands of channels, and a small function compiles sooner. */
+const addClipUses = (
+  uses: AccessorUse[],
+  { channels, samplers }: Animation,
+  owner: string,
+  targets: readonly string[]
+): void => {
+  const idle = new Set(samplers)
+  for (const holder of samplers)
+    uses.push({ accessor: holder.input, role: "time", owner, part: "key times", holder, key: "input" })
+  for (const { sampler, target } of channels) {
+    const holder = samplers[sampler]
+    const part = `${target.path} keys${target.node === undefined ? "" : targets[target.node]}`
+    uses.push({ accessor: holder.output, role: outputRole(target, holder), owner, part, holder, key: "output" })
+    idle.delete(holder)
+  }
+  for (const holder of idle)
+    uses.push({ accessor: holder.output, role: "other-keys", owner, part: "keys", holder, key: "output" })
+}
+
 export const accessorUses = ({ meshes = [], nodes = [], skins = [], animations = [] }: Gltf): AccessorUse[] => {
   const uses: AccessorUse[] = []
   const use = <A extends object>(holder: A, key: keyof A & string, role: Role, owner: string, part: string): void => {
@@ -96,17 +116,8 @@ export const accessorUses = ({ meshes = [], nodes = [], skins = [], animations =
   for (const [index, skin] of skins.entries()) {
     use(skin, "inverseBindMatrices", "inverse-bind", label("skin", skin, index), "inverse bind matrices")
   }
-  for (const [index, animation] of animations.entries()) {
-    const owner = label("clip", animation, index)
-    const idle = new Set(animation.samplers)
-    for (const sampler of animation.samplers) use(sampler, "input", "time", owner, "key times")
-    for (const { sampler: at, target } of animation.channels) {
-      const sampler = animation.samplers[at]
-      const node = target.node === undefined ? "" : ` for ${label("node", nodes[target.node], target.node)}`
-      use(sampler, "output", outputRole(target, sampler), owner, `${target.path} keys${node}`)
-      idle.delete(sampler)
-    }
-    for (const sampler of idle) use(sampler, "output", "other-keys", owner, "keys")
-  }
+  const targets = (animations.length > 0 ? nodes : []).map((node, index) => ` for ${label("node", node, index)}`)
+  for (const [index, animation] of animations.entries())
+    addClipUses(uses, animation, label("clip", animation, index), targets)
   return uses
 }

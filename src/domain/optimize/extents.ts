@@ -44,3 +44,14 @@ export const modelExtent = ({ model: { json }, nodes }: Rig, world: readonly Mat
   ])
   return Math.max(...sidesOf(points))
 }
+
+/** For each mesh, its longest side in the world, on the node that shows it largest. Skinned meshes count as 0. */
+export const sceneryExtents = ({ model: { json }, nodes }: Rig, world: readonly Mat4[]): number[] => {
+  const sides = (json.meshes ?? []).map((mesh) => sidesOf(cornersOf(json, mesh)))
+  const extents = sides.map(() => 0)
+  for (const [index, { mesh, skin }] of nodes.entries()) {
+    if (mesh === undefined || skin !== undefined) continue
+    extents[mesh] = Math.max(extents[mesh], ...axisScales(world[index]).map((scale, axis) => scale * sides[mesh][axis]))
+  }
+  return extents
+}

@@ -4,9 +4,11 @@ import { attempt, refuse } from "../diagnostic/refusal.ts"
 import { boundsOf, COMPONENTS } from "../gltf/accessor.ts"
 import { copyJson, type Primitive } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
+import { poseAt } from "../pose/pose.ts"
 import { sizeOf } from "../pose/topology.ts"
 import { assemble } from "./assemble.ts"
 import { type Column, countOf } from "./column.ts"
+import { sceneryExtents } from "./extents.ts"
 import {
   compact,
   type Geometry,
@@ -30,11 +32,14 @@ export interface SimplifyOptions {
 
 export const TIER_SIMPLIFICATION = {
   mobile: { ratio: 0.5, error: 0.01 },
-  low: { ratio: 0.2, error: 0.03 }
+  low: { ratio: 0.2, error: 0.02 }
 } as const satisfies Record<string, SimplifyOptions>
 
 /** No primitive goes below this: it would save nothing that matters, and each of its triangles shows. */
 const LEAST_TRIANGLES = 128
+
+/** A player stands on a level, so its error is that of a mesh of this size, and not metres of it. */
+const SCENERY_METRES = 10
 
 /** What a change in each counts for, against a move of the surface by the whole extent. */
 const ATTRIBUTE_WEIGHTS: Readonly<Record<string, number>> = { NORMAL: 0.5, TEXCOORD_0: 1, COLOR_0: 1 }
@@ -134,12 +139,14 @@ export const simplifyModel = (model: Model, encoders: MeshEncoders, options: Sim
       })
     }
     const rewrite = startRewrite(model, encoders)
+    const extents = sceneryExtents(rewrite.source, poseAt(rewrite.source).world)
     const shapes = new Map<string, Shape | undefined>()
     for (const [index, mesh] of rewrite.json.meshes?.entries() ?? []) {
       if (rewrite.pinned?.meshes.has(index)) continue
+      const own = { ratio, error: error * Math.min(1, SCENERY_METRES / extents[index]) }
       mesh.primitives = mesh.primitives.map((primitive) => {
-        const key = shapeKey(primitive)
-        if (!shapes.has(key)) shapes.set(key, simplifyShape(rewrite, primitive, options))
+        const key = shapeKey(primitive) + own.error
+        if (!shapes.has(key)) shapes.set(key, simplifyShape(rewrite, primitive, own))
         const shape = shapes.get(key)
         return shape ? withShape(primitive, shape) : primitive
       })

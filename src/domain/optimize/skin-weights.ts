@@ -3,8 +3,8 @@ import { countOf } from "./column.ts"
 import type { Attribute } from "./geometry.ts"
 
 export interface InfluenceSet {
-  readonly joints: ArrayLike<number>
-  readonly weights: ArrayLike<number>
+  readonly joints: Uint16Array
+  readonly weights: Float32Array
 }
 
 export const isInfluence = ({ semantic, morph }: Attribute): boolean =>
@@ -18,8 +18,11 @@ export const influenceSets = (attributes: readonly Attribute[]): InfluenceSet[] 
     const joints = named.get(`JOINTS_${sets.length}`)
     const weights = named.get(`WEIGHTS_${sets.length}`)
     if (!joints || !weights) return sets
-    const unit = weights instanceof Float32Array ? 1 : weights instanceof Uint8Array ? 255 : 65535
-    sets.push({ joints, weights: unit === 1 ? weights : Float32Array.from(weights, (weight) => weight / unit) })
+    const unit = weights instanceof Uint8Array ? 255 : 65535
+    sets.push({
+      joints: new Uint16Array(joints),
+      weights: weights instanceof Float32Array ? weights : Float32Array.from(weights, (weight) => weight / unit)
+    })
   }
 }
 
@@ -35,8 +38,8 @@ export const quantizeInfluences = (attributes: readonly Attribute[]): Attribute[
   const weights = sets.map(() => new Uint8Array(count * 4))
   const joint = new Uint16Array(sets.length * 4)
   const share = new Float64Array(sets.length * 4)
-  let most = 1
-  for (let vertex = 0; vertex < count; vertex++) {
+  /** Gives the number of influences that are left. */
+  const quantize = (vertex: number): number => {
     let used = 0
     let sum = 0
     for (const set of sets) {
@@ -54,16 +57,20 @@ export const quantizeInfluences = (attributes: readonly Attribute[]): Attribute[
       }
     }
     // Rounding the running total, and not each weight, makes the sum exact.
-    for (let at = 0, to = 0, total = 0, given = 0; at < used; at++) {
+    let to = 0
+    for (let at = 0, total = 0, given = 0; at < used; at++) {
       total += share[at]
       const weight = Math.round((total / sum) * 255) - given
       if (weight === 0) continue
       given += weight
       joints[to >> 2][vertex * 4 + (to & 3)] = joint[at]
       weights[to >> 2][vertex * 4 + (to & 3)] = weight
-      most = Math.max(most, ++to)
+      to++
     }
+    return to
   }
+  let most = 1
+  for (let vertex = 0; vertex < count; vertex++) most = Math.max(most, quantize(vertex))
   return joints.slice(0, Math.ceil(most / 4)).flatMap((wide, set): Attribute[] => [
     {
       semantic: `JOINTS_${set}`,

@@ -2,6 +2,7 @@ import { DoubleSide, Raycaster, Vector3 } from "three"
 import { expect, it } from "vitest"
 import { loadMeshEncoders } from "../../../src/adapters/codecs/mesh-encoders.ts"
 import { readComponents, readFloats } from "../../../src/domain/gltf/accessor.ts"
+import { addAccessor } from "../../../src/domain/gltf/builder.ts"
 import { writeGlb } from "../../../src/domain/gltf/write.ts"
 import { optimizeModel } from "../../../src/domain/optimize/optimize.ts"
 import { simplifyModel, TIER_SIMPLIFICATION } from "../../../src/domain/optimize/simplify.ts"
@@ -55,6 +56,50 @@ it("stops at the error", () => {
   const { model } = dancer(48)
   const within = (error: number) => trianglesOf(simplifyModel(model, encoders, { ratio: 0.01, error }).value!)
   expect(within(0.001)).toBeGreaterThan(within(0.01) * 2)
+})
+
+it("holds a level to centimetres", () => {
+  const { model, json } = tube(48, { skinned: false })
+  json.nodes[0].scale = [2000, 2000, 2000]
+  expect(trianglesOf(simplifyModel(model, encoders, TIER_SIMPLIFICATION.low).value!)).toBeGreaterThan(4000)
+})
+
+it("keeps the steps of a voxel model square", () => {
+  const { model, primitive } = tube(2, { skinned: false, morphed: false })
+  const [positions, normals]: number[][] = [[], []]
+  const filled = (cell: number[]) => Math.hypot(...cell) < 20
+  for (let at = 0; at < 41 ** 3; at++) {
+    const cell = [at % 41, Math.floor(at / 41) % 41, Math.floor(at / 41 / 41)].map((part) => part - 20)
+    for (let face = 0; face < 6 && filled(cell); face++) {
+      const [axis, sign] = [face % 3, face < 3 ? 1 : -1]
+      const turned = (parts: number[]) => [0, 1, 2].map((part) => parts[(part - axis + 3) % 3])
+      const normal = turned([sign, 0, 0])
+      if (filled(cell.map((part, k) => part + normal[k]))) continue
+      for (const corner of [0, 1, 3, 0, 3, 2]) {
+        const offset = turned([sign / 2, ((corner & 1) - 0.5) * sign, (corner >> 1) - 0.5])
+        positions.push(...cell.map((part, k) => (part + offset[k]) / 16))
+        normals.push(...normal)
+      }
+    }
+  }
+  const store = (values: number[]) =>
+    addAccessor(model, { values: new Float32Array(values), type: "VEC3", target: "vertices", bounds: true })
+  primitive.attributes = { POSITION: store(positions), NORMAL: store(normals) }
+  delete primitive.indices
+  delete primitive.material
+
+  const simple = simplifyModel(model, encoders, TIER_SIMPLIFICATION.low).value!
+  const points = readFloats(simple, primitiveOf(simple).attributes.POSITION)
+  const corners = [...readComponents(simple, primitiveOf(simple).indices)].map((at) =>
+    new Vector3().fromArray(points, at * 3)
+  )
+  let area = 0
+  for (let at = 0; at < corners.length; at += 3) {
+    const across = corners[at + 1].sub(corners[at]).cross(corners[at + 2].sub(corners[at]))
+    expect(across.toArray().filter((part) => part !== 0).length).toBeLessThan(2)
+    area += across.length() / 2
+  }
+  expect(area * 256).toBeCloseTo(positions.length / 18)
 })
 
 it("leaves low-poly meshes, lines and what an unknown extension names", () => {

@@ -145,24 +145,24 @@ export const dropIdleFields = ({ json }: ModelDraft): void => {
 /** Bounds are worked out anew wherever they are declared or required. Declared ones that are right stay as written. */
 export const mendBounds = (draft: ModelDraft, uses: ReadonlyMap<number, AccessorUse>): void => {
   const foreign = hasUnknownExtension(draft.json)
-  for (const [index, accessor] of draft.json.accessors?.entries() ?? []) {
+  draft.json.accessors?.forEach((accessor, index) => {
     // glTF has no empty accessor. Meshes and clips have let go of this one, so a single zero keeps its place.
     accessor.count ||= 1
     const { min, max, type } = accessor
     const role = uses.get(index)?.role
-    if (!min && !max && role !== "position" && role !== "position-delta" && role !== "time") continue
+    if (!min && !max && role !== "position" && role !== "position-delta" && role !== "time") return
     const sized = min?.length === COMPONENTS[type] && max?.length === COMPONENTS[type]
-    if (foreign && sized && accessor.bufferView === undefined && !accessor.sparse) continue
+    if (foreign && sized && accessor.bufferView === undefined && !accessor.sparse) return
     const values = accessor.componentType === Component.float ? peekFloats(draft, index) : readComponents(draft, index)
     if (role === undefined && firstNonFinite(values) >= 0) {
       delete accessor.min
       delete accessor.max
-      continue
+      return
     }
     const bounds = boundsOf(values, type)
     const stored = (value: number): number => (values instanceof Float32Array ? Math.fround(value) : value)
     const right =
       sized && bounds.min.every((least, at) => stored(min[at]) === least && stored(max[at]) === bounds.max[at])
     if (!right) Object.assign(accessor, bounds)
-  }
+  })
 }
