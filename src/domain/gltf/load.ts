@@ -1,4 +1,7 @@
-/** From a parsed file and its dependencies to a portable `Model`. The steps are in loading/. */
+/**
+ * From a parsed file and its dependencies to a portable `Model`. The steps are in loading/.
+ * They walk accessors with `forEach`: a long `for` loop makes V8 compile the whole step again in mid-run.
+ */
 import { type Diagnostic, hasErrors, type Outcome, outcome, warning } from "../diagnostic/diagnostic.ts"
 import type { Report } from "../diagnostic/refusal.ts"
 import { accessorUses } from "./accessor-uses.ts"
@@ -34,13 +37,15 @@ export const meshCodecsOf = ({ json }: GltfFile): MeshCodec[] => [
 
 /** A copy without what belongs to the file's layout and packing. Images come back once they are embedded. */
 const unstore = (stored: StoredGltf): Draft<Gltf> => {
-  const { buffers = [], bufferViews = [], images: _images, ...rest } = copyJson(stored)
+  const { buffers = [], bufferViews = [], images: _images, ...rest } = stored
   const json: Draft<Gltf> = {
-    ...rest,
-    bufferViews: bufferViews.map(({ buffer: _buffer, byteOffset: _offset, byteLength: _length, ...view }) => view),
-    buffers: buffers.slice(0, 1).map(({ uri: _uri, byteLength: _length, ...buffer }) => buffer)
+    ...copyJson(rest),
+    bufferViews: bufferViews.map(({ buffer: _buffer, byteOffset: _offset, byteLength: _length, ...view }) =>
+      copyJson(view)
+    ),
+    buffers: buffers.slice(0, 1).map(({ uri: _uri, byteLength: _length, ...buffer }) => copyJson(buffer))
   }
-  for (const holder of [json.bufferViews ?? [], json.buffers ?? []].flat()) {
+  for (const holder of [...(json.bufferViews ?? []), ...(json.buffers ?? [])].filter(({ extensions }) => extensions)) {
     for (const name of MESHOPT_EXTENSIONS) removeExtension(holder, name)
   }
   for (const key of ["extensionsUsed", "extensionsRequired"] as const) {
@@ -109,7 +114,7 @@ export const loadModel = (
   mendScene(draft)
   const uses = separateRoles(draft, everyUse)
   const packed = PACKING_EXTENSIONS.some((name) => file.json.extensionsUsed?.includes(name))
-  mendValues(draft, uses.values(), packed, report)
+  mendValues(draft, uses, packed, report)
   mendSkinning(draft, report)
   mendLayout(draft, uses)
   mendBounds(draft, uses)

@@ -93,11 +93,11 @@ const assembleAccessors = (rewrite: Rewrite): { accessors: Draft<Accessor>[]; gr
     return stays ? store() : shared(`${key} ${role} ${type} ${componentType} ${normalized}`, laid.bytes, store)
   }
 
-  for (const { accessor, role, holder, key } of accessorUses(json)) {
+  accessorUses(json).forEach(({ accessor, role, holder, key }) => {
     const index = placed.get(accessor) ?? place(accessor, role)
     placed.set(accessor, index)
     Object.assign(holder, { [key]: index })
-  }
+  })
   for (const accessor of pinned?.accessors ?? []) if (!placed.has(accessor)) place(accessor, undefined)
   return {
     accessors: accessors.finish({ componentType: Component.float, count: 1, type: "SCALAR" }),

@@ -61,7 +61,7 @@ export const readClipTracks = (rewrite: Rewrite, pose: Pose): ClipTrack[][] => {
   const { json } = source.model
   if (!json.animations) return []
   for (const { channels, samplers } of json.animations) {
-    for (const { sampler } of channels) rewrite.spend(4 * accessorAt(json, samplers[sampler].output).count)
+    rewrite.spend(channels.reduce((sum, { sampler }) => sum + 4 * accessorAt(json, samplers[sampler].output).count, 0))
   }
   const translations = translationErrors(rewrite, pose)
   const turn = sinDegrees(ROTATION_DEGREES / 2)

@@ -35,12 +35,12 @@ const idleAmong = ({ source }: Rewrite, clips: readonly ClipTrack[][]): ((track:
   // A file without meshes is a set of clips for other bodies, whose rest poses and other clips are not known here.
   if (!source.model.json.meshes?.length) return () => false
   const moved = new Uint8Array(source.nodes.length)
-  for (const tracks of clips) {
+  clips.forEach((tracks) => {
     for (const { channel, motion } of tracks) {
       const { node = -1, path } = drivenBy(channel)
       if (!(moved[node] & BITS[path] || (motion && staysAt(motion.curve, motion.rest)))) moved[node] |= BITS[path]
     }
-  }
+  })
   return ({ channel, sampler, motion }) => {
     const { node = -1, path } = channel.target
     return Boolean(motion) && !(moved[node] & BITS[path]) && [channel, channel.target, sampler].every(isBare)
@@ -168,7 +168,7 @@ export const optimizeClips = (rewrite: Rewrite, pose: Pose): void => {
 
 /** After equal accessors have become one: channels of a clip with equal samplers share one. */
 export const shareSamplers = ({ animations = [] }: Rewrite["json"]): void => {
-  for (const animation of animations) {
+  animations.forEach((animation) => {
     const { samplers } = animation
     const known = new Map<string, number>()
     animation.samplers = []
@@ -180,5 +180,5 @@ export const shareSamplers = ({ animations = [] }: Rewrite["json"]): void => {
       channel.sampler = known.get(key) ?? animation.samplers.push(sampler) - 1
       known.set(key, channel.sampler)
     }
-  }
+  })
 }

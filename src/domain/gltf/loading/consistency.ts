@@ -85,7 +85,7 @@ const checkNodes = ({ json }: Model, fault: Fault): void => {
 }
 
 const checkClips = ({ json }: Model, fault: Fault): void => {
-  for (const [index, animation] of json.animations?.entries() ?? []) {
+  json.animations?.forEach((animation, index) => {
     for (const { sampler, target } of animation.channels) {
       if (target.node === undefined || !["translation", "rotation", "scale", "weights"].includes(target.path)) continue
       const { input, output, interpolation } = animation.samplers[sampler]
@@ -97,18 +97,18 @@ const checkClips = ({ json }: Model, fault: Fault): void => {
       const what = `has ${count} ${target.path} values for ${label("node", node, target.node)}, but its keys need ${needed}`
       fault("gltf.count", label("clip", animation, index), what)
     }
-  }
+  })
 }
 
 export const checkConsistency = (model: Model, uses: readonly AccessorUse[], report: Report): void => {
   const fault: Fault = (code, owner, what) => report(error(code, `${capitalize(owner)} ${what}.`, EXPORT_AGAIN))
-  for (const { accessor, role, owner, part } of uses) {
+  uses.forEach(({ accessor, role, owner, part }) => {
     const { type, componentType } = accessorAt(model.json, accessor)
     const types = TYPES_FOR[role]
     if (types && !types.includes(type)) fault("gltf.type", owner, `stores its ${part} as ${type}, not as ${types[0]}`)
     else if (role === "indices" && componentType === Component.float)
       fault("gltf.type", owner, "stores its indices as floats")
-  }
+  })
   checkSparse(model, fault)
   checkMeshes(model, fault)
   checkNodes(model, fault)

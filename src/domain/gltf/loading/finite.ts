@@ -12,9 +12,12 @@ const nonFinite = (owner: string, value: number, place: string) =>
     hint: "Mend it in the tool that made the model, and export again."
   })
 
-/** Each key below `value` that holds one, with its first such number. Extras are the author's own business. */
+/**
+ * Each key below `value` that holds one, with its first such number. What overflows a 32-bit float is infinite to
+ * an engine. Extras are the author's own business.
+ */
 const findInJson = (value: unknown, path: string): [string, number][] => {
-  if (typeof value === "number") return Number.isFinite(value) ? [] : [[path, value]]
+  if (typeof value === "number") return Number.isFinite(Math.fround(value)) ? [] : [[path, value]]
   if (Array.isArray(value)) return value.flatMap((item) => findInJson(item, path)).slice(0, 1)
   if (!isObject(value)) return []
   return Object.entries(value).flatMap(([key, item]) =>
@@ -33,6 +36,8 @@ export const checkFiniteJson = (json: Gltf, report: Report): void => {
   check("mesh", json.meshes, ({ weights }) => ({ weights }))
   check("material", json.materials, (material) => material)
   check("camera", json.cameras, (camera) => camera)
+  const lights = (json.extensions?.KHR_lights_punctual as { lights?: unknown } | undefined)?.lights
+  check("light", Array.isArray(lights) ? lights.filter(isObject) : [], (light) => light)
 }
 
 export const firstNonFinite = (values: ArrayLike<number>): number => {
@@ -44,17 +49,17 @@ export const firstNonFinite = (values: ArrayLike<number>): number => {
 export const checkFiniteData = (model: Model, uses: readonly AccessorUse[], report: Report): void => {
   const faults = new Map<number, { value: number; element: number } | undefined>()
   const reported = new Set<string>()
-  for (const { accessor, owner, part } of uses) {
+  uses.forEach(({ accessor, owner, part }) => {
     const { componentType, type } = accessorAt(model.json, accessor)
-    if (componentType !== Component.float) continue
+    if (componentType !== Component.float) return
     if (!faults.has(accessor)) {
       const values = peekFloats(model, accessor)
       const at = firstNonFinite(values)
       faults.set(accessor, at < 0 ? undefined : { value: values[at], element: Math.floor(at / COMPONENTS[type]) })
     }
     const fault = faults.get(accessor)
-    if (!fault || reported.has(owner + part)) continue
+    if (!fault || reported.has(owner + part)) return
     reported.add(owner + part)
     report(nonFinite(owner, fault.value, `its ${part}, at element ${fault.element}`))
-  }
+  })
 }

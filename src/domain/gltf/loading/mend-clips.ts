@@ -51,11 +51,11 @@ const addIdleChannel = (draft: ModelDraft, animation: Draft<Animation>): void =>
 export const mendClips = (draft: ModelDraft): void => {
   const { animations = [] } = draft.json
   const names = clipNames(animations)
-  for (const [index, animation] of animations.entries()) {
+  animations.forEach((animation, index) => {
     animation.name = names[index]
     dropKeylessSamplers(draft.json, animation)
     dropIdleChannels(draft.json, animation)
     for (const sampler of animation.samplers) flattenLoneSplineKey(draft, sampler)
     if (animation.channels.length === 0) addIdleChannel(draft, animation)
-  }
+  })
 }

@@ -25,16 +25,16 @@ const MAX_STRIDE = 252
 export const separateRoles = (draft: ModelDraft, everyUse: readonly AccessorUse[]): Map<number, AccessorUse> => {
   const uses = new Map<number, AccessorUse>()
   const twins = new Map<string, number>()
-  for (const use of everyUse) {
+  everyUse.forEach((use) => {
     const first = uses.get(use.accessor)
     if (!first) uses.set(use.accessor, use)
-    if (!first || first.role === use.role) continue
+    if (!first || first.role === use.role) return
     const key = `${use.accessor} ${use.role}`
     const accessor = twins.get(key) ?? add(draft, "accessors", copyJson(accessorAt(draft.json, use.accessor)))
     twins.set(key, accessor)
     uses.set(accessor, { ...use, accessor })
     Object.assign(use.holder, { [use.key]: accessor })
-  }
+  })
   return uses
 }
 
@@ -83,14 +83,14 @@ export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
   /** Views of images and of sparse data, which may have neither stride nor target. */
   const bare = new Set(images.map(({ bufferView }) => bufferView))
   const readers = new Map<number, number[]>()
-  for (const index of accessors.keys()) {
+  accessors.forEach((_, index) => {
     if (!hasPlainSparse(draft, index)) move(index)
     const { bufferView, sparse } = accessors[index]
     if (sparse) bare.add(sparse.indices.bufferView).add(sparse.values.bufferView)
-    if (bufferView === undefined) continue
+    if (bufferView === undefined) return
     if (!readers.has(bufferView)) readers.set(bufferView, [])
     readers.get(bufferView)?.push(index)
-  }
+  })
 
   const keepsReaders = (view: Draft<BufferView>, byteLength: number, indices: readonly number[]): boolean => {
     let kind: string | undefined
@@ -119,7 +119,7 @@ export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
     return true
   }
 
-  for (const [at, view] of [...bufferViews.entries()]) {
+  bufferViews.slice().forEach((view, at) => {
     const indices = readers.get(at) ?? []
     // Keys or an accessor without a role may share a view with sparse data; GPU data may not.
     const clashes =
@@ -129,17 +129,17 @@ export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
       delete view.byteStride
     }
     if (bare.has(at)) delete view.target
-  }
+  })
 }
 
 /** Before anything reads them: drops what accessors declare that means nothing. */
 export const dropIdleFields = ({ json }: ModelDraft): void => {
-  for (const accessor of json.accessors ?? []) {
+  json.accessors?.forEach((accessor) => {
     if (accessor.componentType === Component.float || accessor.componentType === Component.uint32)
       delete accessor.normalized
     if (accessor.count === 0) delete accessor.bufferView
     if (accessor.bufferView === undefined) delete accessor.byteOffset
-  }
+  })
 }
 
 /** Bounds are worked out anew wherever they are declared or required. Declared ones that are right stay as written. */

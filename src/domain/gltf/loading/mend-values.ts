@@ -141,28 +141,33 @@ const staysInteger = (draft: ModelDraft, { accessor, role }: AccessorUse, packed
 }
 
 /** `uses` has one entry for each accessor. `packed` says that the source was compressed or quantized. */
-export const mendValues = (draft: ModelDraft, uses: Iterable<AccessorUse>, packed: boolean, report: Report): void => {
+export const mendValues = (
+  draft: ModelDraft,
+  uses: ReadonlyMap<number, AccessorUse>,
+  packed: boolean,
+  report: Report
+): void => {
   const { accessors = [] } = draft.json
-  for (const use of uses) {
+  uses.forEach((use) => {
     const { accessor: index, role, owner, part } = use
     const accessor = accessors[index]
     if (role === "indices") {
       mendIndices(draft, index)
-      continue
+      return
     }
     const quantized = accessor.componentType !== Component.float
     if (quantized && (role === "color" || role === "weights")) accessor.normalized = true
-    if (staysInteger(draft, use, packed)) continue
+    if (staysInteger(draft, use, packed)) return
     const type = role === "color" ? accessor.type : (TYPES_FOR[role]?.[0] ?? accessor.type)
     // An accessor without data is all zeros on purpose, or an unknown extension fills it.
     const mend = accessor.bufferView === undefined && !accessor.sparse ? undefined : MENDS[role]
     const converted = quantized || type !== accessor.type
-    if (!converted && !mend) continue
+    if (!converted && !mend) return
     const stored = readFloats(draft, index)
     const values = type === accessor.type ? stored : resize(stored, COMPONENTS[accessor.type], COMPONENTS[type])
     const warn: Warn = (code, what, hint) =>
       report(warning(code, `${capitalize(owner)} has ${what} in its ${part}.`, { hint }))
     const changed = (converted ? MENDS[role] : mend)?.(values, quantized ? 0 : UNIT_TOLERANCE, warn)
     if (converted || changed) replaceAccessor(draft, index, { values, type, target: targetOf(role) })
-  }
+  })
 }

@@ -27,7 +27,7 @@ const checkSizes = ({ accessors = [], bufferViews = [] }: StoredGltf, report: Re
 }
 
 const checkAccessors = ({ accessors = [], bufferViews = [] }: StoredGltf, fault: Fault): void => {
-  for (const [index, accessor] of accessors.entries()) {
+  accessors.forEach((accessor, index) => {
     const complain = (what: string): void =>
       fault("gltf.range", `${capitalize(label("accessor", accessor, index))} ${what}.`)
     const check = (format: Pick<Accessor, "type" | "componentType" | "count">, slice: Partial<ViewSlice>): void => {
@@ -45,11 +45,11 @@ const checkAccessors = ({ accessors = [], bufferViews = [] }: StoredGltf, fault:
     }
     check(accessor, accessor)
     const { sparse } = accessor
-    if (!sparse) continue
+    if (!sparse) return
     check({ type: "SCALAR", componentType: sparse.indices.componentType, count: sparse.count }, sparse.indices)
     check({ ...accessor, count: sparse.count }, sparse.values)
     if (sparse.count > accessor.count) complain(`replaces ${sparse.count} elements, but has only ${accessor.count}`)
-  }
+  })
 }
 
 /** The decoder is built without its assertions, so it must never be given anything else. */
@@ -63,12 +63,12 @@ const isDecodable = ({ mode, filter = "NONE", byteStride, count: elements }: Mes
 }
 
 const checkViews = ({ bufferViews = [] }: StoredGltf, fault: Fault): void => {
-  for (const [index, view] of bufferViews.entries()) {
+  bufferViews.forEach((view, index) => {
     const packed = meshoptOf(view)
     if (packed && (!isDecodable(packed) || packed.count * packed.byteStride < view.byteLength)) {
       fault("gltf.meshopt", `Buffer view ${index} has a meshopt mode, filter, stride and count that do not fit it.`)
     }
-  }
+  })
 }
 
 const checkGraph = (nodes: readonly Node[], fault: Fault): void => {
@@ -100,13 +100,13 @@ export const checkLinks = (json: StoredGltf, report: Report): void => {
   checkViews(json, fault)
   checkAccessors(json, fault)
   checkGraph(json.nodes ?? [], fault)
-  for (const [index, { channels, samplers }] of json.animations?.entries() ?? []) {
+  json.animations?.forEach(({ channels, samplers }, index) => {
     for (const [at, { sampler }] of channels.entries()) {
       if (sampler < samplers.length) continue
       const place = `animations[${index}].channels[${at}].sampler`
       fault("gltf.reference", `${place} points at samplers[${sampler}], but that list has ${samplers.length}.`)
     }
-  }
+  })
   for (const [index, image] of json.images?.entries() ?? []) {
     if (image.uri === undefined && image.bufferView === undefined) {
       fault("gltf.schema", `images[${index}] has neither "uri" nor "bufferView".`)
