@@ -104,7 +104,7 @@ describe("dev", () => {
       body: Buffer.from(pngOf(5, 1)),
       headers: { "cache-control": "no-cache" }
     })
-    fs.rmSync(join(root, "dist"), { recursive: true })
+    fs.renameSync(join(root, "dist"), join(folderOf(), "dist"))
     await expectWhole(oldest, url)
     await expectWhole(await manifestAt(url), url)
   })
@@ -133,7 +133,7 @@ describe("dev", () => {
     const killed = await devServer([art], { env: { ASHFOX_CACHE_DIR: cache } })
     killed.child.kill("SIGKILL")
     await killed.ended
-    await (await devServer([art], { env: { ASHFOX_CACHE_DIR: cache } })).stop()
+    await (await devServer([folderOf(ART)], { env: { ASHFOX_CACHE_DIR: cache } })).stop()
     expect(fs.readdirSync(join(cache, "ashfox-dev-1"))).toEqual([])
     const bare = await devServer([art], { env: { ASHFOX_CACHE_DIR: join(cache, "blocked") } })
     expect((await manifestAt(`${bare.url}assets.json`)).assets).toHaveLength(1)

@@ -73,7 +73,8 @@ describe("build --watch", () => {
     const watch = running(["build", art, "--out", out, "--audio", "ogg", "--watch"])
     const building = () => until(() => fs.existsSync(join(out, ".writer")))
     await building()
-    writeFiles(art, { "a.png": pngOf(2, 1), "b.png": pngOf(3, 1) })
+    saveAtomically(join(art, "a.png"), pngOf(2, 1))
+    saveAtomically(join(art, "b.png"), pngOf(3, 1))
     await until(() => watch.lines.at(-1)?.result?.assets === 3 && widthsIn(out)["a.png"] === 2)
     expect(watch.lines.every(({ ok }) => ok)).toBe(true)
 

@@ -12,26 +12,42 @@ import { onPath } from "./system-error.ts"
 
 const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })
 
-const empty = (folder: string): void => {
-  for (const name of fs.readdirSync(folder)) if (name !== LOCK_NAME) remove(join(folder, name))
-}
-
 interface Room {
   readonly folder: string
   readonly release: () => void
 }
 
-/** The same path on each run, so that the build's memo is found again and a killed run's files are cleared. */
+const leaveRoom = ({ folder, release }: Room): void => {
+  try {
+    for (const name of fs.readdirSync(folder)) if (name !== LOCK_NAME) remove(join(folder, name))
+  } finally {
+    release()
+  }
+  fs.rmdirSync(folder)
+}
+
+/** Nothing if a running process has it. */
+const enterRoom = (folder: string): Room | undefined => {
+  try {
+    return { folder, release: takeLock(folder) }
+  } catch (cause) {
+    if (cause instanceof FileSystemError && cause.reason === "locked") return undefined
+    throw cause
+  }
+}
+
+/** The same path on each run, so that the build's memo is found again. */
 const roomInCache = (key: string): Room => {
+  const rooms = join(defaultCacheDirectory(), "ashfox-dev-1")
+  fs.mkdirSync(rooms, { recursive: true })
+  // Ctrl-C ends Vite without a word to its plugins, so rooms are often left behind.
+  for (const name of fs.readdirSync(rooms).filter((one) => /^[0-9a-f]+-\d+$/.test(one))) {
+    const abandoned = enterRoom(join(rooms, name))
+    if (abandoned) leaveRoom(abandoned)
+  }
   for (let slot = 0; ; slot++) {
-    const folder = join(defaultCacheDirectory(), "ashfox-dev-1", `${hash("sha256", key).slice(0, 16)}-${slot}`)
-    try {
-      const release = takeLock(folder)
-      empty(folder)
-      return { folder, release }
-    } catch (cause) {
-      if (!(cause instanceof FileSystemError && cause.reason === "locked")) throw cause
-    }
+    const room = enterRoom(join(rooms, `${hash("sha256", key).slice(0, 16)}-${slot}`))
+    if (room) return room
   }
 }
 
@@ -45,15 +61,6 @@ const takeRoom = (key: string): Room => {
       release: () => {}
     }))
   }
-}
-
-const leaveRoom = ({ folder, release }: Room): void => {
-  try {
-    empty(folder)
-  } finally {
-    release()
-  }
-  fs.rmdirSync(folder)
 }
 
 /** An empty folder that no other process has, removed when the scope ends. */
