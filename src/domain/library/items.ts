@@ -36,6 +36,8 @@ export interface TextureMaps {
 
 export type MapName = keyof TextureMaps
 
+export const MAP_NAMES: readonly MapName[] = ["baseColor", "normal", "orm", "emissive", "sheenColor", "sheenRoughness"]
+
 export interface TextureItem extends Described {
   readonly type: "texture"
   /** PNG, JPEG or WebP; at least one. */

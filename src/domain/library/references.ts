@@ -1,6 +1,7 @@
 /** How an item names files and other items. */
 import type { JsonPath } from "../json/schema-problems.ts"
-import type { FileReference, Item, TextureMaps } from "./items.ts"
+import { type FileReference, type Item, MAP_NAMES, type TextureMaps } from "./items.ts"
+import { TIERS } from "./tiers.ts"
 
 const SCHEME = "ferret://"
 
@@ -30,10 +31,10 @@ export interface Mention {
   readonly value: string
 }
 
-const mapMentions = (at: JsonPath, maps: TextureMaps = {}): Mention[] =>
-  Object.entries(maps).flatMap(([name, value]) =>
-    typeof value === "string" ? { at: [...at, "maps", name], value } : []
-  )
+const mention = (at: JsonPath, value: string | undefined): Mention[] => (value === undefined ? [] : [{ at, value }])
+
+const mapMentions = (at: JsonPath, maps: TextureMaps | undefined): Mention[] =>
+  MAP_NAMES.flatMap((name) => mention([...at, "maps", name], maps?.[name]))
 
 export const filesNamedBy = (item: Item): Mention[] => {
   switch (item.type) {
@@ -45,11 +46,9 @@ export const filesNamedBy = (item: Item): Mention[] => {
         ...Object.entries(item.variants ?? {}).flatMap(([name, look]) => mapMentions(["variants", name], look.maps))
       ]
     case "character":
-      return Object.entries(item.tiers ?? {}).flatMap(([tier, model]) =>
-        typeof model?.file === "string" ? { at: ["tiers", tier, "file"], value: model.file } : []
-      )
+      return TIERS.flatMap((tier) => mention(["tiers", tier, "file"], item.tiers?.[tier]?.file))
     case "clips":
-      return [{ at: ["file"], value: item.file }]
+      return mention(["file"], item.file)
   }
 }
 

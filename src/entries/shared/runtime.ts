@@ -1,4 +1,13 @@
 /** What `ashfox/runtime` exports on every host. */
+
+export type {
+  CommandHandler,
+  CommandResult,
+  LibraryEntry,
+  LibraryFile,
+  LibraryOptions,
+  LibraryQuery
+} from "../../apps/runtime/library/types.ts"
 export {
   type AnyAssets,
   AssetError,
@@ -22,5 +31,8 @@ export {
   type VariantName
 } from "../../apps/runtime/types.ts"
 export type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+export type { LibraryCatalog } from "../../domain/library/catalog.ts"
+export type { CharacterItem, ClipsItem, Item, ItemType, MaterialItem, TextureItem } from "../../domain/library/items.ts"
+export type { Tier } from "../../domain/library/tiers.ts"
 export type { FileRecord } from "../../domain/pack/file-record.ts"
 export type { Asset, FileAsset, Manifest, ModelAsset, SoundAsset, SpriteAsset } from "../../domain/pack/manifest.ts"

@@ -12,6 +12,7 @@ import { makeTransport, type Transport } from "./transport.ts"
 import { makeReadVerified, type ReadVerified } from "./verified.ts"
 
 export interface Store {
+  readonly host: Host
   readonly read: ReadVerified
   readonly readLatest: ReadLatest
   readonly transport: Transport
@@ -42,7 +43,7 @@ const makeStore = (host: Host, options: StoreOptions): Store => {
   const transport = makeTransport(http, { concurrency, retries, disk: host.disk })
   const shelf = makeShelf(cache, sha256)
   const read = makeReadVerified(transport, shelf, sha256)
-  return { read, readLatest: makeReadLatest(transport, shelf), transport, shelf, concurrency }
+  return { host, read, readLatest: makeReadLatest(transport, shelf), transport, shelf, concurrency }
 }
 
 /** An absolute URL, without its fragment. */

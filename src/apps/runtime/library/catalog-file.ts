@@ -1,0 +1,47 @@
+/**
+ * `catalog.json` as a game reads it. `validateCatalog` is not used: it would cost a download of Schema and a pass
+ * over every entry, and would refuse a whole library for one item of a later version's type.
+ */
+import { CATALOG_FORMAT, type LibraryCatalog, type Slice } from "../../../domain/library/catalog.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import { looksLikeHtml, webPageError } from "../store/verified.ts"
+import { AssetError } from "../types.ts"
+
+export const invalid = (url: string, fault: string, subject = url): AssetError =>
+  new AssetError("library.invalid", `${subject} ${fault}.`, url)
+
+export const isTable = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value)
+
+const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0
+
+export const isDigest = (digest: Digest | undefined): digest is Digest =>
+  typeof digest?.sha256 === "string" && /^[0-9a-f]{64}$/.test(digest.sha256) && isCount(digest.byteLength)
+
+export const isSlice = (slice: Slice | undefined): slice is Slice => isDigest(slice) && isCount(slice.offset)
+
+export const jsonOf = (bytes: Uint8Array): unknown => {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes))
+  } catch {
+    return undefined
+  }
+}
+
+/** Checks what `list` relies on. A package's record is checked when the package is opened. */
+export const readCatalog = (bytes: Uint8Array, url: string): LibraryCatalog => {
+  const catalog = jsonOf(bytes) as LibraryCatalog | null | undefined
+  if (catalog === undefined) throw looksLikeHtml(bytes) ? webPageError(url) : invalid(url, "is not valid JSON")
+  if (catalog?.format !== CATALOG_FORMAT) {
+    throw invalid(url, `is not a library's catalog: its format is not "${CATALOG_FORMAT}"`)
+  }
+  if (catalog.version !== 1) throw invalid(url, `has version ${catalog.version}, and this runtime reads version 1`)
+  if (!isCount(catalog.serial) || typeof catalog.base !== "string") throw invalid(url, "lacks a serial or a base")
+  if (!isTable(catalog.packages) || !isTable(catalog.assets)) throw invalid(url, "lacks its packages or its assets")
+  for (const id in catalog.assets) {
+    const entry = catalog.assets[id]
+    if (typeof entry?.package !== "string" || typeof entry.type !== "string" || typeof entry.name !== "string") {
+      throw invalid(url, `lists "${id}" without a package, a type or a name`)
+    }
+  }
+  return catalog
+}

@@ -1,0 +1,125 @@
+/** The library as one reading of its catalog found it: the entries, and the packages behind them. */
+import * as Effect from "effect/Effect"
+import {
+  INDEX_NAME,
+  itemPath,
+  type LibraryCatalog,
+  memberOf,
+  type PackageIndex,
+  packagePath,
+  type Slice
+} from "../../../domain/library/catalog.ts"
+import { packagesFor } from "../../../domain/library/choose-package.ts"
+import type { Item } from "../../../domain/library/items.ts"
+import type { Tier } from "../../../domain/library/tiers.ts"
+import { unsafePathReason } from "../../../domain/path/safe-path.ts"
+import { didYouMean } from "../../../domain/text/nearest.ts"
+import type { Load } from "../promises.ts"
+import type { Store } from "../store/store.ts"
+import { isLocal } from "../store/transport.ts"
+import type { Wanted } from "../store/verified.ts"
+import { AssetError, type Latest } from "../types.ts"
+import { invalid, isDigest, isSlice, isTable, jsonOf } from "./catalog-file.ts"
+import type { LibraryEntry } from "./types.ts"
+
+export interface Found {
+  readonly package: string
+  readonly path: string
+  readonly wanted: Wanted
+}
+
+export interface Edition {
+  readonly catalog: LibraryCatalog
+  readonly url: string
+  readonly offline: boolean
+  /** Throws for an unknown id. */
+  readonly entry: (id: string) => LibraryEntry
+  /** In the package, or in its sibling that suits the tier best. */
+  readonly find: (packageName: string, path: string, tier: Tier) => Load<Found>
+  readonly item: (entry: LibraryEntry, tier: Tier) => Load<Item>
+  readonly preview: (entry: LibraryEntry) => Wanted | undefined
+}
+
+const baseOf = ({ base }: LibraryCatalog, url: string): URL => {
+  let folder: URL
+  try {
+    folder = new URL(base || "./", url)
+  } catch {
+    throw invalid(url, `has the base "${base}", which is not a URL`)
+  }
+  // A server's catalog has no business with this machine's disk.
+  if (isLocal(folder.href) && !isLocal(url)) throw invalid(url, `has the base "${base}", which is not on a server`)
+  folder.pathname = folder.pathname.replace(/\/?$/, "/")
+  return folder
+}
+
+export const editionOf = (store: Store, { value: catalog, url, offline }: Latest<LibraryCatalog>): Edition => {
+  const base = baseOf(catalog, url)
+  const urlOf = (path: string): string => new URL(path.split("/").map(encodeURIComponent).join("/"), base).href
+  const opened = new Map<string, ReadonlyMap<string, Wanted>>()
+
+  /** Callers that come at once share the store's one request for the index. */
+  const open = Effect.fnUntraced(function* (name: string): Effect.fn.Return<ReadonlyMap<string, Wanted>, AssetError> {
+    const known = opened.get(name)
+    if (known) return known
+    const record = memberOf(catalog.packages, name)
+    if (!isDigest(record) || !isSlice(record.index)) {
+      return yield* Effect.fail(invalid(url, `has no sound record of the package "${name}"`))
+    }
+    const packageUrl = urlOf(packagePath(record))
+    const slice = (path: string, { sha256, byteLength, offset }: Slice): Wanted => ({
+      url: packageUrl,
+      label: `"${path}" in the package "${name}" (${packageUrl})`,
+      sha256,
+      byteLength,
+      offset
+    })
+    const pinned = slice(INDEX_NAME, record.index)
+    const index = jsonOf(yield* store.read(pinned)) as PackageIndex | undefined
+    if (
+      index?.name !== name ||
+      index.version !== 1 ||
+      !Array.isArray(index.files) ||
+      index.files.some((file) => !isSlice(file))
+    ) {
+      return yield* Effect.fail(invalid(packageUrl, "is not that package's index, in version 1", pinned.label))
+    }
+    const files = new Map(index.files.map((file) => [file.path, slice(file.path, file)]))
+    opened.set(name, files)
+    return files
+  })
+
+  const find: Edition["find"] = Effect.fnUntraced(function* (packageName, path, tier) {
+    if (!memberOf(catalog.packages, packageName)) {
+      return yield* Effect.fail(new AssetError("asset.unknown", `The library has no package "${packageName}".`))
+    }
+    for (const name of packagesFor(catalog.packages, packageName, tier)) {
+      const wanted = (yield* open(name)).get(path)
+      if (wanted) return { package: name, path, wanted }
+    }
+    return yield* Effect.fail(new AssetError("asset.unknown", `The package "${packageName}" has no file "${path}".`))
+  })
+
+  return {
+    catalog,
+    url,
+    offline,
+    find,
+    entry: (id) => {
+      const entry = memberOf(catalog.assets, id)
+      if (entry) return { ...entry, id }
+      const hint = didYouMean(String(id), Object.keys(catalog.assets)) ?? ""
+      throw new AssetError("asset.unknown", `The library has no item "${id}". ${hint}`.trim())
+    },
+    item: Effect.fnUntraced(function* ({ id, type, package: name }, tier) {
+      const { wanted } = yield* find(name, itemPath(id), tier)
+      const item = jsonOf(yield* store.read(wanted)) as Item
+      if (isTable(item) && item.id === id && item.type === type) return item
+      return yield* Effect.fail(invalid(wanted.url, `is not the ${type} that the catalog lists`, wanted.label))
+    }),
+    preview: ({ preview, previewDigest }) =>
+      typeof preview === "string" && !unsafePathReason(preview) && isDigest(previewDigest)
+        ? { url: urlOf(preview), sha256: previewDigest.sha256, byteLength: previewDigest.byteLength }
+        : undefined
+  }
+}

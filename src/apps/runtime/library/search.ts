@@ -1,0 +1,31 @@
+import type { LibraryCatalog } from "../../../domain/library/catalog.ts"
+import { ITEM_TYPES } from "../../../domain/library/items.ts"
+import { AssetError } from "../types.ts"
+import type { LibraryEntry, LibraryQuery } from "./types.ts"
+
+/** Accents go too, so that "heron" finds "Héron" however that is composed. */
+const fold = (text: string): string =>
+  text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+
+export type Search = (query: LibraryQuery) => LibraryEntry[]
+
+export const searchIn = ({ assets }: LibraryCatalog): Search => {
+  let ids: string[] | undefined
+  let texts: string[] | undefined
+  return ({ type, text }) => {
+    ids ??= Object.keys(assets).sort()
+    if (type && !ITEM_TYPES.includes(type) && !ids.some((id) => assets[id].type === type)) {
+      throw new AssetError("asset.kind", `"${type}" is not a type of item. The types are ${ITEM_TYPES.join(", ")}.`)
+    }
+    const words = fold(String(text ?? "")).match(/\S+/g) ?? []
+    if (words.length > 0) {
+      texts ??= ids.map((id) => fold(`${id} ${assets[id].name} ${assets[id].tags ?? ""} ${assets[id].aliases ?? ""}`))
+    }
+    return ids
+      .filter((id, at) => (!type || assets[id].type === type) && words.every((word) => texts?.[at].includes(word)))
+      .map((id) => ({ ...assets[id], id }))
+  }
+}

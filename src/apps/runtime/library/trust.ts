@@ -1,0 +1,54 @@
+/** What a client with public keys asks of a catalog. Loaded only by such a client. */
+import { bytesToHex } from "@noble/hashes/utils.js"
+import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
+import type { LibraryCatalog } from "../../../domain/library/catalog.ts"
+import { parsePublicKey } from "../../../domain/library/keys.ts"
+import { distrustOf } from "../../../domain/library/signature.ts"
+import { decodeUtf8, encodeUtf8 } from "../../../domain/text/encoding.ts"
+import type { Load } from "../promises.ts"
+import type { Shelf } from "../store/shelf.ts"
+import { AssetError } from "../types.ts"
+
+/** Two catalogs that are accepted at once must not leave the lower serial behind. */
+const oneAtATime = Semaphore.makeUnsafe(1)
+
+/**
+ * The serial is kept under the catalog's URL and under its id, so that neither a new query nor a mirror resets it.
+ * It is kept for each trusted key: a game that adds a key still refuses what the old one signed earlier, while
+ * another project that is served from the same `localhost` port starts afresh.
+ */
+const serialNames = (catalog: LibraryCatalog, url: string, keys: readonly Uint8Array[]): string[] => {
+  const places = [`at ${url.split("?")[0]}`, ...(catalog.id === undefined ? [] : [`of ${catalog.id}`])]
+  return keys.flatMap((key) => places.map((place) => `serial ${bytesToHex(key)} ${place}`))
+}
+
+const refuseRollback = Effect.fnUntraced(function* (shelf: Shelf, names: string[], serial: number, url: string) {
+  const known = (yield* Effect.forEach(names, shelf.recall)).map((bytes) => Number(bytes && decodeUtf8(bytes)) || 0)
+  const newest = Math.max(...known)
+  if (serial < newest) {
+    const message = `${url} has been rolled back: its serial number is ${serial}, older than the ${newest} that was accepted before.`
+    return yield* Effect.fail(new AssetError("library.rollback", message, url))
+  }
+  for (const [at, name] of names.entries()) {
+    if (known[at] < serial) yield* shelf.remember(name, encodeUtf8(String(serial)))
+  }
+})
+
+/** Throws for a key that cannot be read. */
+export const trusting = (
+  publicKeys: readonly (string | Uint8Array)[],
+  shelf: Shelf
+): ((catalog: LibraryCatalog, url: string) => Load<void>) => {
+  const keys = publicKeys.map((given) => {
+    const { value, diagnostics } = parsePublicKey(given)
+    if (value) return value
+    throw new AssetError("library.signature", `${diagnostics[0].message} ${diagnostics[0].hint}`)
+  })
+  return (catalog, url) =>
+    Effect.suspend(() => {
+      const distrust = distrustOf(catalog, keys, new Date().toISOString())
+      if (distrust) return Effect.fail(new AssetError(`library.${distrust.reason}`, `${url} ${distrust.fault}.`, url))
+      return oneAtATime.withPermit(refuseRollback(shelf, serialNames(catalog, url, keys), catalog.serial, url))
+    })
+}
