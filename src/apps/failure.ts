@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { type Diagnostic, error, hasErrors, type Outcome } from "../domain/diagnostic/diagnostic.ts"
 import { inSourceOrder } from "../domain/diagnostic/order.ts"
 import { renderDiagnostic } from "../domain/diagnostic/render.ts"
-import type { FileSystemError } from "../ports/file-system.ts"
+import { type FileSystemError, LOCK_NAME } from "../ports/file-system.ts"
 
 /** The work was refused. At least one diagnostic is an error; their files are relative to `root`. */
 export class DiagnosticError extends Data.TaggedError("DiagnosticError")<{
@@ -43,6 +43,10 @@ export const valueOrFail = <A>(root: string, step: Outcome<A>): Effect.Effect<A,
 export const diagnosticsOf = (failure: Failure): readonly Diagnostic[] => {
   if (failure._tag === "DiagnosticError") return failure.diagnostics
   return failure.reason === "locked"
-    ? [error("output.locked", failure.message, { hint: "Wait for it to end, then run this again." })]
+    ? [
+        error("output.locked", failure.message, {
+          hint: `Wait for it to end. If it was killed on another machine, delete ${LOCK_NAME} in that folder.`
+        })
+      ]
     : [error("build.failure", failure.message)]
 }

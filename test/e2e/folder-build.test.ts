@@ -73,7 +73,8 @@ describe.concurrent("a folder build", () => {
     const { status, stdout, stderr } = await ashfox(["build", ".", "--out", "dist"], { cwd })
     expect([status, stderr]).toEqual([0, ""])
     expect(stdout.split("\n")).toEqual([
-      expect.stringMatching(/^Built 2 models, 1 sprite, 2 sounds /),
+      "Built 2 models, 1 sprite, 2 sounds; 6 files written, 0 removed.",
+      expect.stringMatching(/^[\d.]+ KiB of sources gave [\d.]+ KiB; 7 jobs run, 0 cache hits\.$/),
       "Skipped 3 other files (.txt ×2, .psd ×1); --include <glob> ships them.",
       `Manifest: ${join("dist", "assets.json")}`,
       ""

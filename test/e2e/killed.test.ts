@@ -20,11 +20,10 @@ const KINDS = {
     build: (root) => buildFolder(join(root, "art"), join(root, "dist"), { archive: true }),
     targets: ["dist", "dist/assets.zip"]
   },
-  // Stable names are replaced one by one, so between those renames the folder cannot verify.
   "a folder build with stable names": {
     args: ["build", "art", "--out", "dist", "--no-hash"],
     build: (root) => buildFolder(join(root, "art"), join(root, "dist"), { hash: false }),
-    targets: []
+    targets: ["dist"]
   },
   "a workspace build": { args: ["build"], build: buildWorkspace, targets: ["dist/build", "dist/game"] }
 }
@@ -72,6 +71,16 @@ describe.skipIf(process.platform === "win32").each(Object.entries(KINDS))("%s", 
         for (let nth = first; nth <= changes; nth += 2) await check(nth)
       })
     )
+  })
+
+  it("recovers from SIGKILL in its very first build", async () => {
+    for (const nth of [2, 5, 8, 11]) {
+      const root = folderOf({ ".ashfoxworkspace": SETTINGS, "art/coin.png": pngOf(5, 5) })
+      const env = { NODE_OPTIONS: `--import=${PRELOAD}`, SIGNAL_AT: `SIGKILL:${nth}`, ASHFOX_CACHE_DIR: "cache" }
+      expect((await ashfox(args, { cwd: root, env })).signal).toBe("SIGKILL")
+      expect((await run(root, build(root))).warnings).toEqual([])
+      await verified(root)
+    }
   })
 
   it.each([

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util"
 import { type Diagnostic, error, type Outcome, outcome } from "../../domain/diagnostic/diagnostic.ts"
-import { didYouMean } from "../../domain/text/nearest.ts"
+import { didYouMean, nearest } from "../../domain/text/nearest.ts"
 import type { Command, Flag, Flags, FlagValues } from "./command.ts"
 
 export const COMMON_FLAGS: Flags = {
@@ -42,9 +42,9 @@ export const parseArguments = (name: string, command: Command, argv: readonly st
     if (token.kind !== "option") continue
     const flag = known.get(token.name)
     if (!flag) {
-      const spelled = [...known.keys()].map((other) => `--${other}`)
+      const near = nearest(token.name, known.keys())
       faults.push(
-        usageError(`"ashfox ${name}" has no flag ${token.rawName}.`, didYouMean(token.rawName, spelled) ?? seeHelp)
+        usageError(`"ashfox ${name}" has no flag ${token.rawName}.`, near ? `Did you mean "--${near}"?` : seeHelp)
       )
       continue
     }

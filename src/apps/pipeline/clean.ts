@@ -56,6 +56,7 @@ const cleanDirectories = Effect.fnUntraced(function* (directories: readonly stri
     Effect.gen(function* () {
       for (const folder of [...owned].sort()) yield* lockOutput(folder)
       const pointer = all ? undefined : yield* readStored(joinPath(directories[0], POINTER_NAME))
+      if (!all && !pointer) return []
       const selected = pointer && (yield* valueOrFail(directories[0], parsePointer(pointer))).bundleHash
       return yield* Effect.forEach(owned, (folder) => cleanBundles(folder, selected, all))
     })
@@ -75,11 +76,19 @@ const cleanWorkspace = Effect.fnUntraced(function* (root: string, all: boolean) 
   )
 })
 
+const unknownCurrent = (file: string) =>
+  error("output.integrity", "The file is missing or damaged, so old files cannot be told from current ones.", {
+    file,
+    hint: "Build again first, or remove everything with --all."
+  })
+
 const cleanPackFolder = Effect.fnUntraced(function* (folder: string, all: boolean) {
   const fs = yield* FileSystem
   yield* lockOutput(folder)
   const { ledger, save } = yield* readOwnership(folder)
-  const current = all ? [] : ((yield* readPublished(folder)) ?? []).map(({ path }) => path)
+  const published = all ? [] : yield* readPublished(folder)
+  if (!published) return yield* fail(folder, unknownCurrent(MANIFEST_NAME))
+  const current = published.map(({ path }) => path)
   const keep = new Set([...current, ...(all ? [] : archivesIn(ledger))])
   const manifest = all && (yield* namesIn(folder, [MANIFEST_NAME])).size > 0 ? [MANIFEST_NAME] : []
   yield* fs.removeMany(manifest.map((name) => joinPath(folder, name)))

@@ -4,9 +4,8 @@ import { type Diagnostic, error } from "../../domain/diagnostic/diagnostic.ts"
 import { type FolderOptions, type FolderSelection, folderOptionFaults } from "../../domain/folder/options.ts"
 import { globsFromFlag, isHidden, unmatchedGlob } from "../../domain/folder/selection.ts"
 import { totalBytes } from "../../domain/pack/file-record.ts"
-import { planGamePack } from "../../domain/pack/game-pack.ts"
 import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
-import { placeByPath } from "../../domain/pack/place-by-path.ts"
+import { packFolders, placeByPath } from "../../domain/pack/place-by-path.ts"
 import { packSettings } from "../../domain/pack/settings.ts"
 import { coversFolder, matchAny } from "../../domain/path/glob.ts"
 import { joinPath, pathWithin } from "../../domain/path/path.ts"
@@ -16,7 +15,8 @@ import { type Build, type BuildReport, withBuild } from "./build.ts"
 import { type CheckResult, sourceHashOf } from "./check.ts"
 import type { Step } from "./contents.ts"
 import { gatherAssets } from "./products/by-path.ts"
-import { adaptForPack } from "./products/for-pack.ts"
+import { planPack } from "./products/for-pack.ts"
+import { refuseWorkspaceOutput } from "./publish/claim.ts"
 import { lockOutput } from "./publish/files.ts"
 import { type FolderChanges, publishFolder } from "./publish/folder.ts"
 import { packFiles } from "./publish/game-pack.ts"
@@ -55,7 +55,8 @@ const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: Folde
     return matched.length > 0
   }
   const scanned = yield* scan(build, {
-    skipFolder: (path) => applies(excludes, "folder", path) || isHidden(path) || path === out,
+    skipFolder: (path) => applies(excludes, "folder", path) || isHidden(path),
+    output: out,
     skipFile: (path) => applies(excludes, "file", path) || isHidden(path)
   })
   const included = new Set(scanned.files.filter((path) => applies(includes, "file", path)))
@@ -81,6 +82,7 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
       const hint = `Name a folder of its own, such as "${joinPath(source, "dist")}".`
       return yield* fail(root, error("cli.arguments", "The output folder is the source folder.", { hint }))
     }
+    yield* refuseWorkspaceOutput(directory)
     const settings = packSettings(options)
     const archiveName = `${options.name ?? "assets"}.zip`
     const [existed] = yield* fs.statMany([directory])
@@ -92,13 +94,16 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
         options,
         pathWithin(root, directory)?.normalize("NFC")
       )
-      const adapted = yield* adaptForPack(build, assets, settings)
-      const placements = placeByPath(
-        assets.map(({ path }, at) => ({ path, product: adapted.products[at] })),
-        { hash: options.hash ?? true, reserved: [MANIFEST_NAME, archiveName] }
-      )
-      const plan = planGamePack(placements, settings)
-      const all = yield* stopOnErrors(root, [...warnings, ...adapted.diagnostics, ...plan.diagnostics])
+      const naming = {
+        hash: options.hash ?? true,
+        reserved: [MANIFEST_NAME, archiveName],
+        folders: packFolders(settings)
+      }
+      const plan = yield* planPack(build, assets, settings, {
+        hash: naming.hash,
+        place: (products) => placeByPath(products, naming)
+      })
+      const all = yield* stopOnErrors(root, [...warnings, ...plan.diagnostics])
       const manifest = plan.value as Manifest
       const files = yield* packFiles(build, manifest, settings.archive ? archiveName : undefined)
       const intruder =

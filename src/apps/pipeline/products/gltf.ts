@@ -1,8 +1,11 @@
 import * as Effect from "effect/Effect"
-import { hasErrors } from "../../../domain/diagnostic/diagnostic.ts"
+import { type Diagnostic, hasErrors } from "../../../domain/diagnostic/diagnostic.ts"
 import type { Digest } from "../../../domain/pack/file-record.ts"
 import { productFile } from "../../../domain/pack/product.ts"
 import type { Importer } from "./importer.ts"
+
+const withReferrer = (found: Diagnostic, model: string): Diagnostic =>
+  found.file === model ? found : { ...found, notes: [{ file: model, message: "This model refers to it." }] }
 
 /** Lists what each model refers to, opens those files, and makes one GLB of the lot. */
 export const importGltf: Importer = Effect.fnUntraced(function* ({ runner, sources }, models) {
@@ -38,7 +41,7 @@ export const importGltf: Importer = Effect.fnUntraced(function* ({ runner, sourc
     return {
       product: made && { kind: "model" as const, file: productFile("glb", made.outputs[0]), ...made.value },
       dependencies: plan.resources,
-      diagnostics: [...plan.diagnostics, ...diagnostics]
+      diagnostics: [...plan.diagnostics, ...diagnostics.map((found) => withReferrer(found, plan.path))]
     }
   })
 })

@@ -1,12 +1,17 @@
 /** A pack's ZIP, made a batch at a time so that it is never in memory whole. */
 import * as Effect from "effect/Effect"
 import { byPath } from "../../../domain/bundle/catalog.ts"
+import { equalBytes } from "../../../domain/bytes/bytes.ts"
 import { canonicalJson } from "../../../domain/json/canonical.ts"
 import { type Digest, type FileRecord, recordAt } from "../../../domain/pack/file-record.ts"
+import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
+import { joinPath, parentOf } from "../../../domain/path/path.ts"
 import { createZipWriter } from "../../../domain/zip/write.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
 import { Hasher } from "../../../ports/hasher.ts"
 import { inBatches } from "../../files/batches.ts"
 import { sha256Of } from "../../files/digests.ts"
+import { readStored } from "../../files/folders.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import type { PlannedFile } from "./files.ts"
@@ -45,3 +50,17 @@ export const planArchive: (build: Build, path: string, files: readonly FileRecor
     if (!build.memo.get(key)) build.memo.set(key, yield* digestArchive(build, files))
     return { ...recordAt(path, build.memo.get(key) as Digest), archiveOf: files }
   })
+
+/** Whether the file at `path` is the ZIP of the manifest beside it, which makes it ours even where no ledger says so. */
+export const isArchiveOfFolder = Effect.fnUntraced(
+  function* (path: string, byteLength: number) {
+    const fs = yield* FileSystem
+    const { zipTree } = yield* Effect.promise(() => import("../../validator/tree.ts"))
+    const zip = yield* zipTree(path, byteLength, (start, end) => fs.readRange(path, start, end))
+    const manifest = yield* readStored(joinPath(parentOf(path), MANIFEST_NAME))
+    if (!manifest || (yield* zip.sizes([MANIFEST_NAME]))[0] !== manifest.length) return false
+    const [{ value: zipped }] = yield* zip.read([MANIFEST_NAME])
+    return zipped !== undefined && equalBytes(zipped, manifest)
+  },
+  Effect.orElseSucceed(() => false)
+)

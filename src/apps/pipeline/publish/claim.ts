@@ -4,9 +4,9 @@ import { OWNER, OWNER_NAME } from "../../../domain/bundle/catalog.ts"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { canonicalJson, canonicalText } from "../../../domain/json/canonical.ts"
 import { parseJson } from "../../../domain/json/stored-file.ts"
-import { joinPath } from "../../../domain/path/path.ts"
+import { joinPath, parentOf } from "../../../domain/path/path.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
-import { stopOnErrors } from "../../failure.ts"
+import { fail, stopOnErrors } from "../../failure.ts"
 import { readStored } from "../../files/folders.ts"
 import { holdsMore, lockOutput, replaceFile } from "./files.ts"
 import { blockedFolders } from "./owned-files.ts"
@@ -50,4 +50,13 @@ export const claimDirectories = Effect.fnUntraced(function* (root: string, direc
     )
   )
   for (const directory of unmarked) yield* replaceFile(joinPath(root, directory), OWNER_NAME, canonicalJson(OWNER))
+})
+
+/** Fails if `folder` is, or lies in, a workspace's output directory, whose bundles may never change. */
+export const refuseWorkspaceOutput = Effect.fnUntraced(function* (folder: string) {
+  for (let above = folder; parentOf(above) !== above; above = parentOf(above)) {
+    if (!(yield* Effect.orElseSucceed(isOwned(above), () => false))) continue
+    const message = `"${above}" belongs to a workspace's build.`
+    return yield* fail(above, error("output.unowned", message, { hint: "Choose another output folder." }))
+  }
 })

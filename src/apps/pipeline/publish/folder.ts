@@ -1,15 +1,18 @@
 /** Publishes a pack into a folder: new files first, then `assets.json` by rename, then old files go. */
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { interimCopy, interimManifest } from "../../../domain/folder/interim.ts"
 import { withFiles } from "../../../domain/folder/ledger.ts"
 import { sameDigest } from "../../../domain/pack/file-record.ts"
+import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
 import { hasContentHash } from "../../../domain/pack/place-by-path.ts"
 import { joinPath } from "../../../domain/path/path.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { stopOnErrors } from "../../failure.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
-import { PENDING_NAME, type PlannedFile, surveyIn, writeFiles } from "./files.ts"
+import { isArchiveOfFolder } from "./archive.ts"
+import { PENDING_NAME, type PlannedFile, replaceFile, surveyIn, writeFiles } from "./files.ts"
 import type { PackFiles } from "./game-pack.ts"
 import {
   aliasesAmong,
@@ -37,7 +40,7 @@ const isHashed = ({ path, sha256 }: PlannedFile): boolean => hasContentHash(path
 export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step<FolderChanges> = Effect.fnUntraced(
   function* (build, out, { manifest, assets, archive }) {
     const fs = yield* FileSystem
-    const { ledger, recovered, claimed, save, restore } = yield* readOwnership(out)
+    const { ledger, claimed, save, restore } = yield* readOwnership(out)
     // The order of the renames: the manifest is the pointer, so it comes last.
     const wanted: PlannedFile[] = [...assets, ...(archive ? [archive] : []), manifest]
     const found = yield* surveyIn(build, out, wanted)
@@ -50,11 +53,15 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
       unlisted.map(({ path }) => path),
       ledger.keys()
     )
+    const zip = archive && unlisted.includes(archive) ? present.get(archive) : undefined
+    const zipIsOurs =
+      archive && zip?.kind === "file" && (yield* isArchiveOfFolder(joinPath(out, archive.path), zip.byteLength))
     const mayWrite = (file: PlannedFile): boolean => {
       const there = present.get(file)
       if (there?.kind !== "file") return !there
       if (file === manifest) return claimed
-      return ledger.has(file.path) || respelled.has(file.path) || isHashed(file) || (file === archive && recovered)
+      if (file === archive && zipIsOurs) return true
+      return ledger.has(file.path) || respelled.has(file.path) || isHashed(file)
     }
     const duePaths = due.map(({ path }) => path)
     const obstacles = [...(yield* blockedFolders(out, duePaths)), ...duePaths.filter((_, at) => !mayWrite(due[at]))]
@@ -62,26 +69,36 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
 
     // A stranger's file that happens to be right is used, but does not become ours.
     const ours = wanted.filter((file) => file !== manifest && mayWrite(file))
-    const previous = due.includes(manifest) ? ((yield* readPublished(out)) ?? []) : []
-    const journal = withFiles(ledger, ours)
+    const published = due.includes(manifest) ? yield* readPublished(out) : []
+    const previous = published ?? []
+    const inUse = new Set(previous.map(({ path }) => path))
+    const replaced = due.filter((file) => inUse.has(file.path) && !isHashed(file))
+    const copies = replaced.map(interimCopy)
+    const journal = withFiles(ledger, [...ours, ...copies])
     if (due.length > 0) yield* save(journal)
 
     // No manifest names a new hashed file yet, so it can go straight to its place. The others replace files in use.
-    const pending = joinPath(out, PENDING_NAME)
-    const [direct, staged] = [due.filter(isHashed), due.filter((file) => !isHashed(file))]
-    const fresh = direct.filter((file) => !present.get(file)).map(({ path }) => path)
+    const pending = joinPath(out, `${PENDING_NAME}/files`)
+    const [direct, staged] = [[...due.filter(isHashed), ...copies], due.filter((file) => !isHashed(file))]
+    const fresh = direct.filter((file) => !present.get(file) && !inUse.has(file.path)).map(({ path }) => path)
     yield* writeFiles(build, out, direct).pipe(
       Effect.andThen(writeFiles(build, pending, staged)),
       Effect.andThen(build.sources.confirm()),
       Effect.onError(() => Effect.ignore(Effect.andThen(removeWithFolders(out, fresh), restore)))
     )
     const moves = staged.map(({ path }) => ({ from: joinPath(pending, path), to: joinPath(out, path) }))
-    yield* Effect.uninterruptible(fs.renameMany(moves))
+    const [manifestBytes] = replaced.length > 0 ? yield* build.contents.read([manifest]) : []
+    const bridge = manifestBytes
+      ? replaceFile(out, MANIFEST_NAME, interimManifest(manifestBytes, replaced))
+      : Effect.void
+    yield* Effect.uninterruptible(Effect.andThen(bridge, fs.renameMany(moves)))
 
+    // With the last manifest damaged, nobody knows which of the old files players still ask for.
+    if (!published && ledger.size > 0) return { written: due.length, removed: 0 }
     const stillOurs = [...previous.filter(({ path }) => journal.has(path)), ...ours]
     const keep = new Set([...previous, ...wanted].map(({ path }) => path))
     const removed = yield* removeOldFiles(out, journal, keep)
     yield* save(withFiles(new Map(), [...new Map(stillOurs.map((file) => [file.path, file])).values()]))
-    return { written: due.length, removed: removed.length }
+    return { written: due.length, removed: removed.filter((path) => ledger.has(path)).length }
   }
 )

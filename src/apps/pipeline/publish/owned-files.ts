@@ -23,9 +23,8 @@ import { replaceFile } from "./files.ts"
 type Io<A> = Effect.Effect<A, FileSystemError, FileSystem | Hasher>
 
 export interface Ownership {
+  /** Made up from the manifest, if the stored one is gone or damaged. */
   readonly ledger: Ledger
-  /** Whether the ledger is gone or damaged, and was made up from the manifest. */
-  readonly recovered: boolean
   /** Whether a build of ours has written here, so that `assets.json` is ours whatever it now holds. */
   readonly claimed: boolean
   readonly save: (ledger: Ledger) => Io<void>
@@ -49,7 +48,6 @@ export const readOwnership: (folder: string) => Io<Ownership> = Effect.fnUntrace
   })
   return {
     ledger: ledger ?? withFiles(new Map(), published ?? []),
-    recovered: published !== undefined,
     claimed: original !== undefined || published !== undefined,
     save: (next) => store(encodeLedger(next)),
     restore: original ? store(original) : fs.removeMany([joinPath(folder, LEDGER_NAME)])

@@ -1,13 +1,16 @@
 import * as Effect from "effect/Effect"
 import { BUNDLES_FOLDER, OWNER_NAME } from "../../../domain/bundle/catalog.ts"
-import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
-import { LEDGER_NAME } from "../../../domain/folder/ledger.ts"
+import { type Diagnostic, error, warning } from "../../../domain/diagnostic/diagnostic.ts"
+import { LEDGER_NAME, parseLedger } from "../../../domain/folder/ledger.ts"
 import { MAX_SCANNED_ENTRIES } from "../../../domain/limits.ts"
+import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
 import type { PathTest } from "../../../domain/path/glob.ts"
-import { joinPath } from "../../../domain/path/path.ts"
+import { joinPath, pathWithin } from "../../../domain/path/path.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
 import { count } from "../../../domain/text/amounts.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail } from "../../failure.ts"
+import { readStored } from "../../files/folders.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { type Entry, LINK_HINT, mayBeMisread, NOT_UTF8 } from "./listing.ts"
@@ -15,6 +18,8 @@ import { type Entry, LINK_HINT, mayBeMisread, NOT_UTF8 } from "./listing.ts"
 export interface ScanRules {
   readonly skipFolder: PathTest
   readonly skipFile: PathTest
+  /** A folder build's own output, where it lies below the root. Nothing in it is a source. */
+  readonly output?: string
 }
 
 export interface Scan {
@@ -23,9 +28,21 @@ export interface Scan {
   readonly diagnostics: readonly Diagnostic[]
 }
 
-/** An earlier build's output, or a cache, is no source, wherever it lies. */
+/** A workspace's output, or a cache, is no source, wherever it lies. */
 const isGenerated = (entries: ReadonlyMap<string, Entry>): boolean =>
-  entries.has(LEDGER_NAME) || entries.has("CACHEDIR.TAG") || (entries.has(OWNER_NAME) && entries.has(BUNDLES_FOLDER))
+  entries.has("CACHEDIR.TAG") || (entries.has(OWNER_NAME) && entries.has(BUNDLES_FOLDER))
+
+/** A folder build's output may share its folder with other files, so only those that it wrote are left out. */
+const builtFiles = (ledgerPath: string) =>
+  Effect.map(readStored(ledgerPath), (bytes) => [MANIFEST_NAME, ...((bytes && parseLedger(bytes))?.keys() ?? [])])
+
+const sourcesInOutput = (paths: readonly string[]): Diagnostic[] => {
+  const sources = paths.filter(familyOf).sort()
+  if (sources.length === 0) return []
+  const others = sources.length > 1 ? `, like ${count(sources.length - 1, "other file")} there` : ""
+  const details = { file: sources[0], hint: "If it should be built, choose another output folder." }
+  return [warning("source.in-output", `This lies in the output folder and is left out${others}.`, details)]
+}
 
 const leadsToFolder = Effect.fnUntraced(
   function* (path: string) {
@@ -38,16 +55,21 @@ const leadsToFolder = Effect.fnUntraced(
 
 export const scan: (build: Build, rules: ScanRules) => Step<Scan> = Effect.fnUntraced(function* (
   { root, listing },
-  { skipFolder, skipFile }
+  { skipFolder, skipFile, output }
 ) {
   const files: string[] = []
   const diagnostics: Diagnostic[] = []
+  const built = new Set<string>()
+  const strays: string[] = []
   let seen = 0
   for (let level = [""]; level.length > 0; ) {
     const below: string[] = []
     for (const [at, entries] of (yield* listing.list(level)).entries()) {
       if (level[at] !== "" && isGenerated(entries)) continue
       seen += entries.size
+      const ledger = level[at] === "" ? undefined : entries.get(LEDGER_NAME)
+      for (const path of ledger ? yield* builtFiles(ledger.physical) : []) built.add(joinPath(level[at], path))
+      const inOutput = output !== undefined && pathWithin(output, level[at]) !== undefined
       for (const [name, { kind, physical }] of entries) {
         const path = joinPath(level[at], name)
         if (kind === "folder") {
@@ -57,7 +79,8 @@ export const scan: (build: Build, rules: ScanRules) => Step<Scan> = Effect.fnUnt
               error(NOT_UTF8.code, `The folder ${NOT_UTF8.reason}.`, { file: path, hint: NOT_UTF8.hint })
             )
           } else below.push(path)
-        } else if (skipFile(path)) continue
+        } else if (built.has(path) || skipFile(path)) continue
+        else if (inOutput) strays.push(path)
         else if (kind !== "link" || !(yield* leadsToFolder(physical))) files.push(path)
         else if (!skipFolder(path)) {
           diagnostics.push(
@@ -72,5 +95,5 @@ export const scan: (build: Build, rules: ScanRules) => Step<Scan> = Effect.fnUnt
     }
     level = below
   }
-  return { files: files.sort(), diagnostics }
+  return { files: files.sort(), diagnostics: [...diagnostics, ...sourcesInOutput(strays)] }
 })

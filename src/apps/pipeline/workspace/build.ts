@@ -1,6 +1,8 @@
 /** Builds a workspace: all of its exports and packs, as one bundle that is published whole or not at all. */
 import * as Effect from "effect/Effect"
+import { warning } from "../../../domain/diagnostic/diagnostic.ts"
 import { type ExportProduct, exportDelivery } from "../../../domain/workspace/deliveries.ts"
+import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
 import { outputDirectories } from "../../../domain/workspace/workspace.ts"
 import { stopOnErrors } from "../../failure.ts"
 import { type BuildReport, withBuild } from "../build.ts"
@@ -12,6 +14,14 @@ import { boundProducts, packDelivery, planManifest } from "./packs.ts"
 import { openProject } from "./project.ts"
 
 export interface WorkspaceBuild extends PublishedBundle, BuildReport {}
+
+const NOTHING_TO_DELIVER = warning(
+  "workspace.empty",
+  "The workspace has no exports and no packs, so its bundle is empty.",
+  {
+    file: WORKSPACE_NAME
+  }
+)
 
 /**
  * `path` is a `.ashfoxworkspace`, the folder that holds one, or a source. A source inside a workspace builds that
@@ -28,6 +38,7 @@ export const buildWorkspace: (path: string) => Step<WorkspaceBuild> = Effect.fnU
       const packs = yield* Effect.forEach(workspace.packs, (pack) => packDelivery(build, pack, compiled))
       const warnings = yield* stopOnErrors(root, [
         ...compiled.warnings,
+        ...(workspace.exports.length + workspace.packs.length === 0 ? [NOTHING_TO_DELIVER] : []),
         ...packs.flatMap(({ diagnostics }) => diagnostics)
       ])
       const deliveries = [
