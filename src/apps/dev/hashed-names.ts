@@ -9,8 +9,7 @@ const hashedPath = ({ path, sha256 }: FileRecord): string => {
   return hasContentHash(path, sha256) ? path : `${stem}.${sha256.slice(0, 12)}${path.slice(stem.length)}`
 }
 
-const renameFiles = (asset: Asset): Asset => {
-  const paths = new Map(asset.files.map((file) => [file.path, hashedPath(file)]))
+const renameFiles = (asset: Asset, paths: ReadonlyMap<string, string>): Asset => {
   const renamed = (path: string): string => paths.get(path) ?? path
   const files = sortBy(
     asset.files.map((file) => recordAt(renamed(file.path), file)),
@@ -21,6 +20,8 @@ const renameFiles = (asset: Asset): Asset => {
       return { ...asset, files, model: renamed(asset.model) }
     case "sprite":
       return { ...asset, files, image: renamed(asset.image) }
+    case "atlas":
+      return { ...asset, files, image: renamed(asset.image), data: renamed(asset.data) }
     case "sound":
       return { ...asset, files, variants: asset.variants.map((one) => ({ ...one, file: renamed(one.file) })) }
     case "file":
@@ -32,7 +33,8 @@ const renameFiles = (asset: Asset): Asset => {
  * The manifest with a content hash in each asset's file names. A request for `hero.glb` does not say which build's
  * manifest it came from, and one for `hero.<hash>.glb` does. Shared textures keep the names that models know them by.
  */
-export const withHashedNames = (manifest: Manifest): Manifest => ({
-  ...manifest,
-  assets: manifest.assets.map(renameFiles)
-})
+export const withHashedNames = (manifest: Manifest): Manifest => {
+  // Of the whole pack, since a packed sprite names a file of its atlas.
+  const paths = new Map(manifest.assets.flatMap(({ files }) => files).map((file) => [file.path, hashedPath(file)]))
+  return { ...manifest, assets: manifest.assets.map((asset) => renameFiles(asset, paths)) }
+}
