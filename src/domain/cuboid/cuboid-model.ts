@@ -19,7 +19,7 @@ export const LOOP_MODES = ["once", "loop", "hold_on_last_frame"] as const
 
 export type Side = (typeof SIDES)[number]
 export type Channel = (typeof CHANNELS)[number]
-export type KeyMode = (typeof KEY_MODES)[number]
+type KeyMode = (typeof KEY_MODES)[number]
 export type Vec2 = readonly [number, number]
 
 export interface Named {

@@ -1,6 +1,6 @@
 /** Limits on one model with all of its modules. Each has the noun that its diagnostic uses. */
 export const LIMITS = {
-  characters: { most: 8_000_000, noun: "characters of source" },
+  characters: { most: 4_000_000, noun: "characters of source" },
   nameLength: { most: 256, noun: "characters in a name" },
   nesting: { most: 128, noun: "levels of nesting" },
   designDepth: { most: 128, noun: "design fields that depend on one another in a chain" },

@@ -42,13 +42,14 @@ export const openScopes = (
       const design = declarations.get(alias)
       if (design?.kind === "design") {
         reporter.repeated(design.name.span, name.span, `The design "${alias}" has the name of an import.`)
+        aliases.set(alias, undefined)
       }
     }
   }
   return scopes
 }
 
-export const withArticle = (noun: string): string => `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`
+const withArticle = (noun: string): string => `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`
 
 function* namesOfKind({ declarations }: Scope, kind: DeclarationKind, onlyExported: boolean): Iterable<string> {
   for (const [name, item] of declarations) if (item.kind === kind && (item.exported || !onlyExported)) yield name

@@ -11,7 +11,7 @@ import type { Surface } from "../checks/surface.ts"
 import type { Reporter } from "../reporter.ts"
 import type { Word } from "../syntax/tree.ts"
 
-export interface StagedShape {
+interface StagedShape {
   /** In full, such as `instance/bone/cube`. */
   readonly name: string
   readonly node: Exclude<GeometryNode, { kind: "bone" }>

@@ -18,13 +18,13 @@ export interface ChartUse {
   readonly span: Span
 }
 
-export interface FaceSettings {
+interface FaceSettings {
   readonly enabled?: boolean
   readonly rotation?: number
 }
 
-export type CubeShape = Pick<Cube, "origin" | "size" | "inflate" | "pivot" | "rotation" | "mirror">
-export type PlaneShape = Pick<Plane, "origin" | "right" | "up" | "size">
+type CubeShape = Pick<Cube, "origin" | "size" | "inflate" | "pivot" | "rotation" | "mirror">
+type PlaneShape = Pick<Plane, "origin" | "right" | "up" | "size">
 
 export type GeometryNode = { readonly name: Word; readonly visible: boolean } & (
   | {
@@ -45,6 +45,9 @@ export type GeometryNode = { readonly name: Word; readonly visible: boolean } & 
 
 /** The surface ports that geometry may name. */
 export type Ports = ReadonlyMap<string, SurfaceContract | undefined>
+
+/** Geometry is read again for each instance, so even a node without fields counts as work. */
+const STEPS_PER_NODE = 16
 
 const SIZE: Range = { whole: true, least: 1, most: LIMITS.atlasSide.most }
 const point = vec3("unit")
@@ -135,7 +138,7 @@ const readNode = (scope: Scope, node: Statement, ports: Ports): GeometryNode | u
 
 export const readNodes = (scope: Scope, parent: Statement, ports: Ports): GeometryNode[] => {
   scope.reporter.index(childrenOf(parent, "cube", "plane", "locator"), "name")
-  scope.reporter.spend("steps", parent.children.length, parent.name.span)
+  scope.reporter.spend("steps", STEPS_PER_NODE * parent.children.length, parent.name.span)
   return parent.children.flatMap((node) => readNode(scope, node, ports) ?? [])
 }
 

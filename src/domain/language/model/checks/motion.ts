@@ -8,7 +8,7 @@ import { bool, oneOf, type Reader, readFields, reportMissing, scalar, vec3 } fro
 import type { Library } from "./library.ts"
 import type { Rig } from "./rig.ts"
 
-export interface MotionTrack {
+interface MotionTrack {
   readonly joint: string
   readonly channel: Channel
   readonly keys: readonly Key[]

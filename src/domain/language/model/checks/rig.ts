@@ -23,7 +23,7 @@ export interface Socket {
   readonly frame: Mat4
 }
 
-export interface Joint {
+interface Joint {
   readonly name: Word
   readonly parent?: Word
   /** The axes in which its keys are written. */

@@ -4,6 +4,7 @@
  */
 import { CHANNELS, type CuboidModel } from "../../../cuboid/cuboid-model.ts"
 import { IDENTITY } from "../../../math/matrix.ts"
+import { nearest } from "../../../text/nearest.ts"
 import { mapValues } from "../reporter.ts"
 import type { Scope } from "../scope.ts"
 import { childrenOf, type Field, type Statement, type Word } from "../syntax/tree.ts"
@@ -24,7 +25,10 @@ export interface ShortModel {
 }
 
 const isPaint = ({ kind }: Statement): boolean => kind === "pattern" || kind === "stamp"
-const isChartField = ({ name }: Field): boolean => name.text === "fill" || name.text === "coverage"
+
+/** A misspelt field goes where the right one would, since that is where it gets the right suggestion. */
+const isChartField = ({ name }: Field): boolean => nearest(name.text, ["fill", "coverage"]) !== undefined
+const isSurfaceField = ({ name }: Field): boolean => nearest(name.text, ["surface"]) !== undefined
 
 /** Moves the paint out of each cube and plane under `node` into a chart of its own, which the shape then names. */
 const splitPaint = (
@@ -46,7 +50,7 @@ const splitPaint = (
     fields: fields.filter((field) => !isChartField(field)),
     children: faces.map((face) => ({ ...face, children: [] }))
   }
-  if (fields.some((field) => field.name.text === "surface")) {
+  if (fields.some(isSurfaceField)) {
     const own = fields.find(isChartField) ?? [...children, ...faces.flatMap((face) => face.children)].find(isPaint)
     if (own) {
       scope.reporter.fault(

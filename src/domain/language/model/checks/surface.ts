@@ -25,7 +25,7 @@ export interface ChartShape {
   readonly coverage: "opaque" | "binary" | "optional" | undefined
 }
 
-export interface AtlasSize {
+interface AtlasSize {
   readonly size: Vec2
   readonly span: Span
 }

@@ -46,7 +46,9 @@ export const blotchField = (seed: number, scale: Vec3): ((x: number, y: number, 
       const dx = x - i - 0.7 * (share(bits, 0) - 0.5)
       const dy = y - j - 0.7 * (share(bits, 1) - 0.5)
       const dz = z - k - 0.7 * (share(bits, 2) - 0.5)
-      nearest = Math.min(nearest, dx * dx + dy * dy + dz * dz)
+      // Each patch is a little oval in its own way. Its volume stays the same.
+      const stretch = 0.6 + share(bits, 3)
+      nearest = Math.min(nearest, dx * dx * stretch + (dy * dy) / stretch + dz * dz)
     }
     // The ball's volume is the share of space that is nearer, until the balls start to meet.
     const volume = 4.19 * nearest * Math.sqrt(nearest)

@@ -4,7 +4,7 @@ import { parseExpression, parseString } from "./expression.ts"
 import { type BlockKind, type BlockRule, GRAMMAR, type StatementKind } from "./grammar.ts"
 import type { Expression, Reference, Statement, Type, Unit, Word } from "./tree.ts"
 
-export interface Form {
+interface Form {
   readonly kind: StatementKind
   readonly parts: readonly string[]
   readonly body?: BlockKind

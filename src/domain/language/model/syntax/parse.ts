@@ -1,5 +1,5 @@
 /** From one file's text to its syntax tree. A statement that cannot be read is reported and stepped over. */
-import { didYouMean } from "../../../text/nearest.ts"
+import { didYouMean, nearest } from "../../../text/nearest.ts"
 import { readHeader } from "../../header.ts"
 import { type Token, tokenize } from "../../tokens.ts"
 import { checkLimit, listOf, type Reporter, suggest } from "../reporter.ts"
@@ -87,13 +87,19 @@ class Parser {
     return { name, value }
   }
 
+  private misspellsKeyword(block: BlockKind): boolean {
+    const { cursor } = this
+    const keywords = FORMS[block].map(({ parts }) => parts[0]).filter((word) => word !== "NAME")
+    return cursor.peek(1).kind === "word" && nearest(cursor.peek().text, keywords) !== undefined
+  }
+
   private startsField(block: BlockKind): boolean {
     const { cursor } = this
     const rule: BlockRule = GRAMMAR[block]
     if (!rule.fields) return false
     if (cursor.peek().kind !== "word") return block === "stamp" && cursor.peek().kind === "number"
     if (["=", "-"].includes(cursor.peek(1).text)) return true
-    if (FORMS[block].some(({ parts }) => parts[0] === cursor.peek().text)) return false
+    if (FORMS[block].some(({ parts }) => parts[0] === cursor.peek().text) || this.misspellsKeyword(block)) return false
     // Not a keyword, so either a misspelt one or a field that lacks its "=". A statement soon opens a body.
     return ![1, 2, 3, 4].some((ahead) => cursor.peek(ahead).text === "{") && cursor.peek(2).text !== ":"
   }
@@ -124,7 +130,8 @@ class Parser {
     const exported = isFile && cursor.accept("export")
     const allowed = exported ? FORMS[block].filter(({ kind }) => isDeclaration(kind)) : FORMS[block]
     const { kind, text } = cursor.peek()
-    const forms = allowed.filter(({ parts }) => parts[0] === text || (parts[0] === "NAME" && kind === "word"))
+    const isName = (): boolean => kind === "word" && !this.misspellsKeyword(block)
+    const forms = allowed.filter(({ parts }) => (parts[0] === "NAME" ? isName() : parts[0] === text))
     if (forms.length === 0) {
       const keywords = new Set(allowed.map(({ parts }) => parts[0]).filter((word) => word !== "NAME"))
       return this.misplaced(block, isFile && !exported ? [...keywords, "export"] : [...keywords])

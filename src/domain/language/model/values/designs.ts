@@ -1,7 +1,7 @@
 /** Evaluates the fields and checks of every design. */
 import { checkLimit } from "../reporter.ts"
 import type { Scope } from "../scope.ts"
-import type { Expression, Statement } from "../syntax/tree.ts"
+import { childrenOf, type Expression, type Statement } from "../syntax/tree.ts"
 import { evaluateAs, evaluateDeclared } from "./evaluate.ts"
 import { findConstant, truthOf } from "./names.ts"
 
@@ -53,9 +53,10 @@ export const evaluateDesigns = (scopes: readonly Scope[]): void => {
   for (const scope of scopes) {
     for (const design of scope.declarations.values()) {
       if (design.kind !== "design") continue
-      const members = [...scope.reporter.index(design.children, "design member")]
-      scope.designs.set(design, new Map(members.filter(([, { kind }]) => kind !== "check")))
-      for (const [, member] of members) (member.kind === "check" ? checks : fields).set(member, scope)
+      const own = scope.reporter.index(childrenOf(design, "design field"), "field")
+      scope.designs.set(design, own)
+      for (const field of own.values()) fields.set(field, scope)
+      for (const check of scope.reporter.index(childrenOf(design, "check"), "check").values()) checks.set(check, scope)
     }
   }
   evaluateFields(fields)

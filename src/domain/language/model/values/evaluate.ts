@@ -104,8 +104,10 @@ export const evaluate = (scope: Scope, expression: Expression, expected?: Numeri
     case "color":
     case "string":
       return expression
-    case "path":
-      return lookUp(scope, expression.names)
+    case "path": {
+      const value = lookUp(scope, expression.names)
+      return value && settle(scope, span, value)
+    }
     case "member":
       return pick(scope, evaluate(scope, expression.target), expression.names)
     case "call":

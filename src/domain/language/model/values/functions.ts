@@ -12,7 +12,7 @@ import {
   type Value
 } from "./value.ts"
 
-export interface Builtin {
+interface Builtin {
   /** The fewest and the most arguments. */
   readonly arity: readonly [number, number]
   /** The type whose unit a bare number in an argument adopts, given the type that the call's own field expects. */

@@ -39,7 +39,7 @@ export const findConstant = (
 ): { field: Statement; rest: readonly Word[] } | undefined => {
   const { reporter } = scope
   const [first] = names
-  const imported = scope.aliases.has(first.text) && scope.declarations.get(first.text)?.kind !== "design"
+  const imported = scope.aliases.has(first.text)
   if (!imported && !scope.declarations.has(first.text)) return reportUnknown(scope, first)
   const [name, fieldName, ...rest] = imported ? names.slice(1) : names
   const incomplete = (): undefined =>
