@@ -29,6 +29,17 @@ export const COMMANDS: ReadonlyMap<string, Listed> = new Map(
       summary: "Make, list and sign a shared asset library",
       load: () => import("./commands/library/group.ts")
     },
+    import: {
+      summary: "Import a model as a prefab, or an EXR or HDR as an environment",
+      load: () => import("./commands/import.ts")
+    },
+    deps: { summary: "List what an asset needs, or what needs it", load: () => import("./commands/deps.ts") },
+    ls: { summary: "List the project's and the shared assets", load: () => import("./commands/ls.ts") },
+    bundle: { summary: "Ship just what some scenes reach", load: () => import("./commands/bundle.ts") },
+    view: {
+      summary: "Browse a library, a pack or one source in the browser",
+      load: () => import("./commands/view.ts")
+    },
     diff: { summary: "Tell what a player would download for an update", load: () => import("./commands/diff.ts") },
     conformance: {
       summary: "Check that a JavaScript host gives the right bytes",

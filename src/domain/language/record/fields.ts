@@ -6,7 +6,7 @@ import { type Faults, firstOfEach, quote, quoteAll, suggest } from "./faults.ts"
 import type { Field, Name, RecordValue } from "./tree.ts"
 import { checked, list, oneOf, type Read, type Reader, refined, wrongType } from "./values.ts"
 
-interface Optional<A> {
+export interface Optional<A> {
   readonly read: Reader<A>
   readonly fallback: A
 }
