@@ -1,8 +1,10 @@
 /** The sizes that error bounds are measured against. */
-import { accessorAt } from "../gltf/accessor.ts"
-import type { Gltf, Mesh } from "../gltf/json.ts"
+import { accessorAt, boundsOf } from "../gltf/accessor.ts"
+import type { Gltf, Mesh, Primitive } from "../gltf/json.ts"
 import { IDENTITY, type Mat4, magnitude, sub, transformPoint, type Vec3, vec3At } from "../math/matrix.ts"
 import type { Rig } from "../pose/rig.ts"
+import { gather } from "./column.ts"
+import type { Rewrite } from "./rewrite.ts"
 
 const sidesOf = (points: readonly Vec3[]): Vec3 => {
   const extreme = (choose: (a: number, b: number) => number): Vec3 =>
@@ -17,14 +19,38 @@ const cornersOf = (json: Gltf, { primitives }: Mesh): Vec3[] =>
     return min && max ? [vec3At(min), vec3At(max)] : []
   })
 
+/** As `cornersOf`, but of the vertices in use: meshes may share one large accessor and each draw a little of it. */
+const drawnCornersIn = ({ source, components, spend }: Rewrite): ((primitive: Primitive) => Vec3[]) => {
+  const known = new Map<string, Vec3[]>()
+  return (primitive) => {
+    const {
+      attributes: { POSITION },
+      indices
+    } = primitive
+    if (POSITION === undefined || indices === undefined)
+      return cornersOf(source.model.json, { primitives: [primitive] })
+    const key = `${POSITION} ${indices}`
+    let corners = known.get(key)
+    if (!corners) {
+      spend(accessorAt(source.model.json, indices).count)
+      const { min, max } = boundsOf(gather(source.floats(POSITION), 3, components(indices)), "VEC3")
+      corners = [vec3At(min), vec3At(max)]
+      known.set(key, corners)
+    }
+    return corners
+  }
+}
+
 const axisScales = (matrix: Mat4): Vec3 => vec3At([0, 4, 8].map((at) => magnitude(vec3At(matrix, at))))
 
 /**
  * For each mesh, the longest side of its box. Where a node stretches a short side, and with it any error, the extent is
  * less by as much, so that a bound that follows from it holds in the world too.
  */
-export const meshExtents = ({ model: { json }, nodes }: Rig, world: readonly Mat4[]): number[] => {
-  const sides = (json.meshes ?? []).map((mesh) => sidesOf(cornersOf(json, mesh)))
+export const meshExtents = (rewrite: Rewrite, world: readonly Mat4[]): number[] => {
+  const { model, nodes } = rewrite.source
+  const drawnCorners = drawnCornersIn(rewrite)
+  const sides = (model.json.meshes ?? []).map(({ primitives }) => sidesOf(primitives.flatMap(drawnCorners)))
   const extents = sides.map((each) => Math.max(...each))
   for (const [index, { mesh }] of nodes.entries()) {
     if (mesh === undefined) continue

@@ -58,8 +58,8 @@ const quantize = ({ semantic, morph, column }: Attribute, precision: Precision, 
 }
 
 export const optimizeMeshes = (rewrite: Rewrite, world: readonly Mat4[], keepAttributes: boolean): void => {
-  const { source, json, pinned, encoders } = rewrite
-  const extents = meshExtents(source, world)
+  const { json, pinned, encoders } = rewrite
+  const extents = meshExtents(rewrite, world)
   const needsOf = materialNeedsIn(rewrite)
   const shapes = new Map<string, Shape>()
   for (const [index, mesh] of json.meshes?.entries() ?? []) {

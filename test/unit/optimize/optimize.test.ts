@@ -3,7 +3,7 @@ import { PNG } from "pngjs"
 import { describe, expect, it } from "vitest"
 import { loadMeshEncoders, MESH_ENCODER_VERSION } from "../../../src/adapters/codecs/mesh-encoders.ts"
 import { readComponents, readFloats } from "../../../src/domain/gltf/accessor.ts"
-import { addAccessor, addImage, addView } from "../../../src/domain/gltf/builder.ts"
+import { addAccessor, addImage, addView, indexData } from "../../../src/domain/gltf/builder.ts"
 import { describeModel } from "../../../src/domain/gltf/describe.ts"
 import { writeGlb } from "../../../src/domain/gltf/write.ts"
 import { optimizeModel } from "../../../src/domain/optimize/optimize.ts"
@@ -99,6 +99,14 @@ describe("meshes", () => {
     const heights = readFloats(back, ours.attributes.POSITION).filter((_, at) => at % 3 === 1)
     expect(Math.max(...heights.map((y) => Math.abs(y * 1000 - Math.round(y * 16000) / 16)))).toBeLessThan(1 / 4096)
     expect(new Set(heights).size).toBe(17)
+  })
+
+  it("measures a mesh by the vertices that it draws", async () => {
+    const { model, primitive, vertex } = plain()
+    primitive.attributes.POSITION = vertex((u, v) => [u / 300, v / 300, v === 1 ? 5 : 0])
+    primitive.indices = addAccessor(model, indexData(readComponents(model, primitive.indices).subarray(0, 600)))
+    const { back, primitive: ours } = await optimize(model)
+    expect(back.json.accessors![ours.attributes.POSITION].max![0]).toBeCloseTo(1 / 300, 5.5)
   })
 
   it("indexes more than 65,535 vertices", async () => {
