@@ -70,13 +70,10 @@ export const layOut = ({ values, type, normalized, target, bounds }: AccessorDat
       }
     }
   }
-  const accessor = {
-    componentType,
-    ...(normalized && { normalized }),
-    count,
-    type,
-    ...(bounds && boundsOf(values, type))
-  }
+  const accessor: Draft<Accessor> = normalized
+    ? { componentType, normalized, count, type }
+    : { componentType, count, type }
+  if (bounds) Object.assign(accessor, boundsOf(values, type))
   return { accessor, bytes, stride }
 }
 

@@ -35,13 +35,15 @@ const slots = <A>(taken: ReadonlySet<number> | undefined) => {
 
 /** Makes something once for each distinct pair of a label and bytes. */
 const sharing = <A>(): ((label: string, bytes: Uint8Array, make: () => A) => A) => {
-  const bucketOf = remember((_key: string): [Uint8Array, A][] => [])
+  const buckets = new Map<number, { label: string; bytes: Uint8Array; made: A }[]>()
   return (label, bytes, make) => {
-    const bucket = bucketOf(`${label} ${crc32(bytes)}`)
-    const same = bucket.find(([other]) => equalBytes(other, bytes))
-    if (same) return same[1]
+    // Thirty bits make a small integer, which is the fastest key.
+    const hash = crc32(bytes) >>> 2
+    const bucket = buckets.get(hash) ?? []
+    for (const other of bucket) if (other.label === label && equalBytes(other.bytes, bytes)) return other.made
     const made = make()
-    bucket.push([bytes, made])
+    bucket.push({ label, bytes, made })
+    buckets.set(hash, bucket)
     return made
   }
 }
@@ -49,7 +51,7 @@ const sharing = <A>(): ((label: string, bytes: Uint8Array, make: () => A) => A) 
 interface Group {
   readonly first: Column
   readonly stride: number
-  readonly members: (LaidOut & { readonly column: Column })[]
+  readonly members: (Omit<LaidOut, "stride"> & { readonly column: Column })[]
 }
 
 /** Validators want keys, matrices and GPU data in views of their own. Times compress better apart from values. */
@@ -86,7 +88,7 @@ const assembleAccessors = (rewrite: Rewrite): { accessors: Draft<Accessor>[]; gr
     const store = (): number => {
       const group = groups.get(key) ?? { first: data, stride: laid.stride, members: [] }
       groups.set(key, group)
-      group.members.push({ ...laid, column: data })
+      group.members.push({ accessor: laid.accessor, bytes: laid.bytes, column: data })
       return put(Object.assign(laid.accessor, kept))
     }
     const { type, componentType, normalized } = laid.accessor
@@ -96,7 +98,8 @@ const assembleAccessors = (rewrite: Rewrite): { accessors: Draft<Accessor>[]; gr
   accessorUses(json).forEach(({ accessor, role, holder, key }) => {
     const index = placed.get(accessor) ?? place(accessor, role)
     placed.set(accessor, index)
-    Object.assign(holder, { [key]: index })
+    const fields = holder as Record<string, number>
+    fields[key] = index
   })
   for (const accessor of pinned?.accessors ?? []) if (!placed.has(accessor)) place(accessor, undefined)
   return {

@@ -45,10 +45,10 @@ const magnitudesOf = (values: ArrayLike<number>): { least: number; most: number 
 const translationErrors = ({ source }: Rewrite, { local, world }: Pose): number[] => {
   const gains = local.map(({ scale }) => magnitudesOf(scale).most || 1)
   for (const { channels, samplers } of source.model.json.animations ?? []) {
-    for (const { sampler, target } of channels) {
-      if (target.path !== "scale" || target.node === undefined) continue
+    channels.forEach(({ sampler, target }) => {
+      if (target.path !== "scale" || target.node === undefined) return
       gains[target.node] = Math.max(gains[target.node], magnitudesOf(source.floats(samplers[sampler].output)).most)
-    }
+    })
   }
   const { order, parents } = source.hierarchy
   for (const node of order) gains[node] *= gains[parents[node]] ?? 1

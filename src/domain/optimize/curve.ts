@@ -94,9 +94,9 @@ const followsArc = ({ times, values, tolerance }: Curve, keys: Numbers, from: nu
   const lengthQ = Math.sqrt(dot(keys, q, q)) * (dot(keys, p, q) < 0 ? -1 : 1)
   const cosine = dot(keys, p, q) / (lengthP * lengthQ)
   if (cosine < HALF_TURN_COSINE) return false
-  // At its ends and its middle, an arc is the straight blend.
-  const angle = cosine < SHORT_ARC_COSINE && to > from + 1 ? acos(cosine) : 0
-  for (let half = 2 * from; half <= 2 * to; half++) {
+  const angle = cosine < SHORT_ARC_COSINE ? acos(cosine) : 0
+  // The rounding holds the bound at both ends.
+  for (let half = 2 * from + 1; half < 2 * to; half++) {
     const key = half >> 1
     const at = key * 4
     const between = half % 2 === 1
@@ -109,9 +109,8 @@ const followsArc = ({ times, values, tolerance }: Curve, keys: Numbers, from: nu
       for (let part = 0; part < 4; part++) MIDDLE[part] = values[at + part] + values[at + 4 + part] * blend
     }
     const t = ((between ? (times[key] + times[key + 1]) / 2 : times[key]) - times[from]) / (times[to] - times[from])
-    const curved = angle > 0 && t > 0 && t < 1
-    const a = (curved ? sin((1 - t) * angle) : 1 - t) / lengthP
-    const b = (curved ? sin(t * angle) : t) / lengthQ
+    const a = (angle > 0 ? sin((1 - t) * angle) : 1 - t) / lengthP
+    const b = (angle > 0 ? sin(t * angle) : t) / lengthQ
     const x = keys[p] * a + keys[q] * b
     const y = keys[p + 1] * a + keys[q + 1] * b
     const z = keys[p + 2] * a + keys[q + 2] * b
@@ -138,25 +137,29 @@ const spans = ({ curve, column: { values: keys } }: Fit, from: number, to: numbe
   return true
 }
 
-/** From coarse to fine. Twelve bits always hold the bound at the keys; eleven do for most tracks. */
-const ROTATION_BITS = [11, 12, 16]
+/** Twelve bits turn a key by 0.072° at most. Across a step of up to 120°, that grows to 0.084°. */
+const ROTATION_BITS = 12
+const LONG_STEP_COSINE = 0.5
 /** A held pose is looked at for longest, and one key costs little. */
 const HELD_ROTATION_BITS = 14
 
 const typeOf = ({ path }: Curve): Column["type"] =>
   path === "rotation" ? "VEC4" : path === "weights" ? "SCALAR" : "VEC3"
 
-/** The coarsest rounding that holds the bound with every key in place. For linear and stepped curves. */
+/** The cosine of half the largest turn from one key to the next. */
+const longestStep = (keys: Float32Array): number => {
+  let least = 1
+  for (let at = 4; at < keys.length; at += 4) least = Math.min(least, Math.abs(dot(keys, at - 4, at)))
+  return least
+}
+
+/** A rounding that holds the bound with every key in place. For linear and stepped curves. */
 export const fitCurve = (curve: Curve): Fit => {
-  const { path, times, values, tolerance } = curve
+  const { path, values, tolerance } = curve
   if (path !== "rotation") return { curve, column: onGrid(values, typeOf(curve), tolerance / 2) }
-  for (const bits of ROTATION_BITS) {
-    const fit = { curve, column: asRotations(values, bits) }
-    let key = 1
-    while (key < times.length && spans(fit, key - 1, key)) key++
-    if (key === times.length) return fit
-  }
-  return { curve, column: { values, type: "VEC4" } }
+  const cosine = longestStep(values)
+  if (cosine < HALF_TURN_COSINE) return { curve, column: { values, type: "VEC4" } }
+  return { curve, column: asRotations(values, cosine < LONG_STEP_COSINE ? 16 : ROTATION_BITS) }
 }
 
 /** One key for `value`, rounded for a curve that holds it. */
