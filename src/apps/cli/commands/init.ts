@@ -12,7 +12,7 @@ export const command = defineCommand({
     Effect.map(initProject(folder), (result) => ({
       result,
       text: `Made ${showPath(result.directory)} with ${result.files.join(", ")}. In that folder, try:\n${table([
-        [`ashfox capture ${result.files[0]} --output ../look.png`, "See the model"],
+        [`ashfox capture ${result.files[0]} --output ../fox.png`, "See the model"],
         ["ashfox build . --out dist", "Build all three into a pack"]
       ])}`
     }))
