@@ -4,8 +4,13 @@ import type * as Effect from "effect/Effect"
 import type { Sound } from "../domain/audio/sound.ts"
 import type { MeshCodec, MeshDecoders } from "../domain/gltf/mesh-decoders.ts"
 import type { Bitmap } from "../domain/image/bitmap.ts"
+import type { MeshEncoders } from "../domain/optimize/mesh-encoders.ts"
+import type { ImageEncoding } from "../domain/texture/encoding.ts"
 
 export type VorbisTool = "builtin" | "ffmpeg"
+
+/** `image` is JPEG and WebP, both ways. */
+export type Codec = "image" | "ktx2" | "mesh"
 
 export class EncoderError extends Data.TaggedError("EncoderError")<{
   /** `budget` is too much output; `invalid` is output that does not decode. */
@@ -26,6 +31,10 @@ export class Encoder extends Context.Service<
     readonly decodeSound: (bytes: Uint8Array) => Effect.Effect<Sound, EncoderError>
     /** JPEG or WebP, turned as a browser shows it. The domain decodes PNG itself. */
     readonly decodeImage: (bytes: Uint8Array) => Effect.Effect<Bitmap, EncoderError>
+    readonly encodeImage: (bitmap: Bitmap, encoding: ImageEncoding) => Effect.Effect<Uint8Array, EncoderError>
+    /** Like `vorbisVersion`. Asking loads nothing. */
+    readonly codecVersion: (codec: Codec) => Effect.Effect<string>
+    readonly meshEncoders: () => Effect.Effect<MeshEncoders, EncoderError>
     readonly meshDecoders: (codecs: readonly MeshCodec[]) => Effect.Effect<MeshDecoders, EncoderError>
   }
 >()("ashfox/Encoder") {}

@@ -6,8 +6,20 @@ import { nodeEncoderLayer } from "../../src/adapters/node/encoder.ts"
 import { inspectSound } from "../../src/domain/audio/inspect.ts"
 import { checkVorbisResult } from "../../src/domain/audio/ogg-check.ts"
 import { Encoder } from "../../src/ports/encoder.ts"
+import { tinyJpeg, tinyWebp } from "../support/images.ts"
 import { describeWith } from "../support/needs.ts"
-import { toneSound, toneWav } from "../support/sounds.ts"
+import { convert, ffmpegSamples, largestError, toneSound, toneWav } from "../support/sounds.ts"
+import {
+  bitmapFrom,
+  differences,
+  photo,
+  pixelArt,
+  pixelAt,
+  pngBytes,
+  readKtx2,
+  readWithFfmpeg,
+  speckles
+} from "../support/textures.ts"
 
 const runOn = (layer, use) => Effect.runPromise(Effect.provide(Encoder.use(use), layer))
 
@@ -98,4 +110,84 @@ it("has no FFmpeg on the portable layer", async () => {
   ]) {
     await expect(runOn(portableEncoderLayer, use)).rejects.toMatchObject({ reason: "unavailable" })
   }
+})
+
+const portably = (method: string, ...args: unknown[]) =>
+  runOn(portableEncoderLayer, (encoder) => encoder[method](...args))
+
+it("names the installed codecs", async () => {
+  const installed = (name: string) =>
+    `${name} ${JSON.parse(readFileSync(new URL(`../../node_modules/${name}/package.json`, import.meta.url), "utf8")).version}`
+  expect(await portably("codecVersion", "image")).toBe(["@jsquash/jpeg", "@jsquash/webp"].map(installed).join(", "))
+  expect(await portably("codecVersion", "ktx2")).toBe(installed("ktx2-encoder"))
+  expect(await portably("codecVersion", "mesh")).toBe(installed("meshoptimizer"))
+  expect(await portably("meshEncoders")).toHaveProperty("simplify")
+})
+
+describeWith("ffmpeg", "decoding sounds", () => {
+  it.each([
+    ["MP3", "-c:a libmp3lame -f mp3", 1e-3],
+    ["FLAC", "-c:a flac -f flac", 1e-4],
+    ["Opus", "-c:a libopus -f ogg", 1e-2]
+  ])("reads %s as FFmpeg does, and refuses it cut short", async (_, args, tolerance) => {
+    const file = convert(toneWav({ frames: 24_000, channels: 2 }), args)
+    const { sampleRate, channels } = await portably("decodeSound", file)
+    expect([sampleRate, ...channels.map(({ length }) => length)]).toEqual([48_000, 24_000, 24_000])
+    expect(largestError(channels, ffmpegSamples(file))).toBeLessThan(tolerance)
+    await expect(portably("decodeSound", file.subarray(0, 60))).rejects.toMatchObject({ reason: "invalid" })
+  })
+})
+
+describeWith("ffmpeg", "images", () => {
+  it.each([
+    ["JPEG", "-c:v mjpeg -pix_fmt yuvj444p -q:v 2 -f image2", 1],
+    ["lossy WebP", "-c:v libwebp -f webp", 3],
+    ["lossless WebP", "-c:v libwebp -lossless 1 -f webp", 0]
+  ])("decodes %s as FFmpeg does", async (_, args, tolerance) => {
+    const file = convert(pngBytes(photo(37, 21)), args)
+    const bitmap = await portably("decodeImage", file)
+    expect(bitmap).toMatchObject({ width: 37, height: 21 })
+    expect(differences(bitmap, readWithFfmpeg(file)).mean).toBeLessThanOrEqual(tolerance)
+  })
+
+  it("turns a JPEG as its EXIF data says", async () => {
+    const halves = bitmapFrom(32, 16, (x) => (x < 16 ? [255, 255, 255] : [0, 0, 0]))
+    const jpeg = convert(pngBytes(halves), "-c:v mjpeg -f image2")
+    const quarterTurn = Buffer.from("ffe1002245786966000049492a0008000000010012010300010000000600000000000000", "hex")
+    const turned = await portably("decodeImage", Buffer.concat([jpeg.subarray(0, 2), quarterTurn, jpeg.subarray(2)]))
+    expect([turned.width, turned.height, pixelAt(turned, 8, 4)[0] > 250, pixelAt(turned, 8, 28)[0] < 5]).toEqual([
+      16,
+      32,
+      true,
+      true
+    ])
+  })
+
+  it("refuses a PNG and a damaged file, and decodes the next one", async () => {
+    for (const bad of [new Uint8Array(), pngBytes(photo(4)), tinyJpeg().subarray(0, -20), tinyWebp().fill(255, 25)]) {
+      await expect(portably("decodeImage", bad)).rejects.toMatchObject({ reason: "invalid" })
+    }
+    expect(await portably("decodeImage", tinyWebp())).toMatchObject({ width: 6, height: 4 })
+  })
+
+  it.each([
+    [{ format: "webp", quality: "lossless" }, pixelArt(), 0],
+    [{ format: "webp", quality: "near-lossless" }, speckles(), 1],
+    [{ format: "webp", quality: 85 }, photo(), 3],
+    [{ format: "jpeg", quality: 94 }, speckles(), 1],
+    [{ format: "ktx2", codec: "etc1s", content: "color", tiles: false }, photo(), 6],
+    [{ format: "ktx2", codec: "uastc", content: "data", tiles: true }, photo(), 2]
+  ])("encodes %j, and gives the same bytes after another image", async (encoding, bitmap, tolerance) => {
+    const file = await portably("encodeImage", bitmap, encoding)
+    const decoded = encoding.format === "ktx2" ? await readKtx2(file) : readWithFfmpeg(file)
+    expect(differences(decoded, bitmap).mean).toBeLessThanOrEqual(tolerance)
+    await portably("encodeImage", photo(32, 16, 5), encoding)
+    expect(await portably("encodeImage", bitmap, encoding)).toEqual(file)
+  })
+
+  it("fails on an image that WebP cannot hold, and encodes the next one", async () => {
+    const lossless = { format: "webp", quality: "lossless" }
+    await expect(portably("encodeImage", photo(16_384, 1), lossless)).rejects.toMatchObject({ reason: "failed" })
+    expect(readWithFfmpeg(await portably("encodeImage", photo(3), lossless))).toEqual(photo(3))
+  })
 })

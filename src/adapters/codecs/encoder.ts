@@ -5,8 +5,11 @@ import { vorbisObstacle } from "../../domain/audio/ogg-check.ts"
 import type { Sound } from "../../domain/audio/sound.ts"
 import { padForVorbis, splitSolePage } from "../../domain/audio/vorbis-framing.ts"
 import { Encoder, EncoderError, type VorbisTool } from "../../ports/encoder.ts"
+import { asStockEncoder } from "../../ports/stock-encoder.ts"
 import { decodeImage } from "./image-decode.ts"
+import { encodeImage, IMAGE_CODEC_VERSION, KTX2_ENCODER_VERSION } from "./image-encode.ts"
 import { loadMeshDecoders } from "./mesh-decoders.ts"
+import { loadMeshEncoders, MESH_ENCODER_VERSION } from "./mesh-encoders.ts"
 import { decodeSound } from "./sound-decode.ts"
 import { BUILTIN_VORBIS_VERSION, encodeBuiltinVorbis } from "./vorbis-encode.ts"
 
@@ -26,6 +29,19 @@ const noFfmpeg = Effect.suspend(() =>
     })
   )
 )
+
+const VERSIONS = { image: IMAGE_CODEC_VERSION, ktx2: KTX2_ENCODER_VERSION, mesh: MESH_ENCODER_VERSION }
+
+const loading = <A>(name: string, load: () => Promise<A>): Effect.Effect<A, EncoderError> =>
+  Effect.tryPromise({
+    try: load,
+    catch: (cause) =>
+      new EncoderError({
+        reason: "unavailable",
+        message: `The ${name} did not load: ${cause}`,
+        hint: "Install Ashfox again, with its dependencies."
+      })
+  })
 
 export const makeEncoder = (ffmpeg?: VorbisEncoder): Encoder["Service"] => {
   const tools: Record<VorbisTool, VorbisEncoder> = {
@@ -47,17 +63,11 @@ export const makeEncoder = (ffmpeg?: VorbisEncoder): Encoder["Service"] => {
     }),
     decodeSound,
     decodeImage,
-    meshDecoders: (codecs) =>
-      Effect.tryPromise({
-        try: () => loadMeshDecoders(codecs),
-        catch: (cause) =>
-          new EncoderError({
-            reason: "unavailable",
-            message: `The ${codecs.join(" and ")} decoder did not load: ${cause}`,
-            hint: "Install Ashfox again, with its dependencies."
-          })
-      })
+    encodeImage,
+    codecVersion: (codec) => Effect.succeed(VERSIONS[codec]),
+    meshEncoders: () => loading("mesh encoder", loadMeshEncoders),
+    meshDecoders: (codecs) => loading(`${codecs.join(" and ")} decoder`, () => loadMeshDecoders(codecs))
   }
 }
 
-export const portableEncoderLayer: Layer.Layer<Encoder> = Layer.sync(Encoder, () => makeEncoder())
+export const portableEncoderLayer: Layer.Layer<Encoder> = Layer.sync(Encoder, () => asStockEncoder(makeEncoder()))

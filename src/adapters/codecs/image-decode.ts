@@ -1,22 +1,10 @@
 import * as Effect from "effect/Effect"
 import type { Bitmap } from "../../domain/image/bitmap.ts"
 import { EncoderError } from "../../ports/encoder.ts"
-import { wasmFromDisk } from "./wasm.ts"
+import { startCodec } from "./wasm.ts"
 
 /** The codecs have 2 GiB of memory, and need several copies of the pixels. */
 const MAX_PIXELS = 8192 * 16384
-
-type Init = (module: WebAssembly.Module | undefined, options: object) => Promise<void>
-
-/** A new instance for each image: damaged data ends the old one. Left alone, it prints to the console as it goes. */
-const start = async (init: unknown, wasm: string): Promise<void> =>
-  (init as Init)(await wasmFromDisk(wasm), {
-    print: () => {},
-    printErr: () => {},
-    quit: (_: number, cause: unknown) => {
-      throw cause
-    }
-  })
 
 const decode = async (bytes: Uint8Array): Promise<Bitmap> => {
   const { value: info, diagnostics } = (await import("../../domain/image/inspect.ts")).inspectImage(bytes)
@@ -27,11 +15,11 @@ const decode = async (bytes: Uint8Array): Promise<Bitmap> => {
   let image: ImageData
   if (info.format === "jpeg") {
     const codec = await import("@jsquash/jpeg/decode.js")
-    await start(codec.init, "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm")
+    await startCodec(codec.init, "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm")
     image = await codec.default(buffer, { preserveOrientation: true })
   } else {
     const codec = await import("@jsquash/webp/decode.js")
-    await start(codec.init, "@jsquash/webp/codec/dec/webp_dec.wasm")
+    await startCodec(codec.init, "@jsquash/webp/codec/dec/webp_dec.wasm")
     image = await codec.default(buffer)
   }
   const { width, height, data } = image

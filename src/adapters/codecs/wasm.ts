@@ -11,3 +11,19 @@ export const wasmFromDisk = async (specifier: string): Promise<WebAssembly.Modul
     .resolve(specifier)
   return WebAssembly.compile(host.getBuiltinModule("node:fs").readFileSync(path))
 }
+
+const compiled = new Map<string, WebAssembly.Module | undefined>()
+
+type Init = (module: WebAssembly.Module | undefined, options: object) => Promise<unknown>
+
+/** Gives a jSquash codec a new instance, which it needs after a failure. Left alone, it prints to the console. */
+export const startCodec = async (init: unknown, wasm: string): Promise<void> => {
+  if (!compiled.has(wasm)) compiled.set(wasm, await wasmFromDisk(wasm))
+  await (init as Init)(compiled.get(wasm), {
+    print: () => {},
+    printErr: () => {},
+    quit: (_: number, cause: unknown) => {
+      throw cause
+    }
+  })
+}

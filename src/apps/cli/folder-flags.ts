@@ -1,5 +1,6 @@
 /** The settings of a folder build, which has no file to hold them. */
 import type { FolderOptions } from "../../domain/folder/options.ts"
+import { TIERS } from "../../domain/library/tiers.ts"
 import { DEFAULT_PACK_SETTINGS as DEFAULTS } from "../../domain/pack/settings.ts"
 import type { Flags, FlagValues } from "./command.ts"
 
@@ -17,6 +18,12 @@ export const FOLDER_FLAGS = {
   "units-per-meter": { type: "number", help: `Game units in a metre (${DEFAULTS.unitsPerMeter})` },
   "pixels-per-unit": { type: "number", help: `Sprite pixels in a game unit (${DEFAULTS.pixelsPerUnit})` },
   "sprite-filter": { type: ["nearest", "linear"], help: `How the game scales sprites (${DEFAULTS.spriteFilter})` },
+  encoding: { type: ["portable", "optimized"], help: `How GLBs are stored (${DEFAULTS.encoding})` },
+  "keep-attributes": { type: "switch", help: "When optimizing, keep vertex attributes that no material reads" },
+  tier: { type: TIERS, help: "Cap textures at 4096, 1024 or 256; the last two simplify meshes" },
+  textures: { type: ["webp", "ktx2"], help: "Compress textures; pixel art stays exact" },
+  "share-textures": { type: "switch", help: "Store an image that several models hold once" },
+  atlas: { type: "list", value: "glob", help: "Pack the sprites whose ids match into pages; may repeat" },
   ...SELECTION_FLAGS
 } as const satisfies Flags
 
@@ -29,6 +36,12 @@ export const folderOptions = (flags: FlagValues<typeof FOLDER_FLAGS>): FolderOpt
   unitsPerMeter: flags["units-per-meter"],
   pixelsPerUnit: flags["pixels-per-unit"],
   spriteFilter: flags["sprite-filter"],
+  encoding: flags.encoding,
+  keepAttributes: flags["keep-attributes"],
+  tier: flags.tier,
+  textures: flags.textures,
+  shareTextures: flags["share-textures"],
+  atlas: flags.atlas,
   exclude: flags.exclude,
   include: flags.include
 })

@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
 import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
 import { schemaProblems } from "../json/schema-problems.ts"
-import type { PackSettings } from "../pack/settings.ts"
+import type { GivenPackSettings } from "../pack/settings.ts"
 import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
 import { badGlobReason } from "../path/glob.ts"
 import { globsFromFlag } from "./selection.ts"
@@ -13,7 +13,7 @@ export interface FolderSelection {
   readonly include?: readonly string[]
 }
 
-export interface FolderOptions extends FolderSelection, Partial<PackSettings> {
+export interface FolderOptions extends FolderSelection, GivenPackSettings {
   /** Names the ZIP. `assets` by default. */
   readonly name?: string
   /** Whether emitted names carry a content hash. On by default. */

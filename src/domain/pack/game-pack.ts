@@ -1,12 +1,21 @@
 /** The `game_assets` delivery: from products and their places to a manifest. */
+import type { Frame } from "../atlas/layout.ts"
 import { type Diagnostic, error, type Outcome, outcome, type Span } from "../diagnostic/diagnostic.ts"
 import { MAX_PACK_FILES } from "../limits.ts"
 import { findCollisions } from "../path/collisions.ts"
 import { unsafePathReason } from "../path/safe-path.ts"
 import { count } from "../text/amounts.ts"
 import { sortBy } from "../text/order.ts"
-import { recordAt } from "./file-record.ts"
-import { type Asset, MANIFEST_FORMAT, MANIFEST_NAME, type Manifest, type SoundAssetVariant } from "./manifest.ts"
+import { type FileRecord, recordAt } from "./file-record.ts"
+import {
+  type Asset,
+  type AtlasAsset,
+  MANIFEST_FORMAT,
+  MANIFEST_NAME,
+  type Manifest,
+  type SoundAssetVariant,
+  type SpriteAsset
+} from "./manifest.ts"
 import { filesOf, type Product, type SoundVariant } from "./product.ts"
 import type { PackSettings } from "./settings.ts"
 
@@ -17,6 +26,21 @@ export interface Placement {
   readonly paths: readonly string[]
   /** What put it there. */
   readonly span: Span
+}
+
+export interface AtlasPage {
+  readonly id: string
+  readonly width: number
+  readonly height: number
+  readonly image: FileRecord
+  readonly data: FileRecord
+  readonly sprites: readonly { readonly id: string; readonly frame: Frame }[]
+}
+
+/** The files that several assets have a part in. */
+export interface CommonFiles {
+  readonly pages: readonly AtlasPage[]
+  readonly sharedTextures: readonly FileRecord[]
 }
 
 /** Only a loop gets the later fields, because a strict 1.0.0 reader rejects keys that it does not know. */
@@ -54,15 +78,23 @@ const describeAsset = ({ id, product, paths }: Placement, settings: PackSettings
   }
 }
 
-const collision = (message: string, again: Placement, first: Placement | undefined, hint: string): Diagnostic =>
+const describePage = ({ id, width, height, image, data }: AtlasPage): AtlasAsset => {
+  const files = sortBy([image, data], ({ path }) => path)
+  return { id, kind: "atlas", files, image: image.path, data: data.path, width, height }
+}
+
+/** What takes an id or paths in the pack. */
+type Claim = Omit<Placement, "product">
+
+const collision = (message: string, again: Claim, first: Claim | undefined, hint: string): Diagnostic =>
   error("pack.collision", message, {
     ...again.span,
     hint,
-    notes: first && [{ ...first.span, message: `"${first.id}" is bound here.` }]
+    notes: first?.span.file === undefined ? undefined : [{ ...first.span, message: `"${first.id}" is bound here.` }]
   })
 
-const pathFaults = (placements: readonly Placement[]): Diagnostic[] => {
-  const places = placements.flatMap((owner) => owner.paths.map((path) => ({ path, owner })))
+const pathFaults = (claims: readonly Claim[]): Diagnostic[] => {
+  const places = claims.flatMap((owner) => owner.paths.map((path) => ({ path, owner })))
   if (places.length > MAX_PACK_FILES) {
     const message = `The pack would hold ${count(places.length, "file")}; the limit is ${count(MAX_PACK_FILES, "file")}.`
     return [error("pack.budget", message, { hint: "Split it into several packs." })]
@@ -82,13 +114,31 @@ const pathFaults = (placements: readonly Placement[]): Diagnostic[] => {
   return faults
 }
 
-export const planGamePack = (placements: readonly Placement[], settings: PackSettings): Outcome<Manifest> => {
+export const planGamePack = (
+  placements: readonly Placement[],
+  settings: PackSettings,
+  { pages, sharedTextures }: CommonFiles = { pages: [], sharedTextures: [] }
+): Outcome<Manifest> => {
+  const packed = new Map<string, Pick<SpriteAsset, "files" | "image" | "atlas" | "frame">>(
+    pages.flatMap(({ id: atlas, image, sprites }) =>
+      sprites.map(({ id, frame }) => [id, { files: [], image: image.path, atlas, frame }] as const)
+    )
+  )
+  const pageClaims = pages.map(({ id, image, data }) => ({ id, paths: [image.path, data.path], span: {} }))
   const sorted = sortBy(placements, ({ id }) => id)
-  const repeats = sorted.flatMap((again, at) => {
-    if (again.id !== sorted[at - 1]?.id) return []
+  const named = sortBy<Claim>([...pageClaims, ...sorted], ({ id }) => id)
+  const repeats = named.flatMap((again, at) => {
+    if (again.id !== named[at - 1]?.id) return []
     const hint = "Rename or remove one: a game finds each asset by its id."
-    return [collision(`The id "${again.id}" is bound twice in this pack.`, again, sorted[at - 1], hint)]
+    return [collision(`The id "${again.id}" is bound twice in this pack.`, again, named[at - 1], hint)]
   })
-  const assets = sorted.map((placement) => describeAsset(placement, settings))
-  return outcome({ format: MANIFEST_FORMAT, version: 1, assets }, [...repeats, ...pathFaults(placements)])
+  const textureClaim = { id: "sharedTextures", paths: sharedTextures.map(({ path }) => path), span: {} }
+  const faults = pathFaults([textureClaim, ...pageClaims, ...sorted.filter(({ id }) => !packed.has(id))])
+
+  const described = sorted.map((placement) =>
+    Object.assign(describeAsset(placement, settings), packed.get(placement.id))
+  )
+  const assets = sortBy<Asset>([...described, ...pages.map(describePage)], ({ id }) => id)
+  const shared = sharedTextures.length > 0 && { sharedTextures: sortBy(sharedTextures, ({ path }) => path) }
+  return outcome({ format: MANIFEST_FORMAT, version: 1, assets, ...shared }, [...repeats, ...faults])
 }

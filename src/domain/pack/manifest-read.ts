@@ -3,7 +3,15 @@ import { error, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
 import { schemaProblems } from "../json/schema-problems.ts"
 import { parseStoredFile } from "../json/stored-file.ts"
 import { findCollisions } from "../path/collisions.ts"
-import { type Asset, MANIFEST_FORMAT, MANIFEST_NAME, type Manifest, manifestFiles, pathsNamedBy } from "./manifest.ts"
+import {
+  type Asset,
+  MANIFEST_FORMAT,
+  MANIFEST_NAME,
+  type Manifest,
+  manifestFiles,
+  pathsNamedBy,
+  type SpriteAsset
+} from "./manifest.ts"
 import { FileRecords } from "./record-schema.ts"
 
 const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
@@ -36,8 +44,11 @@ const FIELDS_BY_KIND = new Map<string, Schema.Codec<unknown>>(
       width: Count,
       height: Count,
       pixelsPerUnit: Positive,
-      filter: Schema.Literals(["nearest", "linear"])
+      filter: Schema.Literals(["nearest", "linear"]),
+      atlas: Schema.optionalKey(Schema.NonEmptyString),
+      frame: Schema.optionalKey(Schema.Struct({ x: Schema.Natural, y: Schema.Natural, width: Count, height: Count }))
     }),
+    atlas: Schema.Struct({ image: Schema.String, data: Schema.String, width: Count, height: Count }),
     sound: Schema.Struct({
       codec: Schema.String,
       variants: Schema.NonEmptyArray(
@@ -55,10 +66,25 @@ const FIELDS_BY_KIND = new Map<string, Schema.Codec<unknown>>(
   })
 )
 
-const assetFaults = (asset: Asset): string[] => {
+const packedFaults = (sprite: SpriteAsset, pages: ReadonlyMap<string, Asset>): string[] => {
+  const { atlas, frame } = sprite
+  if (atlas === undefined || frame === undefined) return ['It needs both "atlas" and "frame", or neither.']
+  const page = pages.get(atlas)
+  if (page?.kind !== "atlas") return [`Its page "${atlas}" is not an atlas of this pack.`]
+  const checks: (readonly [holds: boolean, fault: string])[] = [
+    [sprite.files.length === 0, "It is packed, and so can have no files of its own."],
+    [sprite.image === page.image, `Its image is not that of its page "${atlas}".`],
+    [frame.width === sprite.width && frame.height === sprite.height, "Its frame is not of its own size."],
+    [frame.x + frame.width <= page.width && frame.y + frame.height <= page.height, "Its frame leaves the page."]
+  ]
+  return checks.flatMap(([holds, fault]) => (holds ? [] : [fault]))
+}
+
+const assetFaults = (asset: Asset, pages: ReadonlyMap<string, Asset>): string[] => {
   const fields = FIELDS_BY_KIND.get(asset.kind)
   const problems = fields ? schemaProblems(fields, asset, "ignore") : []
   if (problems.length > 0) return problems.map(({ message }) => message.replace(/^The file/, "It"))
+  if (asset.kind === "sprite" && (asset.atlas ?? asset.frame)) return packedFaults(asset, pages)
   const named = pathsNamedBy(asset)
   if (!named) return []
   const listed = asset.files.map(({ path }) => path)
@@ -75,9 +101,10 @@ export const parseManifest = (bytes: Uint8Array): Outcome<Manifest> => {
   const frame = parseStoredFile(Frame, bytes, MANIFEST_NAME)
   const manifest = frame.value as Manifest | undefined
   if (!manifest) return { value: undefined, diagnostics: frame.diagnostics }
+  const pages = new Map(manifest.assets.filter(({ kind }) => kind === "atlas").map((page) => [page.id, page]))
   const faults = manifest.assets.flatMap((asset, at) => [
     ...(at > 0 && manifest.assets[at - 1].id >= asset.id ? [`Asset "${asset.id}" is repeated or out of order.`] : []),
-    ...assetFaults(asset).map((fault) => `Asset "${asset.id}": ${fault}`)
+    ...assetFaults(asset, pages).map((fault) => `Asset "${asset.id}": ${fault}`)
   ])
   const paths = [MANIFEST_NAME, ...manifestFiles(manifest).map(({ path }) => path)]
   for (const { first, second } of findCollisions(paths, (path) => path)) {

@@ -1,4 +1,5 @@
 /** `assets.json`: what a game reads to find an asset by its id. Paths are relative to the manifest. */
+import type { Frame } from "../atlas/layout.ts"
 import type { SoundCodec } from "../audio/sound.ts"
 import type { FileRecord } from "./file-record.ts"
 import type { Clip } from "./product.ts"
@@ -27,6 +28,20 @@ export interface SpriteAsset extends AssetBase {
   readonly height: number
   readonly pixelsPerUnit: number
   readonly filter: "nearest" | "linear"
+  /** For a packed sprite: the id of its page. `image` is then that page's, and `files` is empty. */
+  readonly atlas?: string
+  /** With `atlas`: where on the page it lies, in pixels from the top left. */
+  readonly frame?: Frame
+}
+
+/** One page of packed sprites. */
+export interface AtlasAsset extends AssetBase {
+  readonly kind: "atlas"
+  readonly image: string
+  /** The frames by sprite id, as PixiJS and Phaser read them. */
+  readonly data: string
+  readonly width: number
+  readonly height: number
 }
 
 export type Playback =
@@ -55,7 +70,7 @@ export interface FileAsset extends AssetBase {
   readonly file: string
 }
 
-export type Asset = ModelAsset | SpriteAsset | SoundAsset | FileAsset
+export type Asset = ModelAsset | SpriteAsset | AtlasAsset | SoundAsset | FileAsset
 
 export interface Manifest {
   readonly format: typeof MANIFEST_FORMAT
@@ -73,6 +88,8 @@ export const pathsNamedBy = (asset: Asset): readonly string[] | undefined => {
       return [asset.model]
     case "sprite":
       return [asset.image]
+    case "atlas":
+      return [asset.image, asset.data]
     case "sound":
       return asset.variants.map(({ file }) => file)
     case "file":

@@ -4,7 +4,8 @@ import { findCollisions } from "../path/collisions.ts"
 import { emittedNames } from "../path/emitted-names.ts"
 import { joinPath, withoutExtension } from "../path/path.ts"
 import type { Placement } from "./game-pack.ts"
-import { filesOf, type Product } from "./product.ts"
+import { filesOf, type Product, type ProductFile } from "./product.ts"
+import type { PackSettings } from "./settings.ts"
 
 export interface SourceProduct {
   /** Relative to the root, in NFC. */
@@ -19,10 +20,28 @@ export interface PlaceOptions {
   readonly reserved: readonly string[]
   /** A folder of the pack to put everything in. */
   readonly folder?: string
+  /** Those of `packFolders`. A source folder that differs from one only in case takes its spelling. */
+  readonly folders?: readonly string[]
 }
 
 /** 48 bits. A name must only differ from earlier versions of the same file, and the manifest has the whole hash. */
 const HASH_DIGITS = 12
+
+const TEXTURE_FOLDER = "textures"
+const ATLAS_FOLDER = "atlases"
+
+/** The folders that these settings add to a pack. */
+export const packFolders = ({ shareTextures, atlas }: PackSettings): string[] => [
+  ...(shareTextures ? [TEXTURE_FOLDER] : []),
+  ...(atlas.length > 0 ? [ATLAS_FOLDER] : [])
+]
+
+/** Named by its content even where other names are stable, since no one name of its own stands for it. */
+export const sharedTexturePath = (sha256: string, extension: string): string =>
+  `${TEXTURE_FOLDER}/${sha256.slice(0, HASH_DIGITS)}.${extension}`
+
+export const atlasFilePath = (name: string, { sha256, extension }: ProductFile, hash: boolean): string =>
+  `${ATLAS_FOLDER}/${name}${hash ? `.${sha256.slice(0, HASH_DIGITS)}` : ""}.${extension}`
 
 export const placeByPath = (sources: readonly SourceProduct[], options: PlaceOptions): Placement[] => {
   const requests = sources.flatMap(({ path, product }) =>
@@ -32,8 +51,10 @@ export const placeByPath = (sources: readonly SourceProduct[], options: PlaceOpt
         : { key: path, stem: withoutExtension(path), extension }
     )
   )
-  const names = emittedNames(requests, options.reserved)
-  let next = 0
+  // A folder is spelled as it is first seen, so a stand-in for each of the pack's own goes first.
+  const standIns = (options.folders ?? []).map((folder) => ({ key: folder, stem: `${folder}/`, extension: "" }))
+  const names = emittedNames([...standIns, ...requests], options.reserved)
+  let next = standIns.length
   return sources.map(({ path, product }) => ({
     id: path,
     product,
@@ -47,7 +68,7 @@ export const placeByPath = (sources: readonly SourceProduct[], options: PlaceOpt
 }
 
 export const hasContentHash = (path: string, sha256: string): boolean =>
-  path.includes(`.${sha256.slice(0, HASH_DIGITS)}`)
+  path.includes(`.${sha256.slice(0, HASH_DIGITS)}`) || path.startsWith(sharedTexturePath(sha256, ""))
 
 /** Such sources cannot be checked out together on Windows or macOS, so they fail everywhere. */
 export const caseClashes = (paths: readonly string[]): Diagnostic[] =>

@@ -12,13 +12,25 @@ export interface ProductFile extends Digest {
   readonly extension: string
 }
 
+/** How a job gets a model's `CuboidModel` again: which reader to run, and on what. A GLB no longer holds the cubes. */
+export interface CuboidSource {
+  readonly reader: string
+  /** JSON. */
+  readonly options: unknown
+  readonly inputs: readonly Digest[]
+}
+
 export interface ModelProduct {
   readonly kind: "model"
   readonly file: ProductFile
   readonly clips: readonly Clip[]
   readonly requiredExtensions: readonly string[]
+  /** Has the `optimized` encoding, which later stages must keep. A small model may need no extension for it. */
+  readonly optimized?: boolean
   /** Which way its author made it face, where the source says. */
   readonly forward?: "north" | "east" | "south" | "west"
+  /** Only of a model that is made of cubes. */
+  readonly cuboid?: CuboidSource
   /** Why it may not ship, such as a loop that jumps. It can still be inspected and drawn, to find the cause. */
   readonly obstacles?: readonly Diagnostic[]
 }

@@ -1,15 +1,47 @@
 /** Whether a manifest tells the truth about its files. Hashes alone show only that nothing changed since the build. */
+
+import type { Frame } from "../atlas/layout.ts"
+import { sheetOf } from "../atlas/sheet.ts"
 import { inspectSound } from "../audio/inspect.ts"
-import { type Diagnostic, inFile, type Outcome } from "../diagnostic/diagnostic.ts"
+import { type Diagnostic, error, inFile, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
+import { listDependencies } from "../gltf/dependencies.ts"
 import { describeModel } from "../gltf/describe.ts"
+import { isObject } from "../gltf/json.ts"
 import { parseGltf } from "../gltf/parse.ts"
+import type { GltfFile } from "../gltf/stored.ts"
 import { inspectImage } from "../image/inspect.ts"
 import { canonicalText } from "../json/canonical.ts"
-import type { Asset, ModelAsset, SoundAsset } from "./manifest.ts"
+import { parseJson } from "../json/stored-file.ts"
+import { parentOf, resolveWithinRoot } from "../path/path.ts"
+import {
+  type Asset,
+  type AtlasAsset,
+  type Manifest,
+  type ModelAsset,
+  manifestFiles,
+  type SoundAsset
+} from "./manifest.ts"
 import { integrityFault } from "./tree-faults.ts"
 
 /** What is in question, what the manifest says, and what the file has. */
 type Claim = readonly [what: string, said: unknown, found: unknown]
+
+/** What the rest of a manifest says that bears on one asset's files. */
+export interface PackFacts {
+  readonly paths: ReadonlySet<string>
+  /** By the id of their page. */
+  readonly packed: ReadonlyMap<string, readonly { readonly id: string; readonly frame: Frame }[]>
+}
+
+export const packFacts = (manifest: Manifest): PackFacts => {
+  const packed = new Map<string, { id: string; frame: Frame }[]>()
+  for (const asset of manifest.assets) {
+    if (asset.kind !== "sprite" || !asset.atlas || !asset.frame) continue
+    if (!packed.has(asset.atlas)) packed.set(asset.atlas, [])
+    packed.get(asset.atlas)?.push({ id: asset.id, frame: asset.frame })
+  }
+  return { paths: new Set(manifestFiles(manifest).map(({ path }) => path)), packed }
+}
 
 /** Vorbis pads a sound, while the manifest keeps the source's length. */
 const OGG_SLACK_FRAMES = 1024
@@ -22,8 +54,19 @@ const claimsOf = <A>({ value, diagnostics }: Outcome<A>, claims: (value: A) => C
   diagnostics
 })
 
-const modelClaims = (asset: ModelAsset, bytes: Uint8Array): Outcome<Claim[]> =>
-  claimsOf(parseGltf(bytes), ({ json }) => {
+/** Parses a model whose every URI leads to a file of the pack. */
+const parseWithin = (pack: PackFacts | undefined, path: string, bytes: Uint8Array): Outcome<GltfFile> => {
+  const parsed = parseGltf(bytes)
+  if (!parsed.value || !pack) return parsed
+  const { value: needed = [], diagnostics } = listDependencies(parsed.value, path)
+  const lacking = needed
+    .filter((file) => !pack.paths.has(file.path))
+    .map((file) => error("gltf.missing", `The model refers to "${file.path}", which the manifest does not list.`))
+  return outcome(parsed.value, [...diagnostics, ...lacking])
+}
+
+const modelClaims = (asset: ModelAsset, bytes: Uint8Array, pack: PackFacts | undefined): Outcome<Claim[]> =>
+  claimsOf(parseWithin(pack, asset.model, bytes), ({ json }) => {
     const { clips, requiredExtensions } = describeModel(json)
     const names: Claim = ["the clips", asset.clips.map(({ name }) => name), clips.map(({ name }) => name)]
     const lengths = asset.clips.flatMap(({ name, durationSeconds: said }, at): Claim[] =>
@@ -52,19 +95,42 @@ const soundClaims = (asset: SoundAsset, path: string, bytes: Uint8Array): Outcom
       })
   )
 
-const claimsAbout = (asset: Asset, path: string, bytes: Uint8Array): Outcome<Claim[]> => {
-  if (asset.kind === "model" && path === asset.model) return modelClaims(asset, bytes)
+const fieldOf = (holder: unknown, key: string): unknown =>
+  isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined
+
+const sheetClaims = (asset: AtlasAsset, bytes: Uint8Array, pack: PackFacts): Outcome<Claim[]> => {
+  const file = parseJson(bytes)
+  const [frames, meta] = [fieldOf(file, "frames"), fieldOf(file, "meta")]
+  const image = fieldOf(meta, "image")
+  if (!isObject(frames) || typeof image !== "string") {
+    return outcome<Claim[]>(undefined, [error("atlas.invalid", "The file is not the JSON of a sprite sheet.")])
+  }
+  const said = sheetOf(asset.image, asset, pack.packed.get(asset.id) ?? [])
+  // Whether it is turned or trimmed is part of where a sprite lies.
+  const placeOf = (entry: unknown): unknown =>
+    fieldOf(entry, "rotated") || fieldOf(entry, "trimmed") ? entry : fieldOf(entry, "frame")
+  const ids = [...new Set([...Object.keys(said.frames), ...Object.keys(frames)])]
+  return outcome<Claim[]>([
+    ["the image", asset.image, resolveWithinRoot(parentOf(asset.data), image)],
+    ["the size", said.meta.size, fieldOf(meta, "size")],
+    ...ids.map((id): Claim => [`the frame "${id}"`, placeOf(fieldOf(said.frames, id)), placeOf(fieldOf(frames, id))])
+  ])
+}
+
+const claimsAbout = (asset: Asset, path: string, bytes: Uint8Array, pack: PackFacts | undefined): Outcome<Claim[]> => {
+  if (asset.kind === "model" && path === asset.model) return modelClaims(asset, bytes, pack)
   if (asset.kind === "sound") return soundClaims(asset, path, bytes)
-  if (asset.kind !== "sprite" || path !== asset.image) return { value: [], diagnostics: [] }
+  if (asset.kind === "atlas" && path === asset.data && pack) return sheetClaims(asset, bytes, pack)
+  if ((asset.kind !== "sprite" && asset.kind !== "atlas") || path !== asset.image) return { value: [], diagnostics: [] }
   return claimsOf(inspectImage(bytes), ({ width, height }) => [
     ["the width", asset.width, width],
     ["the height", asset.height, height]
   ])
 }
 
-/** For one of the asset's files. */
-export const untruths = (asset: Asset, path: string, bytes: Uint8Array): Diagnostic[] => {
-  const { value: claims, diagnostics } = claimsAbout(asset, path, bytes)
+/** For one of the asset's files. Without `pack`, what it says of other assets and files goes unchecked. */
+export const untruths = (asset: Asset, path: string, bytes: Uint8Array, pack?: PackFacts): Diagnostic[] => {
+  const { value: claims, diagnostics } = claimsAbout(asset, path, bytes, pack)
   if (!claims) {
     const errors = diagnostics.filter(({ severity }) => severity === "error")
     return inFile(path, errors).map(({ message }) => integrityFault(path, message))

@@ -6,13 +6,20 @@ import type { Handler, JobKind } from "./job.ts"
 
 /** Each kind's code loads when its first job runs, so a build from the cache loads none. */
 export const HANDLERS = {
+  "atlas.admit": async () => (await import("./sprite.ts")).admitSprite,
+  "atlas.page": async () => (await import("./sprite.ts")).drawPage,
   "gltf.dependencies": async () => (await import("./gltf.ts")).gltfDependencies,
   "gltf.portable": async () => (await import("./gltf.ts")).portableGltf,
   "image.import": async () => (await import("./image.ts")).importImage,
   "language.compile": async () => (await import("./compile.ts")).compile,
   "language.outline": async () => (await import("./outline.ts")).outline,
+  "model.images": async () => (await import("./model-images.ts")).extractImages,
+  "model.reduce": async () => (await import("./reduce-model.ts")).reduceModel,
+  "model.swap-images": async () => (await import("./model-images.ts")).swapImages,
   "sound.import": async () => (await import("./sound.ts")).importSound,
-  "sound.vorbis": async () => (await import("./sound.ts")).encodeVorbis
+  "sound.vorbis": async () => (await import("./sound.ts")).encodeVorbis,
+  "sprite.webp": async () => (await import("./sprite.ts")).spriteToWebp,
+  "texture.encode": async () => (await import("./texture.ts")).encodeTexture
 }
 
 const loaded = new Map<string, Handler<unknown, unknown>>()

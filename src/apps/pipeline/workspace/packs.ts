@@ -1,16 +1,15 @@
 import * as Effect from "effect/Effect"
 import { GAME_PACK_ROOT } from "../../../domain/bundle/catalog.ts"
 import type { Outcome } from "../../../domain/diagnostic/diagnostic.ts"
-import { outcome } from "../../../domain/diagnostic/diagnostic.ts"
 import { underFolder } from "../../../domain/pack/file-record.ts"
-import { planGamePack } from "../../../domain/pack/game-pack.ts"
+import { type Placement, planGamePack } from "../../../domain/pack/game-pack.ts"
 import { MANIFEST_NAME, type Manifest } from "../../../domain/pack/manifest.ts"
-import { placeByPath, type SourceProduct } from "../../../domain/pack/place-by-path.ts"
+import { packFolders, placeByPath, type SourceProduct } from "../../../domain/pack/place-by-path.ts"
 import { type ExportProduct, placeExport } from "../../../domain/workspace/deliveries.ts"
 import type { GamePack } from "../../../domain/workspace/workspace.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
-import { adaptForPack } from "../products/for-pack.ts"
+import { planPack } from "../products/for-pack.ts"
 import type { PlannedDelivery } from "../publish/bundle.ts"
 import { packFiles } from "../publish/game-pack.ts"
 import type { Compiled } from "./compile.ts"
@@ -21,26 +20,32 @@ export const boundProducts = ({ assets }: GamePack, compiled: Compiled): (readon
     "glob" in binding ? (compiled.globs.get(binding) ?? []) : [compiled.exports.get(binding.source) as SourceProduct]
   )
 
-export const planManifest = (pack: GamePack, bound: readonly (readonly SourceProduct[])[]): Outcome<Manifest> =>
-  planGamePack(
-    pack.assets.flatMap((binding, at) =>
-      "glob" in binding
-        ? placeByPath(bound[at], { hash: false, reserved: [MANIFEST_NAME], folder: binding.path })
-        : [placeExport(binding, bound[at][0].product as ExportProduct)]
-    ),
-    pack.settings
+type Bound = readonly (readonly SourceProduct[])[]
+
+const placeBound = ({ assets, settings }: GamePack, bound: Bound): Placement[] => {
+  const naming = { hash: false, reserved: [MANIFEST_NAME], folders: packFolders(settings) }
+  return assets.flatMap((binding, at) =>
+    "glob" in binding
+      ? placeByPath(bound[at], { ...naming, folder: binding.path })
+      : [placeExport(binding, bound[at][0].product as ExportProduct)]
   )
+}
+
+/** The pack as it would be with no stage run, which shows its clashes of ids and paths. */
+export const planManifest = (pack: GamePack, bound: Bound): Outcome<Manifest> =>
+  planGamePack(placeBound(pack, bound), pack.settings)
 
 export const packDelivery: (build: Build, pack: GamePack, compiled: Compiled) => Step<Outcome<PlannedDelivery>> =
   Effect.fnUntraced(function* (build, pack, compiled) {
     const bound = boundProducts(pack, compiled)
-    const adapted = yield* adaptForPack(build, bound.flat(), pack.settings)
-    let next = 0
-    const plan = planManifest(
-      pack,
-      bound.map((assets) => assets.map(({ path }) => ({ path, product: adapted.products[next++] })))
-    )
-    const { value: planned, diagnostics } = outcome(plan.value, [...adapted.diagnostics, ...plan.diagnostics])
+    const place = (products: readonly SourceProduct[]): Placement[] => {
+      let next = 0
+      return placeBound(
+        pack,
+        bound.map((assets) => assets.map(() => products[next++]))
+      )
+    }
+    const { value: planned, diagnostics } = yield* planPack(build, bound.flat(), pack.settings, { place, hash: false })
     if (!planned) return { value: undefined, diagnostics }
     const { manifest, assets, archive } = yield* packFiles(
       build,

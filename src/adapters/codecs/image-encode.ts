@@ -1,0 +1,62 @@
+import * as Effect from "effect/Effect"
+import type { Bitmap } from "../../domain/image/bitmap.ts"
+import type { ImageEncoding, JpegEncoding, WebpEncoding } from "../../domain/texture/encoding.ts"
+import { EncoderError } from "../../ports/encoder.ts"
+import { startCodec } from "./wasm.ts"
+
+/** These packages also decode, so they have a part in every image that is changed. */
+export const IMAGE_CODEC_VERSION = "@jsquash/jpeg 1.6.0, @jsquash/webp 1.5.0"
+export const KTX2_ENCODER_VERSION = "ktx2-encoder 0.6.0"
+
+const imageDataOf = ({ width, height, pixels }: Bitmap): ImageData =>
+  ({ width, height, data: new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.length) }) as ImageData
+
+/** A flat table. The default one drops what the eye misses in a photograph, but a shader does not miss it. */
+const FLAT_QUANTIZATION = 1
+
+const encodeJpeg = async (bitmap: Bitmap, { quality }: JpegEncoding): Promise<ArrayBuffer> => {
+  const codec = await import("@jsquash/jpeg/encode.js")
+  await startCodec(codec.init, "@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm")
+  const options = { quality, quant_table: FLAT_QUANTIZATION, auto_subsample: false, chroma_subsample: 1 }
+  return codec.default(imageDataOf(bitmap), options)
+}
+
+const webpOptions = ({ quality }: WebpEncoding) => {
+  if (quality === "near-lossless") return { lossless: 1, near_lossless: 60 }
+  // Without `exact`, libwebp changes the colours under clear pixels, which filtering brings to light.
+  return quality === "lossless" ? { lossless: 1, exact: 1 } : { quality, use_sharp_yuv: 1, exact: 1 }
+}
+
+/** Kept between images: a new instance costs several times what a small sprite does. */
+let webpStarted: Promise<void> | undefined
+
+const encodeWebp = async (bitmap: Bitmap, encoding: WebpEncoding): Promise<ArrayBuffer> => {
+  const codec = await import("@jsquash/webp/encode.js")
+  try {
+    // The package picks its SIMD build wherever that runs. Both builds give the same bytes.
+    webpStarted ??= startCodec(codec.init, "@jsquash/webp/codec/enc/webp_enc_simd.wasm")
+    await webpStarted
+    return await codec.default(imageDataOf(bitmap), webpOptions(encoding))
+  } catch (cause) {
+    webpStarted = undefined
+    throw cause
+  }
+}
+
+const encode = async (bitmap: Bitmap, encoding: ImageEncoding): Promise<Uint8Array> => {
+  if (encoding.format === "ktx2") return (await import("./ktx2-encode.ts")).encodeKtx2(bitmap, encoding)
+  return new Uint8Array(
+    await (encoding.format === "jpeg" ? encodeJpeg(bitmap, encoding) : encodeWebp(bitmap, encoding))
+  )
+}
+
+export const encodeImage = (bitmap: Bitmap, encoding: ImageEncoding): Effect.Effect<Uint8Array, EncoderError> =>
+  Effect.tryPromise({
+    try: () => encode(bitmap, encoding),
+    catch: (cause) =>
+      new EncoderError({
+        reason: "failed",
+        message: `A ${bitmap.width}×${bitmap.height} image could not be encoded as ${encoding.format}. ${(cause as Error)?.message ?? cause}`,
+        hint: "Make the image smaller, or choose a tier that does."
+      })
+  })

@@ -1,0 +1,46 @@
+import * as Effect from "effect/Effect"
+import { drawSprite } from "../../../domain/atlas/draw.ts"
+import { outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import { createBitmap, type Size } from "../../../domain/image/bitmap.ts"
+import { sniffImage } from "../../../domain/image/inspect.ts"
+import { decodePng } from "../../../domain/image/png-decode.ts"
+import { encodePng } from "../../../domain/image/png-encode.ts"
+import { fitsWebp, isAnimated } from "../../../domain/texture/sprite.ts"
+import { bitmapOf } from "../single/values.ts"
+import type { Handler } from "./job.ts"
+import { encodeSmallest } from "./texture.ts"
+
+/** A PNG becomes lossless WebP where that is smaller. */
+export const spriteToWebp: Handler<{ readonly version: string }, { extension: string }> = Effect.fnUntraced(function* (
+  _,
+  [png]
+) {
+  if (!fitsWebp(png)) return outcome({ value: { extension: "png" }, outputs: [png] })
+  const { value: bitmap, diagnostics } = decodePng(png)
+  if (!bitmap) return { value: undefined, diagnostics }
+  const { format, bytes } = yield* encodeSmallest(bitmap, ["source", { format: "webp", quality: "lossless" }], png)
+  return outcome({ value: { extension: format }, outputs: [bytes] })
+})
+
+/** Importing checks a PNG's pixels but not those of a JPEG or WebP, and a page's own job could not name the bad one. */
+export const admitSprite: Handler<null, { animated: boolean }> = Effect.fnUntraced(function* (_, [file]) {
+  const animated = isAnimated(file)
+  const faults = animated || sniffImage(file) === "png" ? [] : (yield* bitmapOf(file)).diagnostics
+  return outcome({ value: { animated }, outputs: [] }, faults)
+})
+
+export interface PageOptions extends Size {
+  readonly version: string
+  /** Where each input's top left pixel goes. */
+  readonly places: readonly (readonly [x: number, y: number])[]
+}
+
+export const drawPage: Handler<PageOptions, null> = Effect.fnUntraced(function* ({ width, height, places }, sprites) {
+  const page = createBitmap(width, height)
+  for (const [at, [x, y]] of places.entries()) {
+    const { value: sprite, diagnostics } = yield* bitmapOf(sprites[at])
+    if (!sprite) return { value: undefined, diagnostics }
+    drawSprite(page, sprite, { x, y })
+  }
+  return outcome({ value: null, outputs: [encodePng(page)] })
+})

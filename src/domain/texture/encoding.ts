@@ -1,0 +1,27 @@
+/** What to ask of a codec. The domain decides, since it knows what the pixels mean. */
+
+export interface JpegEncoding {
+  readonly format: "jpeg"
+  /** From 0 to 100. Chroma is never subsampled. */
+  readonly quality: number
+}
+
+export interface WebpEncoding {
+  readonly format: "webp"
+  /**
+   * A number from 0 to 100 is lossy, which in WebP always halves the resolution of chroma. `near-lossless` keeps the
+   * channels apart and moves each by at most 2 of 255. Alpha is exact either way.
+   */
+  readonly quality: number | "lossless" | "near-lossless"
+}
+
+/** Basis Universal with every mip level. */
+export interface Ktx2Encoding {
+  readonly format: "ktx2"
+  readonly codec: "etc1s" | "uastc"
+  readonly content: "color" | "data" | "normal"
+  /** Whether mip levels are filtered across opposite edges. */
+  readonly tiles: boolean
+}
+
+export type ImageEncoding = JpegEncoding | WebpEncoding | Ktx2Encoding
