@@ -1,10 +1,15 @@
+import * as Effect from "effect/Effect"
 import { deliveryFaults } from "../../../domain/cuboid/delivery.ts"
 import { cuboidToModel } from "../../../domain/cuboid/to-model.ts"
-import { take } from "../../../domain/diagnostic/refusal.ts"
+import { attempt, take } from "../../../domain/diagnostic/refusal.ts"
 import { describeModel } from "../../../domain/gltf/describe.ts"
 import { writeGlb } from "../../../domain/gltf/write.ts"
 import { compileModel } from "../../../domain/language/model/compile.ts"
-import type { Compiler } from "./compile.ts"
+import { type CompileOptions, type Compiler, programOf } from "./compile.ts"
+import type { CuboidReader } from "./cuboid.ts"
+
+export const readCuboid: CuboidReader<CompileOptions> = ({ files }, inputs) =>
+  Effect.sync(() => attempt((report) => take(compileModel(programOf(files, inputs, report)), report)))
 
 export const compiler: Compiler = (program, report) => {
   const cuboid = take(compileModel(program), report)

@@ -27,13 +27,15 @@ const COMPILERS = {
   sound: () => import("./compile-sound.ts")
 }
 
+/** Inside `attempt`. */
+export const programOf = (files: readonly LinkedFile[], inputs: readonly Uint8Array[], report: Report): Program => {
+  const texts = files.map(
+    ([path, imports], at) => [path, { text: take(decodeText(inputs[at]), report), imports: new Map(imports) }] as const
+  )
+  return { entry: files[0][0], files: new Map(texts) }
+}
+
 export const compile: Handler<CompileOptions, CompiledFacts> = ({ unit, files }, inputs) =>
   Effect.map(Effect.promise<{ compiler: Compiler }>(COMPILERS[unit]), ({ compiler }) =>
-    attempt((report) => {
-      const texts = files.map(
-        ([path, imports], at) =>
-          [path, { text: take(decodeText(inputs[at]), report), imports: new Map(imports) }] as const
-      )
-      return compiler({ entry: files[0][0], files: new Map(texts) }, report)
-    })
+    attempt((report) => compiler(programOf(files, inputs, report), report))
   )

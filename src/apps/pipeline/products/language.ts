@@ -8,7 +8,8 @@ import type { Digest } from "../../../domain/pack/file-record.ts"
 import { type Product, productFile } from "../../../domain/pack/product.ts"
 import type { Build } from "../build.ts"
 import type { CompileOptions } from "../jobs/compile.ts"
-import type { JobResult } from "../jobs/job.ts"
+import { cuboidSource } from "../jobs/cuboid.ts"
+import type { Job, JobResult } from "../jobs/job.ts"
 import type { Imported, Importer, OpenSource } from "./importer.ts"
 
 /** Outlines the sources, then the files that they import, and so on. */
@@ -48,8 +49,13 @@ const readGraph = Effect.fnUntraced(function* (
 const asImportFault = (found: Diagnostic): Diagnostic =>
   found.code === "source.missing" ? { ...found, code: "source.import" } : found
 
-const productOf = ({ value, outputs }: JobResult<"language.compile">): Product => {
-  if (value.kind === "model") return { ...value, file: productFile("glb", outputs[0]) }
+const productOf = (
+  { options, inputs }: Job<"language.compile">,
+  { value, outputs }: JobResult<"language.compile">
+): Product => {
+  if (value.kind === "model") {
+    return { ...value, file: productFile("glb", outputs[0]), cuboid: cuboidSource("language", options, inputs) }
+  }
   if (value.kind === "sprite") return { ...value, file: productFile("png", outputs[0]) }
   const variants = value.variants.map((variant, at) => ({ ...variant, file: productFile("wav", outputs[at]) }))
   return { kind: "sound", origin: "synthesized", variants }
@@ -63,23 +69,22 @@ export const importLanguage: Importer = Effect.fnUntraced(function* (build, sour
     linked: linkProgram(path, nodes)
   }))
   const entries = plans.filter(({ outline, linked }) => linked.value && outline?.unit !== "module")
-  const results = yield* build.runner.run(
-    entries.map(({ path, outline, linked }) => {
-      const files = linked.value as readonly LinkedFile[]
-      const unit = outline?.unit as CompileOptions["unit"]
-      const inputs = files.map(([file]) => digests.get(file) as Digest)
-      return { kind: "language.compile", options: { unit, files }, inputs, file: path, slow: true }
-    })
-  )
-  const resultOf = new Map(entries.map((plan, at) => [plan, results[at]]))
+  const jobs = entries.map(({ path, outline, linked }): Job<"language.compile"> => {
+    const files = linked.value as readonly LinkedFile[]
+    const unit = outline?.unit as CompileOptions["unit"]
+    const inputs = files.map(([file]) => digests.get(file) as Digest)
+    return { kind: "language.compile", options: { unit, files }, inputs, file: path, slow: true }
+  })
+  const results = yield* build.runner.run(jobs)
+  const resultOf = new Map(entries.map((plan, at) => [plan, { ...results[at], job: jobs[at] }]))
   return plans.map((plan): Imported => {
-    const { value: made, diagnostics = [] } = resultOf.get(plan) ?? {}
+    const result = resultOf.get(plan)
     return {
-      product: made && productOf(made),
+      product: result?.value && productOf(result.job, result.value),
       outline: plan.outline,
       // A module that only another unused module imports is unused too.
       dependencies: plan.outline?.unit === "module" ? [] : plan.linked.reached,
-      diagnostics: [...plan.linked.diagnostics, ...diagnostics]
+      diagnostics: [...plan.linked.diagnostics, ...(result?.diagnostics ?? [])]
     }
   })
 })
