@@ -3,6 +3,7 @@ import { ARRAY_OF, type ComponentArray } from "../../domain/gltf/accessor.ts"
 import { Component, type ComponentType } from "../../domain/gltf/json.ts"
 import { MAX_COMPONENTS } from "../../domain/gltf/limits.ts"
 import type { DracoDecoder } from "../../domain/gltf/mesh-decoders.ts"
+import { startGlue } from "./emscripten.ts"
 
 const dataTypeOf = (draco: DecoderModule, componentType: ComponentType): DataType =>
   ({
@@ -77,9 +78,7 @@ const decoderOf =
 /** `onCrash` is called when damaged data stops the WASM in mid-call, which leaks whatever it had allocated. */
 export const loadDraco = async (onCrash: () => void): Promise<DracoDecoder> => {
   const { default: library } = await import("draco3dgltf")
-  // Left alone, the module prints to the console as it aborts.
-  const silent = (): void => {}
-  const decode = decoderOf(await library.createDecoderModule({ print: silent, printErr: silent }))
+  const decode = decoderOf(await startGlue(library.createDecoderModule, "draco3dgltf/draco_decoder_gltf.wasm"))
   return (bytes, wanted) => {
     try {
       return decode(bytes, wanted)

@@ -5,11 +5,16 @@ import { loadMeshopt } from "./meshopt.ts"
 let draco: Promise<DracoDecoder> | undefined
 let meshopt: Promise<MeshoptDecoder> | undefined
 
-/** After a crash the next caller gets a new instance, so that one damaged file cannot fail another. */
+const forgetDraco = (): void => {
+  draco = undefined
+}
+
+/** After a crash or a failed download the next caller gets a new instance, so that one fault cannot cause another. */
 const sharedDraco = (): Promise<DracoDecoder> => {
-  draco ??= loadDraco(() => {
-    draco = undefined
-  })
+  if (!draco) {
+    draco = loadDraco(forgetDraco)
+    draco.catch(forgetDraco)
+  }
   return draco
 }
 

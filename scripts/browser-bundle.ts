@@ -1,0 +1,105 @@
+/** Builds `ashfox/browser` and its worker so that a user's bundler finds only JavaScript, and none of Node's modules. */
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { isBuiltin } from "node:module"
+import { resolve } from "node:path"
+import { build, type Plugin } from "esbuild"
+import type { Options } from "tsup"
+
+/** The library's main build leaves these to this one. */
+export const BROWSER_ENTRIES = ["src/entries/browser.ts", "src/entries/browser-worker.ts"]
+
+/** Every `"package/file.wasm"` that an adapter names. */
+const wasmSpecifiers = (): string[] => {
+  const texts = ["src/adapters/codecs", "src/adapters/browser"].flatMap((folder) =>
+    readdirSync(folder)
+      .filter((name) => name.endsWith(".ts"))
+      .map((name) => readFileSync(`${folder}/${name}`, "utf8"))
+  )
+  return [...new Set(texts.join("").match(/(?<=")[@\w][\w./-]+\/[\w.-]+\.wasm(?=")/g))]
+}
+
+const DISK_LOADER = /^(export )?const wasmFromDisk\b/m
+
+/** The text of `codecs/wasm.ts`, with the `loadWasm` of `loader` as its `wasmFromDisk`. */
+const withLoader = (text: string, loader: string): string => {
+  if (!DISK_LOADER.test(text)) throw new Error("codecs/wasm.ts has no wasmFromDisk for the browser's build to replace.")
+  const head = `import { loadWasm } from ${JSON.stringify(resolve(loader))};`
+  return head + text.replace(DISK_LOADER, "$& = loadWasm; const unused")
+}
+
+/** Codecs get their WASM from `loader`. Their glue names Node's modules in branches that a browser never takes. */
+const withoutNode = (loader: string): Plugin => ({
+  name: "without-node",
+  setup: (bundler) => {
+    bundler.onLoad({ filter: /adapters[\\/]codecs[\\/]wasm\.ts$/ }, ({ path }) => ({
+      contents: withLoader(readFileSync(path, "utf8"), loader),
+      loader: "ts"
+    }))
+    bundler.onResolve({ filter: /^ktx2-encoder$/ }, () => ({ path: resolve("src/adapters/browser/basis.ts") }))
+    bundler.onResolve({ filter: /^embedded:basis$/ }, () => ({
+      path: resolve("node_modules/ktx2-encoder/dist/basis/basis_encoder.js")
+    }))
+    bundler.onResolve({ filter: /^[a-z_:/]+$/ }, ({ path, importer }) =>
+      isBuiltin(path) && importer.includes("node_modules") ? { path: "nothing", namespace: "nothing" } : undefined
+    )
+    bundler.onLoad({ filter: /.*/, namespace: "nothing" }, () => ({ contents: "" }))
+  }
+})
+
+/** One file with no imports, since it must run from a blob, and since Vite refuses to split a worker by default. */
+const buildWorker = async (): Promise<string> => {
+  const { outputFiles } = await build({
+    entryPoints: ["src/entries/browser-worker.ts"],
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    minify: true,
+    write: false,
+    logLevel: "error",
+    // The codecs' glue makes a URL for WASM that it never fetches, and a blob's URL cannot be a base.
+    define: { "import.meta.url": '"file:///"' },
+    plugins: [withoutNode("src/adapters/browser/worker-wasm.ts")]
+  })
+  return outputFiles[0].text
+}
+
+let worker: Promise<string> | undefined
+
+const workerScript = (): Promise<string> => {
+  worker ??= buildWorker()
+  return worker
+}
+
+/** Makes the other modules that `adapters/browser/embedded.d.ts` declares. */
+const embedded: Plugin = {
+  name: "embedded",
+  setup: (bundler) => {
+    bundler.onResolve({ filter: /^embedded:/ }, ({ path }) => ({
+      path: path.slice("embedded:".length),
+      namespace: "embedded"
+    }))
+    bundler.onLoad({ filter: /.*/, namespace: "embedded" }, async ({ path }) => {
+      if (path === "worker") return { contents: await workerScript(), loader: "text" }
+      if (path !== "wasm") return { contents: readFileSync(`node_modules/${path}`), loader: "binary" }
+      const rows = wasmSpecifiers().map((specifier) => `"${specifier}": () => import("embedded:${specifier}")`)
+      return { contents: `export default { ${rows.join(", ")} }` }
+    })
+  }
+}
+
+export const browserPlugins: Plugin[] = [withoutNode("src/adapters/browser/wasm.ts"), embedded]
+
+export const browserBundle = (outDir: string): Options => ({
+  outDir,
+  entry: ["src/entries/browser.ts"],
+  platform: "browser",
+  noExternal: ["draco3dgltf", "ktx2-encoder"],
+  esbuildPlugins: browserPlugins,
+  esbuildOptions: (options) => {
+    options.chunkNames = "browser-chunks/[name]-[hash]"
+  },
+  onSuccess: async () => {
+    mkdirSync(outDir, { recursive: true })
+    writeFileSync(`${outDir}/browser-worker.js`, await workerScript())
+  }
+})

@@ -1,0 +1,19 @@
+// These modules are made by scripts/browser-bundle.ts.
+
+declare module "embedded:wasm" {
+  /** By the specifier of each `.wasm` file that a codec names. Each is a chunk of its own. */
+  const files: Readonly<Record<string, () => Promise<{ readonly default: Uint8Array<ArrayBuffer> }>>>
+  export default files
+}
+
+declare module "embedded:worker" {
+  /** The text of `ashfox/browser/worker`. */
+  const script: string
+  export default script
+}
+
+declare module "embedded:basis" {
+  /** The Emscripten glue of Basis Universal, which its package does not export. */
+  const createBasis: (options: object) => Promise<{ initializeBasis(): void }>
+  export default createBasis
+}

@@ -1,0 +1,40 @@
+import { availableParallelism } from "node:os"
+import * as Layer from "effect/Layer"
+import type { Executor } from "../../ports/executor.ts"
+import type { PipelinePorts } from "../../ports/pipeline.ts"
+import { nodeHasherLayer } from "../node/hasher.ts"
+import type { NodeOptions } from "../node/layer.ts"
+import { threadExecutorLayer } from "../node/thread-executor.ts"
+import { inlineExecutorLayer } from "../portable/executor.ts"
+import { denoCacheLayer } from "./cache.ts"
+import { denoEncoderLayer } from "./encoder.ts"
+import { denoFileSystemLayer } from "./file-system.ts"
+import { setting } from "./host.ts"
+
+export type DenoOptions = NodeOptions
+
+const MOST_THREADS = 8
+
+const defaultThreads = (): number => {
+  const chosen = Number.parseInt(setting("ASHFOX_THREADS") ?? "", 10)
+  return chosen >= 0 ? chosen : Math.min(MOST_THREADS, availableParallelism())
+}
+
+const executorLayer = (threads = defaultThreads()): Layer.Layer<Executor> => {
+  try {
+    return threadExecutorLayer(threads)
+  } catch {
+    // We may not look for the threads' script.
+    return inlineExecutorLayer
+  }
+}
+
+/** Every port of the pipeline, on this machine's disk. It needs only to read the sources and write the output. */
+export const denoLayer = (options: DenoOptions = {}): Layer.Layer<PipelinePorts> =>
+  Layer.mergeAll(
+    denoFileSystemLayer,
+    denoCacheLayer(options.cacheDirectory),
+    nodeHasherLayer,
+    denoEncoderLayer(options.ffmpegPath),
+    executorLayer(options.threads)
+  )

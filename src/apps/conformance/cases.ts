@@ -1,0 +1,104 @@
+/** What a host must make, byte for byte. Each case is named after the golden file that it must equal. */
+import { sha256 } from "@noble/hashes/sha2.js"
+import { bytesToHex } from "@noble/hashes/utils.js"
+import { decodeWav } from "../../domain/audio/wav-decode.ts"
+import { encodeWav } from "../../domain/audio/wav-encode.ts"
+import { cuboidToModel } from "../../domain/cuboid/to-model.ts"
+import type { Outcome } from "../../domain/diagnostic/diagnostic.ts"
+import { decodeDataUri } from "../../domain/gltf/data-uri.ts"
+import { describeModel } from "../../domain/gltf/describe.ts"
+import { loadModel } from "../../domain/gltf/load.ts"
+import type { Model } from "../../domain/gltf/model.ts"
+import { parseGltf } from "../../domain/gltf/parse.ts"
+import { writeGlb } from "../../domain/gltf/write.ts"
+import { decodePng } from "../../domain/image/png-decode.ts"
+import { encodePng } from "../../domain/image/png-encode.ts"
+import { canonicalJson } from "../../domain/json/canonical.ts"
+import { compileModel } from "../../domain/language/model/compile.ts"
+import type { Program } from "../../domain/language/program.ts"
+import { compileSound } from "../../domain/language/sound/compile.ts"
+import { compileSprite } from "../../domain/language/sprite/compile.ts"
+import { planGamePack } from "../../domain/pack/game-pack.ts"
+import { parseManifest } from "../../domain/pack/manifest-read.ts"
+import { placeByPath, type SourceProduct } from "../../domain/pack/place-by-path.ts"
+import type { ProductFile } from "../../domain/pack/product.ts"
+import { DEFAULT_PACK_SETTINGS } from "../../domain/pack/settings.ts"
+import { extensionOf } from "../../domain/path/path.ts"
+import { captureClipSheet } from "../../domain/render/capture-sheets.ts"
+import { decodeText } from "../../domain/text/encoding.ts"
+import { readZip } from "../../domain/zip/read.ts"
+import { writeZip } from "../../domain/zip/write.ts"
+import { inputs } from "./frozen.json"
+
+type InputName = keyof typeof inputs
+
+export const hashOf = (bytes: Uint8Array): string => bytesToHex(sha256(bytes))
+
+const must = <A>({ value, diagnostics }: Outcome<A>): A => {
+  if (value === undefined) throw new Error(diagnostics.map(({ code, message }) => `${code}: ${message}`).join(" "))
+  return value
+}
+
+const input = (name: InputName): Uint8Array => decodeDataUri(`data:;base64,${inputs[name]}`)?.bytes as Uint8Array
+
+/** The entry first. Any of the files may import any other. */
+const program = (...paths: InputName[]): Program => {
+  const imports = new Map(paths.map((path) => [path.replace("sources/", "./"), path]))
+  const files = new Map(paths.map((path) => [path, { text: must(decodeText(input(path))), imports }]))
+  return { entry: paths[0], files }
+}
+
+const synthesized = (path: InputName): Uint8Array =>
+  encodeWav({ ...must(compileSound(program(path)))[0].sound, loop: undefined })
+
+const lamplighter = (): Model => cuboidToModel(must(compileModel(program("sources/lamplighter.ashfox"))))
+
+const triangle = (): Model => must(loadModel(must(parseGltf(input("triangle.glb"))), "triangle.glb", new Map(), {}))
+
+const picture = (): Uint8Array => {
+  const model = lamplighter()
+  const images = (model.json.images ?? []).map(({ bufferView }) => must(decodePng(model.views[bufferView])))
+  return encodePng(must(captureClipSheet(model, images, { frames: 3, width: 240, height: 110 })))
+}
+
+const productFile = (name: InputName): ProductFile => {
+  const bytes = input(name)
+  return { extension: extensionOf(name), sha256: hashOf(bytes), byteLength: bytes.length }
+}
+
+/** The names try a host's Unicode tables and its order of strings; the durations, how it prints numbers. */
+const manifest = (): Uint8Array => {
+  const { width, height } = must(decodePng(input("disc.png")))
+  const sprite = { kind: "sprite", file: productFile("disc.png"), width, height } as const
+  const { sampleRate, channels, loop } = must(decodeWav(input("looped-24.wav")))
+  const facts = { codec: "wav", sampleRate, channels: channels.length, frames: channels[0].length, loop } as const
+  const variants = [{ id: "default", file: productFile("looped-24.wav"), ...facts }]
+  const names = ["界面/hit #1.png", "Cafe\u0301.png", "İstanbul ß.png", "😀.png", "\uff5e.png", "Z.png", "a.png"]
+  const sources: SourceProduct[] = [
+    ...names.map((name) => ({ path: name.normalize("NFC"), product: sprite })),
+    {
+      path: "hat.glb",
+      product: { kind: "model", file: productFile("triangle.glb"), ...describeModel(triangle().json) }
+    },
+    { path: "wind.wav", product: { kind: "sound", origin: "imported", variants } }
+  ]
+  const planned = must(planGamePack(placeByPath(sources, { hash: true, reserved: [] }), DEFAULT_PACK_SETTINGS))
+  return canonicalJson(must(parseManifest(canonicalJson(planned))))
+}
+
+const rewrittenWav = (name: InputName) => (): Uint8Array => encodeWav(must(decodeWav(input(name))))
+
+export const CASES: Readonly<Record<string, () => Uint8Array>> = {
+  "lamplighter.glb": () => writeGlb(lamplighter()),
+  "potion.png": () => encodePng(must(compileSprite(program("sources/potion.ashfox", "sources/potion-parts.ashfox")))),
+  "layered.wav": () => synthesized("sources/layered.ashfox"),
+  "voiced.wav": () => synthesized("sources/voiced.ashfox"),
+  "triangle.glb": () => writeGlb(triangle()),
+  "disc.png": () => encodePng(must(decodePng(input("disc.png")))),
+  "looped-24.wav": rewrittenWav("looped-24.wav"),
+  "mono-float.wav": rewrittenWav("mono-float.wav"),
+  "quad-16.wav": rewrittenWav("quad-16.wav"),
+  "files.zip": () => writeZip(must(readZip(input("files.zip")))),
+  "unicode-assets.json": manifest,
+  "lamplighter-clip.png": picture
+}

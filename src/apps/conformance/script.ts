@@ -1,0 +1,19 @@
+/** The self-contained script. It needs only the language, and `console.log` or `print` to be heard. */
+import { lineOf } from "./report.ts"
+import { Utf8Decoder, Utf8Encoder } from "./text-codecs.ts"
+
+declare const require: (path: "./run.ts") => typeof import("./run.ts")
+
+const host: Record<string, unknown> = globalThis
+
+// A host's own are kept, since they are part of what is tried.
+host.TextEncoder ??= Utf8Encoder
+host.TextDecoder ??= Utf8Decoder
+
+// The core makes its codecs as it loads, and an `import` would load it before the lines above.
+const report = require("./run.ts").runConformance()
+host.ashfoxConformance = report
+
+const print = (globalThis.console?.log?.bind(console) ?? host.print) as ((line: string) => void) | undefined
+for (const result of report.cases) print?.(lineOf(result))
+if (!report.ok) throw new Error("This host does not give Ashfox's bytes.")
