@@ -10,11 +10,11 @@ import { bindDeclared, type EngineAssets } from "./shared/engine-assets.ts"
 
 export type { PlaySoundOptions, Sound, SoundOptions } from "../adapters/engines/audio/sound.ts"
 export type { Voice } from "../adapters/engines/audio/voice.ts"
-export { BindingError } from "../adapters/engines/errors.ts"
 export type { ClipInfo } from "../adapters/engines/model/clips.ts"
 export type { PlayClipOptions } from "../adapters/engines/model/player.ts"
 export type { PoseLayer } from "../adapters/engines/model/types.ts"
 export type { SpriteOptions } from "../adapters/engines/sprite.ts"
+export { AssetError } from "../ports/asset-error.ts"
 export type { BindOptions, LoadModelOptions }
 
 type Material = SpriteMaterial | MeshBasicMaterial

@@ -14,6 +14,8 @@ export const found = {
   corpus: corpusRoot && existsSync(corpusRoot) ? corpusRoot : undefined,
   ffmpeg: onPath("ffmpeg"),
   unzip: onPath("unzip"),
+  // Debian keeps it outside an ordinary user's PATH.
+  nginx: onPath("nginx") ?? ["/usr/sbin/nginx"].find((path) => existsSync(path)),
   chromium: process.env.ASHFOX_CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome")
 }
 

@@ -1,6 +1,7 @@
 /** Loads each asset of one kind once for all who use it, and again when the pack's entry for it changes. */
 import type { Asset } from "../../domain/pack/manifest.ts"
-import { BindingError, disposed } from "./errors.ts"
+import { AssetError } from "../../ports/asset-error.ts"
+import { disposed } from "./errors.ts"
 import { createPool, type Freeable, type Shared } from "./shared.ts"
 
 export interface Catalog {
@@ -36,7 +37,7 @@ export const liveAssets = <Kind extends Asset["kind"], A extends Freeable>(
   const entryOf = (id: string): OfKind<Kind> => {
     const asset = catalog.get(id)
     if (asset.kind === kind) return asset as OfKind<Kind>
-    throw new BindingError("asset.kind", `The asset "${id}" is a ${asset.kind}, not a ${kind}.`)
+    throw new AssetError("asset.kind", `The asset "${id}" is a ${asset.kind}, not a ${kind}.`)
   }
 
   const hasChanged = (id: string, entry: string): boolean =>

@@ -21,7 +21,7 @@ export interface Pose {
   readonly weights: readonly (readonly number[])[]
 }
 
-const restOf = ({ matrix, translation = [0, 0, 0], rotation = NO_ROTATION, scale = [1, 1, 1] }: Node): Trs =>
+export const restOf = ({ matrix, translation = [0, 0, 0], rotation = NO_ROTATION, scale = [1, 1, 1] }: Node): Trs =>
   matrix
     ? decompose(mat4At(matrix))
     : { translation: vec3At(translation), rotation: quatAt(rotation), scale: vec3At(scale) }

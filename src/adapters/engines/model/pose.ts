@@ -1,6 +1,7 @@
 import type { Gltf } from "../../../domain/gltf/json.ts"
-import { decompose, mat4At, NO_ROTATION } from "../../../domain/math/matrix.ts"
-import { type Clip, mixInto, type Property, sampleInto, type Track } from "./clips.ts"
+import { mixInto, sampleInto, type Track, type TrackPath, valueSize } from "../../../domain/pose/clip.ts"
+import { restOf } from "../../../domain/pose/pose.ts"
+import type { Clip } from "./clips.ts"
 
 export interface Layer {
   readonly clip: Clip
@@ -11,11 +12,11 @@ export interface Layer {
 export type Write = (value: Float64Array) => void
 
 /** Sets one property of one of the engine's nodes. Nothing for a node outside the scene. */
-export type WriterOf = (node: number, property: Property) => Write | undefined
+export type WriterOf = (node: number, path: TrackPath) => Write | undefined
 
 /** One animated property of one node. */
 interface Slot {
-  readonly property: Property
+  readonly path: TrackPath
   readonly write: Write
   readonly rest: Float64Array
   readonly value: Float64Array
@@ -26,14 +27,11 @@ interface Slot {
   posed: boolean
 }
 
-const restOf = (json: Gltf, { node: index, property, size }: Track): Float64Array => {
-  const node = json.nodes?.[index] ?? {}
-  const stated =
-    property === "weights"
-      ? (node.weights ?? json.meshes?.[node.mesh ?? -1]?.weights ?? [])
-      : (node.matrix ? decompose(mat4At(node.matrix)) : node)[property]
-  const rest = stated ?? (property === "rotation" ? NO_ROTATION : property === "scale" ? [1, 1, 1] : [])
-  return Float64Array.from({ length: size }, (_, part) => rest[part] ?? 0)
+const restValue = (json: Gltf, track: Track): Float64Array => {
+  const node = json.nodes?.[track.node] ?? {}
+  const rest =
+    track.path === "weights" ? (node.weights ?? json.meshes?.[node.mesh ?? -1]?.weights) : restOf(node)[track.path]
+  return Float64Array.from({ length: valueSize(track) }, (_, part) => rest?.[part] ?? 0)
 }
 
 /**
@@ -45,12 +43,13 @@ export const createPoser = (json: Gltf, writerOf: WriterOf): ((layers: readonly 
   const bound = new Map<Clip, { track: Track; slot: Slot }[]>()
 
   const slotOf = (track: Track): Slot | undefined => {
-    const { node, property, size } = track
-    const key = `${node} ${property}`
-    const write = !slots.has(key) && writerOf(node, property)
+    const { node, path } = track
+    const size = valueSize(track)
+    const key = `${node} ${path}`
+    const write = !slots.has(key) && writerOf(node, path)
     if (write) {
       const [value, sample] = [new Float64Array(size), new Float64Array(size)]
-      slots.set(key, { property, write, rest: restOf(json, track), value, sample, weight: 0, posed: false })
+      slots.set(key, { path, write, rest: restValue(json, track), value, sample, weight: 0, posed: false })
     }
     return slots.get(key)
   }
@@ -71,12 +70,12 @@ export const createPoser = (json: Gltf, writerOf: WriterOf): ((layers: readonly 
         const isFirst = slot.weight === 0
         slot.weight += weight
         sampleInto(isFirst ? slot.value : slot.sample, track, time)
-        if (!isFirst) mixInto(slot.value, slot.property, slot.sample, 0, weight / slot.weight)
+        if (!isFirst) mixInto(slot.value, slot.path, slot.sample, 0, weight / slot.weight)
       }
     }
     for (const slot of slots.values()) {
       const { weight } = slot
-      if (weight > 0 && weight < 1) mixInto(slot.value, slot.property, slot.rest, 0, 1 - weight)
+      if (weight > 0 && weight < 1) mixInto(slot.value, slot.path, slot.rest, 0, 1 - weight)
       if (weight > 0 || slot.posed) slot.write(weight > 0 ? slot.value : slot.rest)
       slot.posed = weight > 0
       slot.weight = 0

@@ -1,6 +1,7 @@
 /** From the bytes of a GLB to what all its instances share. No pack is involved. */
 import type { Gltf } from "../../../domain/gltf/json.ts"
-import { BindingError, unreadable } from "../errors.ts"
+import { AssetError } from "../../../ports/asset-error.ts"
+import { unreadable } from "../errors.ts"
 import type { Graph } from "../graph.ts"
 import { type Clip, readClips } from "./clips.ts"
 import { type Outline, outlineOf } from "./outline.ts"
@@ -71,7 +72,7 @@ export const loadModelWith = async <Node, Mesh>(
   const files = await Promise.all(
     [...(await reading(() => outsideFiles(file, path)))].map(async ([uri, target]) => {
       if (readFile) return [uri, await readFile(target)] as const
-      throw new BindingError("asset.unreadable", `${owner} needs the file "${target}". Give a readFile option.`)
+      throw new AssetError("asset.unreadable", `${owner} needs the file "${target}". Give a readFile option.`)
     })
   )
   return reading(async () => {
