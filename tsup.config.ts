@@ -1,11 +1,17 @@
-import { rmSync } from "node:fs"
+import { readdirSync, rmSync } from "node:fs"
 import { defineConfig, type Options } from "tsup"
+import { BROWSER_ENTRIES, browserBundle } from "./scripts/browser-bundle.ts"
 import { conformanceBundle } from "./scripts/conformance-bundle.ts"
 import { codeFingerprint } from "./scripts/fingerprint.mjs"
+import { viewerBundle } from "./scripts/viewer-bundle.ts"
 
 // ASHFOX_DIST builds into another folder of the project, without declarations: quick, and leaves dist/ alone.
 const outDir = process.env.ASHFOX_DIST ?? "dist"
 rmSync(outDir, { recursive: true, force: true })
+
+const entries = readdirSync("src/entries")
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => `src/entries/${name}`)
 
 const shared: Options = {
   format: "esm",
@@ -21,8 +27,8 @@ export default defineConfig([
   {
     ...shared,
     outDir,
-    entry: ["src/entries/*.ts"],
-    dts: outDir === "dist",
+    entry: entries.filter((entry) => !BROWSER_ENTRIES.includes(entry)),
+    dts: outDir === "dist" && { entry: entries },
     esbuildOptions: (options) => {
       options.chunkNames = "chunks/[name]-[hash]"
     }
@@ -39,5 +45,7 @@ export default defineConfig([
       options.minifySyntax = true
     }
   },
-  { ...shared, ...conformanceBundle(outDir) }
+  { ...shared, ...browserBundle(outDir) },
+  { ...shared, ...conformanceBundle(outDir) },
+  { ...shared, ...viewerBundle(outDir) }
 ])

@@ -9,6 +9,10 @@ import { type Ending, printEnvelope, printFailureAside, printText } from "./outp
 
 const plain = (text: string): Ending => ({ reply: { result: { text }, text }, diagnostics: [] })
 
+/** What follows `--` is not ours to read. */
+const ownWords = (words: readonly string[]): string[] =>
+  words.slice(0, words.includes("--") ? words.indexOf("--") : undefined)
+
 const asksForHelp = (word: string): boolean => word === "--help" || word === "-h"
 
 /** `above` is the words before this one: `["library"]` for `ashfox library make`. */
@@ -27,7 +31,7 @@ const descend = async (
   }
   const loaded = await listed.load()
   if ("commands" in loaded) return descend(loaded.commands, [...above, word], rest)
-  if (rest.some(asksForHelp)) return plain(commandHelp(name, loaded.command))
+  if (ownWords(rest).some(asksForHelp)) return plain(commandHelp(name, loaded.command))
   const { value: parsed, diagnostics } = parseArguments(name, loaded.command, rest)
   return parsed ? (await import("./run.ts")).runCommand(loaded.command, parsed) : { diagnostics }
 }
@@ -43,8 +47,7 @@ process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
 })
 
 const argv = process.argv.slice(2)
-// What follows `--` is not ours to read.
-const own = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined)
+const own = ownWords(argv)
 const words = [...own.filter((word) => word !== "--json"), ...argv.slice(own.length)]
 const [name = "help"] = words
 const ending = await dispatch(words)
