@@ -1,23 +1,40 @@
-/** `ashfox/babylon`: a pack's models, sprites and sounds in Babylon.js. */
+/** `ashfox/babylon`: a pack's models, sprites and sounds, and a library's items, in Babylon.js. */
+
+import type { AnimationGroup } from "@babylonjs/core/Animations/animationGroup.js"
+import { EngineStore } from "@babylonjs/core/Engines/engineStore.js"
+import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js"
 import type { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js"
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js"
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js"
 import type { Scene } from "@babylonjs/core/scene.js"
 import { babylonEngine, type ClockOptions } from "../adapters/engines/babylon/engine.ts"
+import { babylonLibraryEngine } from "../adapters/engines/babylon/library/engine.ts"
 import { loadTemplate, type BindOptions as NeutralBindOptions } from "../adapters/engines/bind.ts"
+import type * as Items from "../adapters/engines/library/types.ts"
 import type { LoadModelOptions as NeutralLoadOptions } from "../adapters/engines/model/template.ts"
 import type { ModelInstance, ModelTemplate } from "../adapters/engines/model/types.ts"
-import type { SpriteInstance } from "../adapters/engines/sprite.ts"
+import type { SpriteInstance } from "../adapters/engines/sprite/instance.ts"
+import type { LibraryOptions as NeutralLibraryOptions } from "../apps/runtime/library/types.ts"
 import type { Pack, RegisteredAssets } from "../apps/runtime/types.ts"
 import { bindDeclared, type EngineAssets } from "./shared/engine-assets.ts"
+import { EngineLibrary, type InScene } from "./shared/engine-library.ts"
 
 export type { PlaySoundOptions, Sound, SoundOptions } from "../adapters/engines/audio/sound.ts"
 export type { Voice } from "../adapters/engines/audio/voice.ts"
+export type {
+  CharacterOptions,
+  Locomotion,
+  LocomotionOptions,
+  MaterialOptions,
+  NotifyEvent,
+  TextureOptions
+} from "../adapters/engines/library/types.ts"
 export type { ClipInfo } from "../adapters/engines/model/clips.ts"
 export type { PlayClipOptions } from "../adapters/engines/model/player.ts"
 export type { PoseLayer } from "../adapters/engines/model/types.ts"
-export type { SpriteOptions } from "../adapters/engines/sprite.ts"
+export type { SpriteOptions } from "../adapters/engines/sprite/instance.ts"
+export type { PlaySpriteOptions, SliceKey } from "../adapters/engines/sprite/sheet.ts"
 export { AssetError } from "../ports/asset-error.ts"
 
 export type BindOptions = NeutralBindOptions & ClockOptions
@@ -41,3 +58,25 @@ export const bindPack = <Declared = RegisteredAssets>(
 /** A GLB from anywhere. */
 export const loadModel = (glb: Uint8Array | ArrayBuffer, scene: Scene, options?: LoadModelOptions): Promise<Template> =>
   loadTemplate(babylonEngine(scene, options), glb, options)
+
+export type LibraryOptions = NeutralLibraryOptions & InScene<Scene> & ClockOptions
+export type Character = Items.Character<TransformNode, Mesh>
+export type BoundClips = Items.BoundClips<AnimationGroup>
+export type TextureSet = Items.TextureSet<Texture>
+
+/** Items go to the call's `scene`, else the library's, else the last one created. Disposing a scene disposes them. */
+export class AssetLibrary extends EngineLibrary<Scene, TransformNode, Mesh, Texture, PBRMaterial, AnimationGroup> {
+  constructor(options: LibraryOptions = {}) {
+    super(
+      {
+        choose: (given) => given ?? options.scene ?? EngineStore.LastCreatedScene ?? undefined,
+        engineOf: (scene, dispose) => {
+          if (!scene) throw new TypeError("There is no scene yet. Create one, or give the scene option.")
+          scene.onDisposeObservable.addOnce(dispose)
+          return babylonLibraryEngine(scene, options)
+        }
+      },
+      options
+    )
+  }
+}

@@ -1,19 +1,33 @@
-/** `ashfox/three`: a pack's models, sprites and sounds in three.js. */
-import type { Mesh, MeshBasicMaterial, Object3D, SpriteMaterial, Texture } from "three"
+/** `ashfox/three`: a pack's models, sprites and sounds, and a library's items, in three.js. */
+import type { AnimationAction, Mesh, MeshBasicMaterial, Object3D, SpriteMaterial, Texture } from "three"
 import { type BindOptions, loadTemplate } from "../adapters/engines/bind.ts"
+import type * as Items from "../adapters/engines/library/types.ts"
 import type { LoadModelOptions } from "../adapters/engines/model/template.ts"
 import type { ModelInstance, ModelTemplate } from "../adapters/engines/model/types.ts"
-import type { SpriteInstance } from "../adapters/engines/sprite.ts"
+import type { SpriteInstance } from "../adapters/engines/sprite/instance.ts"
 import { threeEngine } from "../adapters/engines/three/engine.ts"
+import { threeLibraryEngine } from "../adapters/engines/three/library/engine.ts"
+import type { LibraryMaterial } from "../adapters/engines/three/library/material.ts"
+import type { LibraryOptions as NeutralLibraryOptions } from "../apps/runtime/library/types.ts"
 import type { Pack, RegisteredAssets } from "../apps/runtime/types.ts"
 import { bindDeclared, type EngineAssets } from "./shared/engine-assets.ts"
+import { EngineLibrary, type InScene } from "./shared/engine-library.ts"
 
 export type { PlaySoundOptions, Sound, SoundOptions } from "../adapters/engines/audio/sound.ts"
 export type { Voice } from "../adapters/engines/audio/voice.ts"
+export type {
+  CharacterOptions,
+  Locomotion,
+  LocomotionOptions,
+  MaterialOptions,
+  NotifyEvent,
+  TextureOptions
+} from "../adapters/engines/library/types.ts"
 export type { ClipInfo } from "../adapters/engines/model/clips.ts"
 export type { PlayClipOptions } from "../adapters/engines/model/player.ts"
 export type { PoseLayer } from "../adapters/engines/model/types.ts"
-export type { SpriteOptions } from "../adapters/engines/sprite.ts"
+export type { SpriteOptions } from "../adapters/engines/sprite/instance.ts"
+export type { PlaySpriteOptions, SliceKey } from "../adapters/engines/sprite/sheet.ts"
 export { AssetError } from "../ports/asset-error.ts"
 export type { BindOptions, LoadModelOptions }
 
@@ -31,3 +45,15 @@ export const bindPack = <Declared = RegisteredAssets>(pack: Pack<Declared>, opti
 /** A GLB from anywhere. Call each instance's `update` in every frame. */
 export const loadModel = (glb: Uint8Array | ArrayBuffer, options?: LoadModelOptions): Promise<Template> =>
   loadTemplate(threeEngine, glb, options)
+
+export type LibraryOptions = NeutralLibraryOptions & InScene<Object3D>
+export type Character = Items.Character<Object3D, Mesh>
+export type BoundClips = Items.BoundClips<AnimationAction>
+export type TextureSet = Items.TextureSet<Texture>
+
+/** Characters are added to `scene`, if there is one. Call `update` in every frame. */
+export class AssetLibrary extends EngineLibrary<Object3D, Object3D, Mesh, Texture, LibraryMaterial, AnimationAction> {
+  constructor(options: LibraryOptions = {}) {
+    super({ choose: (given) => given ?? options.scene, engineOf: threeLibraryEngine }, options)
+  }
+}

@@ -8,19 +8,13 @@ import {
   type SoundFiles,
   type SoundOptions
 } from "./audio/sound.ts"
-import { type Catalog, liveAssets } from "./live-assets.ts"
+import { type Catalog, filesOf, liveAssets } from "./live-assets.ts"
 import { createInstance, createTemplate } from "./model/instance.ts"
 import { type LoadedModel, type LoadModelOptions, loadModelWith, type ModelEngine } from "./model/template.ts"
 import type { ModelInstance, ModelTemplate } from "./model/types.ts"
 import { type Shared, share } from "./shared.ts"
-import {
-  type CreateSpriteView,
-  createSprite,
-  loadSpriteImage,
-  type SpriteImage,
-  type SpriteInstance,
-  type SpriteOptions
-} from "./sprite.ts"
+import { type SpriteImage, spriteImages } from "./sprite/image.ts"
+import { type CreateSpriteView, createSprite, type SpriteInstance, type SpriteOptions } from "./sprite/instance.ts"
 
 export interface Engine<Node, Mesh, Texture, Material> extends ModelEngine<Node, Mesh> {
   readonly createSpriteView: CreateSpriteView<Node, Texture, Material>
@@ -57,7 +51,8 @@ export const bind = <Node extends object, Mesh extends Node, Texture, Material>(
   const sprites = liveAssets<"sprite", SpriteImage>(pack, "sprite", onError)
   const sounds = liveAssets<"sound", LoadedSound>(pack, "sound", onError)
   const kinds = [models, sprites, sounds]
-  const instances = new Set<ModelInstance<Node, Mesh>>()
+  const instances = new Set<{ update(seconds: number): void }>()
+  const loadSpriteImage = spriteImages((path) => pack.file(path))
 
   const instantiate = (shared: Shared<LoadedModel<Node, Mesh>>): ModelInstance<Node, Mesh> => {
     const instance = createInstance(engine.graph, shared, (): void => void instances.delete(instance))
@@ -94,8 +89,13 @@ export const bind = <Node extends object, Mesh extends Node, Texture, Material>(
       sprites.take(
         id,
         "",
-        async (asset) => loadSpriteImage(asset, await pack.file(asset.image)),
-        (shared) => createSprite(engine.graph, engine.createSpriteView, shared, options)
+        (asset) => loadSpriteImage(asset, JSON.stringify([asset.image, filesOf(pack, asset)])),
+        (shared) => {
+          const leave = (): void => void instances.delete(sprite)
+          const sprite = createSprite(engine.graph, engine.createSpriteView, shared, options, leave)
+          instances.add(sprite)
+          return sprite
+        }
       ),
     sound: async (id, { stream, destination = defaultDestination ?? speakers() } = {}) => {
       unlock(destination.context)

@@ -9,6 +9,14 @@ export interface Catalog {
   get(id: string): Asset
 }
 
+/** The files that an asset is read from. A packed sprite has none of its own, and changes with its page. */
+export const filesOf = (catalog: Catalog, asset: Asset): Asset["files"] =>
+  asset.kind === "sprite" && asset.atlas !== undefined && catalog.has(asset.atlas)
+    ? catalog.get(asset.atlas).files
+    : asset.files
+
+const versionOf = (catalog: Catalog, asset: Asset): string => JSON.stringify([asset, filesOf(catalog, asset)])
+
 type OfKind<Kind> = Extract<Asset, { kind: Kind }>
 
 export interface LiveAssets<Kind, A> {
@@ -37,11 +45,14 @@ export const liveAssets = <Kind extends Asset["kind"], A extends Freeable>(
   const entryOf = (id: string): OfKind<Kind> => {
     const asset = catalog.get(id)
     if (asset.kind === kind) return asset as OfKind<Kind>
-    throw new AssetError("asset.kind", `The asset "${id}" is a ${asset.kind}, not a ${kind}.`)
+    throw new AssetError(
+      "asset.kind",
+      `The asset "${id}" is ${asset.kind === "atlas" ? "an" : "a"} ${asset.kind}, not a ${kind}.`
+    )
   }
 
   const hasChanged = (id: string, entry: string): boolean =>
-    catalog.has(id) && JSON.stringify(catalog.get(id)) !== entry
+    catalog.has(id) && versionOf(catalog, catalog.get(id)) !== entry
 
   const reloadOne = async (pending: Promise<Shared<A>>): Promise<void> => {
     // A first load that fails is its caller's to report.
@@ -55,7 +66,7 @@ export const liveAssets = <Kind extends Asset["kind"], A extends Freeable>(
       const load = async (): Promise<A> => {
         if (!alive) throw disposed("The binding")
         const asset = entryOf(id)
-        const entry = JSON.stringify(asset)
+        const entry = versionOf(catalog, asset)
         try {
           const value = await loadAsset(asset)
           origins.set(value, { id, entry, load })

@@ -2,7 +2,7 @@
 import type { Sound, SoundOptions } from "../../adapters/engines/audio/sound.ts"
 import { type BindOptions, bind, type Engine } from "../../adapters/engines/bind.ts"
 import type { ModelInstance, ModelTemplate } from "../../adapters/engines/model/types.ts"
-import type { SpriteInstance, SpriteOptions } from "../../adapters/engines/sprite.ts"
+import type { SpriteInstance, SpriteOptions } from "../../adapters/engines/sprite/instance.ts"
 import type { AnyAssets, ClipName, IdOfKind, Pack, VariantName } from "../../apps/runtime/types.ts"
 
 export interface EngineAssets<Node, Mesh, Texture, Material, Declared> {
@@ -15,7 +15,7 @@ export interface EngineAssets<Node, Mesh, Texture, Material, Declared> {
     id: Id,
     options?: SoundOptions
   ): Promise<Sound<VariantName<Id, Declared>>>
-  /** Moves every model's clips on. */
+  /** Moves every model's clips and every sprite's frames on. */
   update(seconds: number): void
   /** Disposes everything that came from here. The pack stays open. */
   dispose(): void

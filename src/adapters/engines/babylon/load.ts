@@ -4,9 +4,11 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js"
 import type { Scene } from "@babylonjs/core/scene.js"
 import type { Gltf, Node } from "../../../domain/gltf/json.ts"
 import { writeGlb } from "../../../domain/gltf/write.ts"
+import { isKtx2 } from "../ktx2/transcode.ts"
 import type { ModelSource } from "../model/read.ts"
 import type { Original } from "../model/template.ts"
 import { EXTENSIONS } from "./extensions.ts"
+import { ktx2Name } from "./ktx2.ts"
 import { copyRig, nodeLabel, skinLabel } from "./rig.ts"
 
 /**
@@ -37,7 +39,10 @@ const loadContainer = async ({ json, views, images }: ModelSource, scene: Scene)
     ...(json.extensionsUsed ?? []).map((name) => EXTENSIONS[name]())
   ])
   const name = `${FILE_PREFIX}${filesLoaded++}.glb`
-  const uris = images.map(({ sharedKey }, index) => sharedKey ?? `${name}-${index}`)
+  const uris = images.map(({ bytes, sharedKey }, index) => {
+    const uri = sharedKey ?? `${name}-${index}`
+    return isKtx2(bytes) ? ktx2Name(uri) : uri
+  })
   const plain = {
     ...json,
     animations: undefined,

@@ -3,7 +3,8 @@ import { Texture } from "@babylonjs/core/Materials/Textures/texture.js"
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js"
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js"
 import type { Scene } from "@babylonjs/core/scene.js"
-import type { SpriteImage, SpriteOptions, SpriteView } from "../sprite.ts"
+import type { SpriteImage } from "../sprite/image.ts"
+import type { SpriteOptions, SpriteView } from "../sprite/instance.ts"
 
 const urls = new WeakMap<ImageBitmap, string>()
 
@@ -14,8 +15,12 @@ const urlOf = (bitmap: ImageBitmap, scene: Scene): string => {
   return url
 }
 
-const samplingOf = ({ asset }: SpriteImage): number =>
-  asset.filter === "nearest" ? Texture.NEAREST_NEAREST : Texture.TRILINEAR_SAMPLINGMODE
+const samplingOf = ({ asset, mipmaps }: SpriteImage): number =>
+  asset.filter === "nearest"
+    ? Texture.NEAREST_NEAREST
+    : mipmaps
+      ? Texture.TRILINEAR_SAMPLINGMODE
+      : Texture.LINEAR_LINEAR
 
 const createQuad = (name: string, [x, y]: readonly [number, number], scene: Scene): Mesh => {
   const corners = [0, 0, 1, 0, 1, 1, 0, 1]
@@ -44,6 +49,8 @@ export const createSpriteView = (
   })
   texture.name = id
   texture.hasAlpha = true
+  // Anisotropic filtering is smooth on some drivers whatever the sampling mode, and reaches into an atlas's neighbours.
+  texture.anisotropicFilteringLevel = 1
   texture.wrapU = Texture.CLAMP_ADDRESSMODE
   texture.wrapV = Texture.CLAMP_ADDRESSMODE
 
@@ -65,6 +72,9 @@ export const createSpriteView = (
       texture.updateURL(urlOf(next.bitmap, scene), next.bitmap)
       texture.updateSamplingMode(samplingOf(next))
       texture.name = id
+    },
+    crop: (part) => {
+      ;[texture.uOffset, texture.vOffset, texture.uScale, texture.vScale] = part
     },
     dispose: () => {
       if (!object.isDisposed()) object.dispose()

@@ -7,7 +7,7 @@ import { attempt } from "../../../domain/diagnostic/refusal.ts"
 import { decodeDataUri, isDataUri } from "../../../domain/gltf/data-uri.ts"
 import { isGlb, splitGlb } from "../../../domain/gltf/glb.ts"
 import { hierarchyOf } from "../../../domain/gltf/hierarchy.ts"
-import type { Gltf, Node } from "../../../domain/gltf/json.ts"
+import type { Gltf, Node, Texture } from "../../../domain/gltf/json.ts"
 import type { Model } from "../../../domain/gltf/model.ts"
 import {
   type BufferRange,
@@ -22,7 +22,7 @@ import { loadMeshopt } from "../../codecs/meshopt.ts"
 
 export interface ModelImage {
   readonly bytes: Uint8Array
-  /** Only for an image in a file of its own. Models that give the same key share one GPU texture. */
+  /** For an image that other models may have too. Models that give the same key share one GPU texture. */
   readonly sharedKey?: string
 }
 
@@ -32,7 +32,7 @@ export interface ModelSource extends Model {
 }
 
 /** Handled by the binding itself, whatever the engine. */
-const OWN_EXTENSIONS: readonly string[] = [...MESHOPT_EXTENSIONS, "KHR_node_visibility"]
+const OWN_EXTENSIONS: readonly string[] = [...MESHOPT_EXTENSIONS, "KHR_node_visibility", "KHR_texture_basisu"]
 
 /** Checks what would otherwise hang an engine or send it to the network. `supported` are the engine's extensions. */
 export const parseGlb = (bytes: Uint8Array, supported: readonly string[]): GltfFile => {
@@ -95,6 +95,20 @@ const rootsOf = (nodes: readonly Node[] = []): number[] => {
   return [...nodes.keys()].filter((index) => parents[index] < 0)
 }
 
+/** The name alone would confuse two packs' files, or a file before and after an edit. */
+export const contentKey = (name: string, bytes: Uint8Array): string =>
+  `${name.replace(/\W/g, "_")}-${bytes.length}-${crc32(bytes)}`
+
+/** An engine sees a KTX2 image as any other, and so never reaches for a transcoder of its own. */
+const withPlainSource = ({
+  extensions: { KHR_texture_basisu: basis, ...extensions } = {},
+  ...texture
+}: Texture): Texture => ({
+  ...texture,
+  extensions,
+  source: basis?.source ?? texture.source
+})
+
 /** Only the default scene is kept. `files` holds the bytes of `outsideFiles`, by URI. */
 export const readSource = async (file: GltfFile, files: ReadonlyMap<string, Uint8Array>): Promise<ModelSource> => {
   const { images = [], bufferViews = [], buffers: _, extensionsRequired: __, ...rest } = file.json
@@ -102,6 +116,7 @@ export const readSource = async (file: GltfFile, files: ReadonlyMap<string, Uint
   const json: Gltf = {
     ...rest,
     bufferViews: bufferViews.map(({ byteStride, target }) => ({ byteStride, target })),
+    textures: rest.textures?.map(withPlainSource),
     scene: 0,
     scenes: [rest.scenes?.[rest.scene ?? 0] ?? { nodes: rootsOf(rest.nodes) }]
   }
@@ -112,8 +127,7 @@ export const readSource = async (file: GltfFile, files: ReadonlyMap<string, Uint
       const bytes = uri === undefined ? views[bufferView] : bytesAt(uri, files)
       if (!bytes) throw new Error("An image has no bytes.")
       if (uri === undefined || !files.has(uri)) return { bytes }
-      // The name alone would confuse two packs' files, or a file before and after an edit.
-      return { bytes, sharedKey: `${uri.replace(/^.*\//, "").replace(/\W/g, "_")}-${bytes.length}-${crc32(bytes)}` }
+      return { bytes, sharedKey: contentKey(uri.replace(/^.*\//, ""), bytes) }
     })
   }
 }

@@ -54,31 +54,44 @@ export interface LoadedModel<Node, Mesh> extends Original<Node, Mesh> {
   readonly clips: readonly Clip[]
 }
 
-export const loadModelWith = async <Node, Mesh>(
-  engine: ModelEngine<Node, Mesh>,
-  bytes: Uint8Array,
-  { name = "model", unitsPerMeter = 1, path = "model.glb", readFile }: LoadModelOptions = {}
-): Promise<LoadedModel<Node, Mesh>> => {
-  const owner = `The model "${name}"`
-  const reading = async <A>(work: () => A | Promise<A>): Promise<A> => {
-    try {
-      return await work()
-    } catch (cause) {
-      throw unreadable(owner, cause)
-    }
+const reading = async <A>(name: string, work: () => A | Promise<A>): Promise<A> => {
+  try {
+    return await work()
+  } catch (cause) {
+    throw unreadable(`The model "${name}"`, cause)
   }
-  const file = await reading(() => parseGlb(bytes, engine.extensions))
+}
+
+export const readModel = async (
+  { extensions }: Pick<ModelEngine<unknown, unknown>, "extensions">,
+  bytes: Uint8Array,
+  { name = "model", path = "model.glb", readFile }: LoadModelOptions = {}
+): Promise<ModelSource> => {
+  const file = await reading(name, () => parseGlb(bytes, extensions))
   // Outside `reading`, so that a failed download keeps the pack's own error.
   const files = await Promise.all(
-    [...(await reading(() => outsideFiles(file, path)))].map(async ([uri, target]) => {
+    [...(await reading(name, () => outsideFiles(file, path)))].map(async ([uri, target]) => {
       if (readFile) return [uri, await readFile(target)] as const
-      throw new AssetError("asset.unreadable", `${owner} needs the file "${target}". Give a readFile option.`)
+      const message = `The model "${name}" needs the file "${target}". Give a readFile option.`
+      throw new AssetError("asset.unreadable", message)
     })
   )
-  return reading(async () => {
-    const source = await readSource(file, new Map(files))
+  return reading(name, () => readSource(file, new Map(files)))
+}
+
+export const loadSource = <Node, Mesh>(
+  engine: ModelEngine<Node, Mesh>,
+  source: ModelSource,
+  { name = "model", unitsPerMeter = 1 }: LoadModelOptions = {}
+): Promise<LoadedModel<Node, Mesh>> =>
+  reading(name, async () => {
     const { json } = source
     const facts = { name, unitsPerMeter, json, outline: outlineOf(json), clips: readClips(source) }
     return { ...facts, ...(await engine.load(source)) }
   })
-}
+
+export const loadModelWith = async <Node, Mesh>(
+  engine: ModelEngine<Node, Mesh>,
+  bytes: Uint8Array,
+  options?: LoadModelOptions
+): Promise<LoadedModel<Node, Mesh>> => loadSource(engine, await readModel(engine, bytes, options), options)

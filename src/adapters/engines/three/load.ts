@@ -1,13 +1,11 @@
 import { type Loader, LoadingManager, type Mesh, type Object3D, Texture } from "three"
 import { type GLTF, GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js"
 import { isObject } from "../../../domain/gltf/json.ts"
-import { decodeBitmap } from "../bitmap.ts"
 import { outlineOf } from "../model/outline.ts"
-import type { ModelImage, ModelSource } from "../model/read.ts"
+import type { ModelSource } from "../model/read.ts"
 import type { Original } from "../model/template.ts"
-import { createPool } from "../shared.ts"
+import { type HeldImage, holdImage } from "./image.ts"
 import { copyRig, meshesIn } from "./rig.ts"
-import { showBitmap } from "./texture.ts"
 
 export const EXTENSIONS = [
   "EXT_materials_bump",
@@ -30,37 +28,20 @@ export const EXTENSIONS = [
   "KHR_texture_transform"
 ]
 
-interface HeldBitmap {
-  readonly bitmap: ImageBitmap
-  dispose(): void
-}
-
-const sharedBitmaps = /* @__PURE__ */ createPool<HeldBitmap>()
-
-const holdBitmap = ({ bytes, sharedKey }: ModelImage): Promise<HeldBitmap> => {
-  const decode = async (): Promise<HeldBitmap> => {
-    const bitmap = await decodeBitmap(bytes)
-    return { bitmap, dispose: () => bitmap.close() }
-  }
-  if (sharedKey === undefined) return decode()
-  return sharedBitmaps.take(sharedKey, decode, (shared) => ({ bitmap: shared.current.bitmap, dispose: shared.hold() }))
-}
-
 /** The loader asks us for every image and every view, and so has nothing to fetch. */
-const parse = async ({ json, views, images }: ModelSource, held: HeldBitmap[]): Promise<GLTF> => {
+const parse = async ({ json, views, images }: ModelSource, held: HeldImage[]): Promise<GLTF> => {
   const failures: unknown[] = []
   const imageLoader = {
     load: async (uri: string, onLoad: (texture: Texture) => void) => {
-      const texture = new Texture()
       try {
-        const image = await holdBitmap(images[Number(uri)])
+        const image = await holdImage(images[Number(uri)])
         held.push(image)
-        showBitmap(texture, image.bitmap)
+        onLoad(image.texture())
       } catch (cause) {
         // Told of a broken image, the loader would only log it and carry on.
         failures.push(cause)
+        onLoad(new Texture())
       }
-      onLoad(texture)
     }
   }
   const loader = new GLTFLoader(new LoadingManager().addHandler(/^/, imageLoader as unknown as Loader))
@@ -80,7 +61,7 @@ const parse = async ({ json, views, images }: ModelSource, held: HeldBitmap[]): 
 }
 
 export const loadOriginal = async (source: ModelSource): Promise<Original<Object3D, Mesh>> => {
-  const held: HeldBitmap[] = []
+  const held: HeldImage[] = []
   const releaseImages = (): void => {
     for (const image of held) image.dispose()
   }

@@ -12,7 +12,8 @@ import {
   SRGBColorSpace,
   Texture
 } from "three"
-import type { CreateSpriteView, SpriteImage } from "../sprite.ts"
+import type { SpriteImage } from "../sprite/image.ts"
+import type { CreateSpriteView } from "../sprite/instance.ts"
 import { showBitmap } from "./texture.ts"
 
 export const createSpriteView: CreateSpriteView<Object3D, Texture, SpriteMaterial | MeshBasicMaterial> = (
@@ -20,13 +21,12 @@ export const createSpriteView: CreateSpriteView<Object3D, Texture, SpriteMateria
   { billboard, anchor: [x, y] }
 ) => {
   const texture = Object.assign(new Texture(), { name: image.asset.id, colorSpace: SRGBColorSpace })
-  const show = ({ asset, bitmap }: SpriteImage): void => {
+  const show = ({ asset, bitmap, mipmaps }: SpriteImage): void => {
     // The GPU's texture has a fixed size, so it must go before another image comes.
     texture.dispose()
-    const isSmooth = asset.filter !== "nearest"
-    texture.magFilter = isSmooth ? LinearFilter : NearestFilter
-    texture.minFilter = isSmooth ? LinearMipmapLinearFilter : NearestFilter
-    texture.generateMipmaps = isSmooth
+    texture.magFilter = asset.filter !== "nearest" ? LinearFilter : NearestFilter
+    texture.minFilter = mipmaps ? LinearMipmapLinearFilter : texture.magFilter
+    texture.generateMipmaps = mipmaps
     showBitmap(texture, bitmap)
   }
   show(image)
@@ -42,6 +42,10 @@ export const createSpriteView: CreateSpriteView<Object3D, Texture, SpriteMateria
     texture,
     material,
     show,
+    crop: ([left, bottom, width, height]) => {
+      texture.offset.set(left, bottom)
+      texture.repeat.set(width, height)
+    },
     dispose: () => {
       object.removeFromParent()
       // All of three.js's sprites have one geometry.

@@ -1,21 +1,14 @@
-import type { SpriteAsset } from "../../domain/pack/manifest.ts"
-import { decodeBitmap } from "./bitmap.ts"
-import { unreadable } from "./errors.ts"
-import { type Graph, removeRoot } from "./graph.ts"
-import type { Shared } from "./shared.ts"
+import { disposed } from "../errors.ts"
+import { type Graph, removeRoot } from "../graph.ts"
+import type { Shared } from "../shared.ts"
+import { type Crop, cropOf, type SpriteImage } from "./image.ts"
+import { type PlaySpriteOptions, SheetPlayer, type SliceKey } from "./sheet.ts"
 
 export interface SpriteOptions {
   /** `false` gives a flat picture that turns with its root. By default it faces the camera. */
   readonly billboard?: boolean
   /** The point that lies at the root, from `[0, 0]` at the bottom left to `[1, 1]`. By default the centre. */
   readonly anchor?: readonly [x: number, y: number]
-}
-
-export interface SpriteImage {
-  readonly asset: Pick<SpriteAsset, "id" | "width" | "height" | "pixelsPerUnit" | "filter">
-  /** Bottom row first, as both engines' texture coordinates expect. */
-  readonly bitmap: ImageBitmap
-  dispose(): void
 }
 
 /** An engine's picture of one unit square. */
@@ -25,6 +18,7 @@ export interface SpriteView<Node, Texture, Material> {
   readonly material: Material
   /** Puts another image into the same texture object. */
   show(image: SpriteImage): void
+  crop(part: Crop): void
   dispose(): void
 }
 
@@ -42,44 +36,65 @@ export interface SpriteInstance<Node, Texture, Material> {
   /** In units: pixels over `pixelsPerUnit`. */
   readonly width: number
   readonly height: number
-  dispose(): void
-}
 
-export const loadSpriteImage = async (asset: SpriteImage["asset"], bytes: Uint8Array): Promise<SpriteImage> => {
-  const bitmap = await decodeBitmap(bytes, { flipY: true }).catch((cause) => {
-    throw unreadable(`The sprite "${asset.id}"`, cause)
-  })
-  return { asset, bitmap, dispose: () => bitmap.close() }
+  /** 1 for a sprite that is not a sheet. */
+  readonly frameCount: number
+  readonly tags: readonly string[]
+  /** The frame that shows, from 0. Setting it stops the animation. */
+  frame: number
+  readonly playing: boolean
+  /** The tag that is playing. */
+  readonly tag: string | undefined
+  /** Plays a tag, or else every frame. One that is already looping runs on. */
+  play(tag?: string, options?: PlaySpriteOptions): void
+  /** Stays on the frame that shows. */
+  stop(): void
+  /** A named rectangle as it is on the frame that shows, or nothing where that frame lacks it. */
+  slice(name: string): SliceKey | undefined
+  /** Moves time on. */
+  update(seconds: number): void
+
+  dispose(): void
 }
 
 export const createSprite = <Node, Texture, Material>(
   graph: Graph<Node>,
   createView: CreateSpriteView<Node, Texture, Material>,
   image: Shared<SpriteImage>,
-  { billboard = true, anchor = [0.5, 0.5] }: SpriteOptions = {}
+  { billboard = true, anchor = [0.5, 0.5] }: SpriteOptions = {},
+  onDisposed?: () => void
 ): SpriteInstance<Node, Texture, Material> => {
   const root = graph.group(image.current.asset.id)
   const view = createView(image.current, { billboard, anchor })
   const units = (side: "width" | "height"): number => image.current.asset[side] / image.current.asset.pixelsPerUnit
   const resize = (): void => graph.setScale(view.object, units("width"), units("height"), 1)
+  const crop = (): void => view.crop(cropOf(image.current, player.frame))
+  const player = new SheetPlayer(image.current.asset, crop)
   let alive = true
   const dispose = (): void => {
     if (!alive) return
     alive = false
+    leaveFrames?.()
+    player.hold(player.frame)
     view.dispose()
     removeRoot(graph, root)
     release()
+    onDisposed?.()
   }
   const release = image.hold({
     dispose,
     swap: () => {
       view.show(image.current)
+      player.reload(image.current.asset)
       resize()
+      crop()
     }
   })
   graph.setParent(view.object, root)
   graph.onRemoved?.(root, dispose)
+  const leaveFrames = graph.onFrame?.((seconds) => player.update(seconds))
   resize()
+  crop()
   return {
     root,
     texture: view.texture,
@@ -90,6 +105,31 @@ export const createSprite = <Node, Texture, Material>(
     get height() {
       return units("height")
     },
+    get frameCount() {
+      return player.frameCount
+    },
+    get tags() {
+      return image.current.asset.tags?.map(({ name }) => name) ?? []
+    },
+    get frame() {
+      return player.frame
+    },
+    set frame(frame) {
+      player.hold(frame)
+    },
+    get playing() {
+      return player.playing
+    },
+    get tag() {
+      return player.tag
+    },
+    play: (tag, options) => {
+      if (!alive) throw disposed(`The sprite "${image.current.asset.id}"`)
+      player.play(tag, options)
+    },
+    stop: () => player.hold(player.frame),
+    slice: (name) => player.slice(name),
+    update: (seconds) => player.update(seconds),
     dispose
   }
 }

@@ -1,0 +1,58 @@
+/** From a character's item to its model, with its parts assembled. */
+import type { CharacterItem } from "../../../domain/library/items.ts"
+import { chooseTier, type Tier } from "../../../domain/library/tiers.ts"
+import { AssetError } from "../../../ports/asset-error.ts"
+import { contentKey } from "../model/read.ts"
+import { type LoadedModel, loadSource, type ModelEngine, readModel } from "../model/template.ts"
+import { addPart } from "./assemble.ts"
+import type { LibrarySource, SourceFile } from "./types.ts"
+
+interface Piece {
+  readonly id: string
+  readonly file: SourceFile
+  readonly bone?: string
+}
+
+/** What a character is made of, before any model is read. The first piece supplies the skeleton. */
+export interface Recipe {
+  readonly item: CharacterItem
+  readonly pieces: readonly Piece[]
+}
+
+export const readRecipe = async (
+  source: LibrarySource,
+  id: string,
+  tier: Tier,
+  within: readonly string[] = []
+): Promise<Recipe> => {
+  if (within.includes(id)) throw new AssetError("library.invalid", `The character "${id}" is among its own parts.`)
+  const item = await source.item(id, { type: "character", tier })
+  const { tiers = {}, parts = [] } = item
+  const reference = tiers[chooseTier(tier, tiers) ?? tier]?.file
+  const [file, recipes] = await Promise.all([
+    reference === undefined ? undefined : source.file(reference, { item: id, tier }),
+    Promise.all(parts.map((part) => readRecipe(source, part.id, tier, [...within, id])))
+  ])
+  // What follows a part's first piece finds its place on that piece's bones.
+  const pieces = recipes.flatMap(({ pieces: [first, ...rest] }, at) => [{ ...first, bone: parts[at].bone }, ...rest])
+  if (file) return { item, pieces: [{ id, file }, ...pieces] }
+  if (pieces.length === 0) throw new AssetError("library.invalid", `The character "${id}" has no tiers and no parts.`)
+  return { item: { ...recipes[0].item, tiers: undefined, ...item }, pieces }
+}
+
+/** Equal for recipes that give equal models. */
+export const keyOf = ({ pieces }: Recipe): string => JSON.stringify(pieces.map(({ file, bone }) => [file.sha256, bone]))
+
+export const loadBody = async <Node, Mesh>(
+  engine: ModelEngine<Node, Mesh>,
+  { item, pieces }: Recipe
+): Promise<LoadedModel<Node, Mesh>> => {
+  const sources = await Promise.all(
+    pieces.map(async ({ id, file }) => readModel(engine, await file.read(), { name: id }))
+  )
+  const owner = `The character "${item.id}"`
+  const whole = sources.reduce((body, part, at) => addPart(body, part, owner, pieces[at].bone))
+  // Parts and characters often repeat one palette, which the GPU then holds once.
+  const images = whole.images.map(({ bytes }) => ({ bytes, sharedKey: contentKey("library", bytes) }))
+  return loadSource(engine, { ...whole, images }, { name: item.id })
+}

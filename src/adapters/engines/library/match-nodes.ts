@@ -1,0 +1,30 @@
+import type { Gltf } from "../../../domain/gltf/json.ts"
+import { outlineOf } from "../model/outline.ts"
+
+/**
+ * Finds each node of `from` in `to` by its name, and gives their indices. A mesh is often named after its bone, so
+ * among namesakes a joint counts most, and then having the same parent. A nameless node needs the same parent.
+ */
+export const matchNodes = (from: Gltf, to: Gltf): Map<number, number> => {
+  const [source, target] = [outlineOf(from), outlineOf(to)]
+  const jointsOf = ({ skins = [] }: Gltf): Set<number> => new Set(skins.flatMap(({ joints }) => joints))
+  const [sourceJoints, targetJoints] = [jointsOf(from), jointsOf(to)]
+  const matches = new Map<number, number>()
+  const taken = new Set<number>()
+  const isSibling = (node: number, other: number): boolean =>
+    target.parents[other] === (source.parents[node] < 0 ? -1 : matches.get(source.parents[node]))
+  const isMesh = (node: number): boolean => from.nodes?.[node].mesh !== undefined && !sourceJoints.has(node)
+  for (const node of source.order) {
+    const name = from.nodes?.[node].name ?? ""
+    const score = (other: number): number => 2 * Number(targetJoints.has(other)) + Number(isSibling(node, other))
+    const [best] = target
+      .find(name)
+      .filter((other) => !taken.has(other) && to.nodes?.[other].name === (name || undefined))
+      .filter((other) => (name !== "" || isSibling(node, other)) && !(isMesh(node) && targetJoints.has(other)))
+      .sort((a, b) => score(b) - score(a))
+    if (best === undefined) continue
+    matches.set(node, best)
+    taken.add(best)
+  }
+  return matches
+}

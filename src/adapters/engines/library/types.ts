@@ -1,0 +1,108 @@
+/** What a game sees of a library's items, in either engine. */
+import type {
+  CharacterItem,
+  ClipEntry,
+  ItemOfType,
+  ItemType,
+  LocomotionGraph,
+  MapName,
+  TextureItem
+} from "../../../domain/library/items.ts"
+import type { Tier } from "../../../domain/library/tiers.ts"
+import type { ModelInstance } from "../model/types.ts"
+
+export interface TakeOptions {
+  /** In place of the library's own. */
+  readonly tier?: Tier
+}
+
+export interface SourceFile {
+  readonly sha256: string
+  read(): Promise<Uint8Array>
+}
+
+/** What the bindings need of the runtime's library. */
+export interface LibrarySource {
+  item<Type extends ItemType>(id: string, options: TakeOptions & { type: Type }): Promise<ItemOfType<Type>>
+  file(reference: string, options: TakeOptions & { item: string }): Promise<SourceFile>
+  readonly tier: Tier
+}
+
+export interface TextureOptions extends TakeOptions {
+  /** Where v is 0 on the meshes that will show it: `top` in glTF and by default, `bottom` in an engine's own shapes. */
+  readonly uvOrigin?: "top" | "bottom"
+}
+
+export interface MaterialOptions extends TextureOptions {
+  readonly variant?: string
+}
+
+export interface TextureSet<Texture> {
+  readonly item: TextureItem
+  /** Shared with the materials that show them, so clone one to change it. */
+  readonly maps: Readonly<Partial<Record<MapName, Texture>>>
+  dispose(): void
+}
+
+export interface CharacterOptions extends TakeOptions {
+  /** Of `root`, in the scene's own axes. */
+  readonly position?:
+    | readonly [x: number, y: number, z: number]
+    | { readonly x: number; readonly y: number; readonly z: number }
+  /** `false` shows nothing until the model has loaded. */
+  readonly placeholder?: boolean
+}
+
+export interface Character<Node, Mesh> {
+  readonly id: string
+  /** The game's to move, turn and scale, from the start. The model swaps in below it. */
+  readonly root: Node
+  /** Rejects if the model cannot be loaded, and the placeholder then stays. */
+  readonly ready: Promise<Character<Node, Mesh>>
+  /** Once it is ready. An assembly takes the fields that it lacks from the part that supplies its skeleton. */
+  readonly item: CharacterItem | undefined
+  /** Once it is ready: its nodes, meshes and attachments. Clips join it when they are bound. */
+  readonly model: ModelInstance<Node, Mesh> | undefined
+  /** With its animation groups and its locomotion player. */
+  dispose(): void
+}
+
+export interface BoundClips<Group> {
+  /** One for each clip, in the order of `clips`. None is playing. */
+  readonly groups: Group[]
+  readonly clips: readonly ClipEntry[]
+  /** Throws for an unknown name, and suggests the nearest. */
+  group(name: string): Group
+}
+
+export interface NotifyEvent {
+  readonly name: string
+  /** In the clip, in seconds. */
+  readonly time: number
+  readonly data?: unknown
+  readonly clip: string
+  readonly state: string
+}
+
+export interface LocomotionOptions {
+  /** In place of the character's own. */
+  readonly graph?: LocomotionGraph
+  /** 0 by default. */
+  readonly speed?: number
+  readonly onNotify?: (notify: NotifyEvent) => void
+}
+
+export interface Locomotion {
+  /** Over the ground, in metres a second. */
+  speed: number
+  readonly state: string
+  readonly states: readonly string[]
+  /** The mix that is showing. The weights add up to 1. */
+  readonly layers: readonly { readonly clip: string; readonly time: number; readonly weight: number }[]
+  /** Cross-fades to a state. A looping state that is playing runs on, so a game may call this in every frame. */
+  go(state: string, options?: { readonly fadeSeconds?: number }): void
+  /** Gives the function that unsubscribes. */
+  onNotify(listener: (notify: NotifyEvent) => void): () => void
+  /** Returns the character to rest, and to whatever else animates it. */
+  dispose(): void
+}

@@ -1,0 +1,54 @@
+/** A model's images as textures, decoded once for all the models that share them. */
+import { type CompressedPixelFormat, CompressedTexture, DataTexture, Texture } from "three"
+import { decodeBitmap } from "../bitmap.ts"
+import { type GpuFormats, isKtx2, transcode } from "../ktx2/transcode.ts"
+import type { ModelImage } from "../model/read.ts"
+import { createPool } from "../shared.ts"
+import { showBitmap } from "./texture.ts"
+
+export interface HeldImage {
+  /** A new texture each time, over the same pixels. */
+  texture(): Texture
+  dispose(): void
+}
+
+let formats: GpuFormats | undefined
+
+/** A binding has no renderer to ask, so it asks a context of its own, once. */
+const probeFormats = (): GpuFormats => {
+  const gl = new OffscreenCanvas(1, 1).getContext("webgl2")
+  const names = gl?.getSupportedExtensions() ?? []
+  gl?.getExtension("WEBGL_lose_context")?.loseContext()
+  const has = (suffix: string): boolean => names.includes(`WEBGL_compressed_texture_${suffix}`)
+  const bptc = names.includes("EXT_texture_compression_bptc")
+  return { astc: has("astc"), bptc, etc2: has("etc"), s3tc: has("s3tc") && has("s3tc_srgb") }
+}
+
+const decodeKtx2 = async (bytes: Uint8Array): Promise<HeldImage> => {
+  formats ??= probeFormats()
+  const { format, levels } = await transcode(bytes, formats)
+  const [{ data, width, height }] = levels
+  const original =
+    format === undefined
+      ? Object.assign(new DataTexture(data, width, height), { generateMipmaps: true })
+      : new CompressedTexture([...levels], width, height, format as CompressedPixelFormat)
+  // A clone shares its original's source, and so its texture on the GPU.
+  return { texture: () => original.clone(), dispose: () => original.dispose() }
+}
+
+const decode = async (bytes: Uint8Array): Promise<HeldImage> => {
+  if (isKtx2(bytes)) return decodeKtx2(bytes)
+  const bitmap = await decodeBitmap(bytes)
+  return { texture: () => showBitmap(new Texture(), bitmap), dispose: () => bitmap.close() }
+}
+
+const sharedImages = /* @__PURE__ */ createPool<HeldImage>()
+
+export const holdImage = ({ bytes, sharedKey }: ModelImage): Promise<HeldImage> => {
+  if (sharedKey === undefined) return decode(bytes)
+  return sharedImages.take(
+    sharedKey,
+    () => decode(bytes),
+    (shared) => ({ texture: shared.current.texture, dispose: shared.hold() })
+  )
+}
