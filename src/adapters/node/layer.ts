@@ -1,5 +1,7 @@
 import * as Layer from "effect/Layer"
+import type { Http } from "../../ports/http.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
+import { fetchHttpLayer } from "../portable/http.ts"
 import { nodeCacheLayer } from "./cache.ts"
 import { nodeEncoderLayer } from "./encoder.ts"
 import { nodeFileSystemLayer } from "./file-system.ts"
@@ -16,11 +18,12 @@ export interface NodeOptions {
 }
 
 /** Every port of the pipeline, on this machine's disk. */
-export const nodeLayer = (options: NodeOptions = {}): Layer.Layer<PipelinePorts> =>
+export const nodeLayer = (options: NodeOptions = {}): Layer.Layer<PipelinePorts | Http> =>
   Layer.mergeAll(
     nodeFileSystemLayer,
     nodeCacheLayer(options.cacheDirectory),
     nodeHasherLayer,
     nodeEncoderLayer(options),
-    threadExecutorLayer(options.threads)
+    threadExecutorLayer(options.threads),
+    fetchHttpLayer()
   )

@@ -96,10 +96,19 @@ export const verifyBundle: (bundle: string) => Check<VerifiedBundle> = Effect.fn
   return { kind: "bundle" as const, root: bundle, warnings, bundleHash, bundlePath: bundle, receipt, catalog }
 })
 
-/** Checks the bundle that a build directory's pointer selects. */
-export const verifyBuildDirectory: (directory: string) => Check<VerifiedBundle> = Effect.fnUntraced(
-  function* (directory) {
-    const { bundleHash } = yield* valueOrFail(directory, parsePointer(yield* readOrFail(directory, POINTER_NAME)))
-    return yield* verifyBundle(joinPath(directory, `${BUNDLES_FOLDER}/${bundleHash}`))
-  }
-)
+/** The bundle that a build directory's pointer selects. */
+export const currentBundle: (directory: string) => Check<string> = Effect.fnUntraced(function* (directory) {
+  const { bundleHash } = yield* valueOrFail(directory, parsePointer(yield* readOrFail(directory, POINTER_NAME)))
+  return joinPath(directory, `${BUNDLES_FOLDER}/${bundleHash}`)
+})
+
+export const verifyBuildDirectory = (directory: string): Check<VerifiedBundle> =>
+  Effect.flatMap(currentBundle(directory), verifyBundle)
+
+/** The folders of a bundle's game packs. */
+export const gamePacksIn: (bundle: string) => Check<string[]> = Effect.fnUntraced(function* (bundle) {
+  const { assets } = yield* valueOrFail(bundle, parseCatalog(yield* readOrFail(bundle, CATALOG_NAME)))
+  return assets
+    .filter(({ metadata }) => (metadata as Record<string, unknown>).resourceRoot === GAME_PACK_ROOT)
+    .map(({ id }) => joinPath(bundle, `${deliveryFolder(id)}/${GAME_PACK_ROOT}`))
+})

@@ -1,7 +1,10 @@
-/** The places where a pack can lie, each as the same few operations. */
+/** The places where a delivery can lie, each as the same few operations. */
 import * as Effect from "effect/Effect"
-import type { Outcome } from "../../domain/diagnostic/diagnostic.ts"
+import { type Diagnostic, inFile, type Outcome } from "../../domain/diagnostic/diagnostic.ts"
+import { MAX_STORED_JSON_BYTES } from "../../domain/limits.ts"
 import { packFolderIn } from "../../domain/pack/archive-layout.ts"
+import type { FileRecord } from "../../domain/pack/file-record.ts"
+import { integrityFault, recordFault } from "../../domain/pack/tree-faults.ts"
 import { joinPath, pathWithin } from "../../domain/path/path.ts"
 import {
   locateZipDirectory,
@@ -11,30 +14,77 @@ import {
   type ZipEntry
 } from "../../domain/zip/read.ts"
 import { FileSystem } from "../../ports/file-system.ts"
+import type { Hasher } from "../../ports/hasher.ts"
 import { type Failure, valueOrFail } from "../failure.ts"
+import { inBatches } from "../files/batches.ts"
+import { digestBytes } from "../files/digests.ts"
 import { isLitter } from "../files/folders.ts"
 
+export interface Sought {
+  readonly path: string
+  /** Absent for a JSON file that nothing has measured. */
+  readonly byteLength?: number
+}
+
 export interface Tree {
-  /** Nothing for a file that is not there. Lets a size be checked before the file is read. */
-  readonly sizes: (paths: readonly string[]) => Effect.Effect<(number | undefined)[], Failure>
-  readonly read: (paths: readonly string[]) => Effect.Effect<Outcome<Uint8Array>[], Failure>
+  /** Each file, or why it is not there at the size that is sought. Nothing much larger than that is read. */
+  readonly read: (files: readonly Sought[]) => Effect.Effect<Outcome<Uint8Array>[], Failure>
   /** Every file, where the pack should be all that is there. */
   readonly only?: readonly string[]
 }
+
+export const refused = (diagnostics: readonly Diagnostic[]): Outcome<Uint8Array> => ({ value: undefined, diagnostics })
+
+export const sizeFault = (file: Sought, byteLength: number | undefined): Diagnostic[] => {
+  // Equal stand-ins for the hashes, which are compared once the file is read.
+  if (file.byteLength !== undefined) {
+    return recordFault({ path: file.path, byteLength: file.byteLength, sha256: "" }, { byteLength, sha256: "" })
+  }
+  if (byteLength === undefined) return [integrityFault(file.path, "The file is missing.")]
+  return byteLength > MAX_STORED_JSON_BYTES ? [integrityFault(file.path, "The file is too large to be ours.")] : []
+}
+
+/** For a place that knows a file's size before it is read. */
+const sizeFirst = (
+  sizesOf: (paths: readonly string[]) => Effect.Effect<(number | undefined)[], Failure>,
+  readAll: (paths: readonly string[]) => Effect.Effect<Outcome<Uint8Array>[], Failure>
+): Tree["read"] =>
+  Effect.fnUntraced(function* (files) {
+    const sizes = yield* sizesOf(files.map(({ path }) => path))
+    const faults = files.map((file, at) => sizeFault(file, sizes[at]))
+    const contents = yield* readAll(files.flatMap(({ path }, at) => (faults[at].length === 0 ? path : [])))
+    let next = 0
+    return files.map(({ path }, at) => {
+      const { value, diagnostics } = faults[at].length === 0 ? contents[next++] : refused(faults[at])
+      return { value, diagnostics: inFile(path, diagnostics) }
+    })
+  })
 
 export const folderTree = (folder: string): Effect.Effect<Tree, never, FileSystem> =>
   Effect.gen(function* () {
     const fs = yield* FileSystem
     const absolute = (paths: readonly string[]): string[] => paths.map((path) => joinPath(folder, path))
-    return {
-      sizes: (paths) =>
+    const read = sizeFirst(
+      (paths) =>
         Effect.map(fs.statMany(absolute(paths)), (stats) =>
           stats.map((stat) => (stat?.kind === "file" ? stat.byteLength : undefined))
         ),
-      read: (paths) =>
+      (paths) =>
         Effect.map(fs.readMany(absolute(paths)), (contents) => contents.map((value) => ({ value, diagnostics: [] })))
-    }
+    )
+    return { read }
   })
+
+/** Neighbouring entries are read as one range, since each range of a URL is a request. */
+const runsOf = (entries: readonly ZipEntry[]): ZipEntry[][] => {
+  const runs: ZipEntry[][] = []
+  for (const entry of entries.toSorted((a, b) => a.start - b.start)) {
+    const run = runs.at(-1)
+    if (run?.at(-1)?.end === entry.start) run.push(entry)
+    else runs.push([entry])
+  }
+  return runs
+}
 
 /** Reads by ranges, since the archive may be larger than memory. `root` is what a failure is reported under. */
 export const zipTree = Effect.fnUntraced(function* (
@@ -52,13 +102,39 @@ export const zipTree = Effect.fnUntraced(function* (
     const path = pathWithin(folder, entry.path)
     if (path && !isLitter(path) && !path.startsWith("__MACOSX/")) entries.set(path, entry)
   }
+  const readAll = Effect.fnUntraced(function* (paths: readonly string[]) {
+    const wanted = paths.map((path) => entries.get(path) as ZipEntry)
+    const contents = new Map<ZipEntry, Outcome<Uint8Array>>()
+    const readRun = (run: readonly ZipEntry[]) =>
+      Effect.map(readRange(run[0].start, run[run.length - 1].end), (range) => {
+        for (const entry of run) {
+          contents.set(entry, readZipEntry(entry, range.subarray(entry.start - run[0].start, entry.end - run[0].start)))
+        }
+      })
+    yield* Effect.forEach(runsOf(wanted), readRun, { concurrency: 8, discard: true })
+    return wanted.map((entry) => contents.get(entry) as Outcome<Uint8Array>)
+  })
   return {
     only: [...entries.keys()],
-    sizes: (paths) => Effect.succeed(paths.map((path) => entries.get(path)?.byteLength)),
-    read: (paths) =>
-      Effect.forEach(paths, (path) => {
-        const entry = entries.get(path) as ZipEntry
-        return Effect.map(readRange(entry.start, entry.end), (range) => readZipEntry(entry, range))
-      })
+    read: sizeFirst((paths) => Effect.succeed(paths.map((path) => entries.get(path)?.byteLength)), readAll)
   }
+})
+
+/** Checks each record's size and hash. `inspect` sees the files that pass, and adds what it finds in them. */
+export const checkRecords = Effect.fnUntraced(function* <Listed extends { readonly record: FileRecord }>(
+  tree: Tree,
+  listed: readonly Listed[],
+  inspect: (one: Listed, bytes: Uint8Array) => readonly Diagnostic[]
+): Effect.fn.Return<Diagnostic[], Failure, Hasher> {
+  const faults: Diagnostic[] = []
+  for (const batch of inBatches(listed, ({ record }) => record.byteLength)) {
+    const contents = yield* tree.read(batch.map(({ record }) => record))
+    const digests = yield* digestBytes(contents.map(({ value }) => value ?? new Uint8Array()))
+    for (const [at, one] of batch.entries()) {
+      const { value: bytes, diagnostics } = contents[at]
+      const damage = bytes ? recordFault(one.record, digests[at]) : diagnostics
+      faults.push(...(bytes && damage.length === 0 ? inspect(one, bytes) : damage))
+    }
+  }
+  return faults
 })

@@ -1,21 +1,20 @@
-/** Tells what a path holds, and checks it. Needs neither the sources nor the cache. */
+/** Checks whatever a path or a URL holds. Needs neither the sources nor the cache. */
 import * as Effect from "effect/Effect"
-import { GAME_PACK_ROOT, OWNER_NAME, POINTER_NAME, RECEIPT_NAME } from "../../domain/bundle/catalog.ts"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
 import { archivesIn, isAsWritten, LEDGER_NAME, parseLedger } from "../../domain/folder/ledger.ts"
-import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
+import type { Manifest } from "../../domain/pack/manifest.ts"
 import { integrityFault } from "../../domain/pack/tree-faults.ts"
 import { joinPath, nameOf, parentOf } from "../../domain/path/path.ts"
-import { parseWorkspace } from "../../domain/workspace/parse.ts"
-import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import type { Hasher } from "../../ports/hasher.ts"
-import { DiagnosticError, type Failure, fail, type Reported, valueOrFail } from "../failure.ts"
+import { type Failure, fail, type Reported, valueOrFail } from "../failure.ts"
 import { digestFiles } from "../files/digests.ts"
-import { namesIn, readStored } from "../files/folders.ts"
+import { readStored } from "../files/folders.ts"
 import { type VerifiedBundle, verifyBuildDirectory, verifyBundle } from "./bundle.ts"
+import type { VerifiedLibrary, VerifiedPackage } from "./library.ts"
+import { locate } from "./locate.ts"
 import { verifyPackTree } from "./pack.ts"
-import { folderTree, type Tree, zipTree } from "./tree.ts"
+import { blame, type PackSite } from "./site.ts"
 
 export interface VerifiedPack extends Reported {
   readonly kind: "pack"
@@ -24,29 +23,14 @@ export interface VerifiedPack extends Reported {
   readonly manifest: Manifest
 }
 
-export type Verified = VerifiedBundle | VerifiedPack
+export type Verified = VerifiedBundle | VerifiedPack | VerifiedLibrary | VerifiedPackage
+
+export interface VerifyOptions {
+  /** For a library: Ed25519 keys as PEM, hex, base64 or bytes, one of which must have signed its catalog. */
+  readonly publicKeys?: readonly (string | Uint8Array)[]
+}
 
 type Check = Effect.Effect<Verified, Failure, FileSystem | Hasher>
-
-const verifyPack = (path: string, tree: Effect.Effect<Tree, Failure, FileSystem>): Check =>
-  tree.pipe(
-    Effect.flatMap(verifyPackTree),
-    Effect.flatMap((checked) => valueOrFail(path, checked)),
-    Effect.map((manifest) => ({ kind: "pack" as const, root: path, warnings: [], path, manifest })),
-    // What is wrong with a ZIP is, to whoever verifies it, a damaged delivery.
-    Effect.mapError((failure) =>
-      failure._tag === "DiagnosticError"
-        ? new DiagnosticError({
-            root: parentOf(path),
-            diagnostics: failure.diagnostics.map((found) => ({
-              ...found,
-              code: "output.integrity",
-              file: joinPath(nameOf(path), found.file ?? "")
-            }))
-          })
-        : failure
-    )
-  )
 
 /**
  * The ZIP beside a folder build's manifest is checked against the ledger, and not against that manifest: the two are
@@ -69,46 +53,33 @@ const verifyArchives = Effect.fnUntraced(function* (folder: string) {
   }
 })
 
-const MARKS = [POINTER_NAME, MANIFEST_NAME, LEDGER_NAME, RECEIPT_NAME, GAME_PACK_ROOT, WORKSPACE_NAME, OWNER_NAME]
-
-/** `marks` are the names that may tell what the folder is. */
-const verifyFolder: (folder: string, marks?: readonly string[]) => Check = Effect.fnUntraced(function* (
-  folder,
-  marks = MARKS
-) {
-  const names = yield* namesIn(folder, marks)
-  // First, since a project may have an `assets.json` or a `game-assets` of its own.
-  const settings =
-    names.has(WORKSPACE_NAME) && !names.has(LEDGER_NAME) && (yield* readStored(joinPath(folder, WORKSPACE_NAME)))
-  if (settings) {
-    const { buildDirectory } = yield* valueOrFail(folder, parseWorkspace(settings))
-    return yield* verifyBuildDirectory(joinPath(folder, buildDirectory))
-  }
-  if (names.has(MANIFEST_NAME) || names.has(LEDGER_NAME)) {
-    return yield* Effect.tap(verifyPack(folder, folderTree(folder)), verifyArchives(folder))
-  }
-  if (names.has(POINTER_NAME)) return yield* verifyBuildDirectory(folder)
-  if (names.has(RECEIPT_NAME)) return yield* verifyBundle(folder)
-  if (names.has(GAME_PACK_ROOT)) return yield* verifyFolder(joinPath(folder, GAME_PACK_ROOT))
-  const linkedPack = joinPath(folder, `current/${GAME_PACK_ROOT}`)
-  if (names.has(OWNER_NAME) && (yield* namesIn(linkedPack, [MANIFEST_NAME])).size > 0) return yield* verify(linkedPack)
-  const message = `"${folder}" holds no delivery: it has neither ${POINTER_NAME} nor ${MANIFEST_NAME}.`
-  const hint = "Name a workspace's build directory, a pack's folder, or a pack's ZIP."
-  return yield* fail(folder, error("output.integrity", message, { hint }))
-})
-
-/** `target` is a workspace or its build directory, a bundle, a pack's folder or manifest, or a pack's ZIP. */
-export const verify: (target: string) => Check = Effect.fnUntraced(function* (target) {
-  const fs = yield* FileSystem
-  const path = yield* fs.realPath(target)
-  const [stat] = yield* fs.statMany([path])
-  if (!stat) return yield* fail(path, error("output.integrity", `"${target}" does not exist.`))
-  if (stat.kind === "folder") return yield* verifyFolder(path)
-  if (MARKS.includes(nameOf(path)))
-    return yield* verifyFolder(parentOf(path), nameOf(path) === OWNER_NAME ? MARKS : [nameOf(path)])
-  if (stat.kind !== "file") return yield* fail(path, error("output.integrity", `"${target}" is not a plain file.`))
-  return yield* verifyPack(
-    path,
-    zipTree(path, stat.byteLength, (start, end) => fs.readRange(path, start, end))
+const verifyPack = (site: PackSite): Check =>
+  site.tree.pipe(
+    Effect.flatMap(verifyPackTree),
+    Effect.flatMap((checked) => valueOrFail(site.path, checked)),
+    Effect.map((manifest) => ({ kind: "pack" as const, root: site.path, warnings: [], path: site.path, manifest })),
+    Effect.mapError(blame(site)),
+    Effect.tap(site.isFolder ? verifyArchives(site.path) : Effect.void)
   )
+
+const libraryChecks = Effect.promise(() => import("./library.ts"))
+
+/**
+ * `target` is a workspace or its build directory, a bundle, a pack's folder, manifest or ZIP, a library's folder or
+ * catalog, or a `.ferret` file. Packs, libraries and packages may be URLs, which take the `Http` port.
+ */
+export const verify: (target: string, options?: VerifyOptions) => Check = Effect.fnUntraced(function* (
+  target,
+  { publicKeys = [] } = {}
+) {
+  const site = yield* locate(target)
+  if (site.kind === "library") return yield* (yield* libraryChecks).verifyLibrary(site, publicKeys)
+  if (publicKeys.length > 0) {
+    // To pass would look like a checked signature.
+    const message = `"${target}" is a ${site.kind}, which has no signature to check against a public key.`
+    return yield* fail(site.path, error("output.signature", message, { hint: "Only a library's catalog is signed." }))
+  }
+  if (site.kind === "package") return yield* (yield* libraryChecks).verifyPackage(site)
+  if (site.kind === "pack") return yield* verifyPack(site)
+  return yield* site.kind === "bundle" ? verifyBundle(site.path) : verifyBuildDirectory(site.path)
 })

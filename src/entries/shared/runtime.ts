@@ -35,4 +35,12 @@ export type { LibraryCatalog } from "../../domain/library/catalog.ts"
 export type { CharacterItem, ClipsItem, Item, ItemType, MaterialItem, TextureItem } from "../../domain/library/items.ts"
 export type { Tier } from "../../domain/library/tiers.ts"
 export type { FileRecord } from "../../domain/pack/file-record.ts"
-export type { Asset, FileAsset, Manifest, ModelAsset, SoundAsset, SpriteAsset } from "../../domain/pack/manifest.ts"
+export type {
+  Asset,
+  AtlasAsset,
+  FileAsset,
+  Manifest,
+  ModelAsset,
+  SoundAsset,
+  SpriteAsset
+} from "../../domain/pack/manifest.ts"

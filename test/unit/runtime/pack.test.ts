@@ -255,3 +255,31 @@ describe("a remote ZIP", () => {
     expect(textOf(await pack.bytes("late"))).toBe("late")
   })
 })
+
+describe("a packed sprite", () => {
+  const packWith = (page) => ({
+    "page.png": page,
+    "page.json": "{}",
+    "assets.json": manifestOf([
+      { id: "coin", kind: "sprite", image: "page.png", atlas: "page", files: [] },
+      {
+        id: "page",
+        kind: "atlas",
+        image: "page.png",
+        data: "page.json",
+        files: [recordOf("page.png", page), recordOf("page.json", "{}")]
+      }
+    ])
+  })
+
+  it("preloads and reads as its page, and changes with it", async () => {
+    const site = await serve(packWith("one"))
+    const pack = await open(site.url)
+    await pack.preload(["coin"])
+    expect(site.takePaths()).toEqual(["assets.json", "page.png"])
+    expect(textOf(await pack.bytes("coin"))).toBe("one")
+    expect(site.takePaths()).toEqual([])
+    site.files = packWith("two")
+    expect(await pack.refresh()).toEqual(["coin", "page"])
+  })
+})

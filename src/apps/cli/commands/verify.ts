@@ -1,29 +1,79 @@
 import * as Effect from "effect/Effect"
-import { type FileRecord, totalBytes } from "../../../domain/pack/file-record.ts"
+import { parsePublicKey } from "../../../domain/library/keys.ts"
+import { type Digest, totalBytes } from "../../../domain/pack/file-record.ts"
 import { manifestFiles } from "../../../domain/pack/manifest.ts"
 import { count, showSize } from "../../../domain/text/amounts.ts"
-import { verify } from "../../validator/verify.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail } from "../../failure.ts"
+import { readStored } from "../../files/folders.ts"
+import { isUrl } from "../../validator/locate.ts"
+import { type Verified, verify } from "../../validator/verify.ts"
+import { usageError } from "../arguments.ts"
 import { defineCommand } from "../command.ts"
 import { showPath } from "../output.ts"
 import { describeKinds } from "../summary.ts"
 import { targetOrWorkspace } from "../target.ts"
+import { printableRoot, withUrlsAsNames } from "../url-target.ts"
 
-const describeFiles = (files: readonly FileRecord[]): string =>
-  `${count(files.length, "file")}, ${showSize(totalBytes(files))}`
+const describeFiles = (files: readonly Digest[], noun = "file"): string =>
+  `${count(files.length, noun)}, ${showSize(totalBytes(files))}`
+
+const SIGNATURES = {
+  trusted: "It is signed by a key that was given.",
+  unchecked: "It is signed; --public-key checks by whom.",
+  none: "It is not signed."
+}
+
+const describe = (result: Verified): string => {
+  if (result.kind === "bundle") {
+    return `Verified bundle ${result.bundleHash.slice(0, 12)}: ${describeKinds(result.catalog.assets)} (${describeFiles(result.receipt.files)}).`
+  }
+  const start = `Verified ${isUrl(result.path) ? result.path : showPath(result.path)}`
+  if (result.kind === "pack") {
+    return `${start}: ${describeKinds(result.manifest.assets)} (${describeFiles(manifestFiles(result.manifest))}).`
+  }
+  if (result.kind === "package") {
+    const { name, provides, files } = result.index
+    return `${start}: the package "${name}" with ${count(provides.assets.length, "item")} (${describeFiles(files)}).`
+  }
+  const { assets, packages, serial } = result.catalog
+  const contents = `${count(Object.keys(assets).length, "item")} (${describeFiles(Object.values(packages), "package")})`
+  return `${start}: ${contents}, serial ${serial}. ${SIGNATURES[result.signature]}`
+}
+
+/** The flag holds a key, or the path of a file that does. */
+const publicKeyFrom = Effect.fnUntraced(function* (given: string) {
+  const inline = parsePublicKey(given)
+  if (inline.value) return inline.value
+  const stored = given.includes("-----") ? undefined : yield* readStored(yield* (yield* FileSystem).realPath(given))
+  const { value, diagnostics } = stored ? parsePublicKey(stored) : inline
+  if (value) return value
+  const [{ message, hint }] = diagnostics
+  const isPath = !stored && !given.includes("-----")
+  return yield* fail(
+    ".",
+    usageError(isPath ? "--public-key is neither a file nor an Ed25519 public key." : message, hint)
+  )
+})
 
 export const command = defineCommand({
   usage: [
-    ["<folder or ZIP>", "Checks a pack: its manifest, each file's hash, and what the manifest says of each file."],
+    ["<folder, ZIP or URL>", "Checks a pack: its manifest, each file's hash, and what the manifest says of each file."],
+    ["<library, .ferret file or URL>", "Checks a library's signature, packages, items, references and previews."],
     ["[build directory]", "Checks a workspace's current bundle; by default, that of the workspace that you are in."]
   ],
   arity: [0, 1],
-  flags: {},
-  run: Effect.fnUntraced(function* ([target]) {
-    const { root, warnings, ...result } = yield* verify(yield* targetOrWorkspace(target))
-    const text =
-      result.kind === "pack"
-        ? `Verified ${showPath(result.path)}: ${describeKinds(result.manifest.assets)} (${describeFiles(manifestFiles(result.manifest))}).`
-        : `Verified bundle ${result.bundleHash.slice(0, 12)}: ${describeKinds(result.catalog.assets)} (${describeFiles(result.receipt.files)}).`
-    return { root, warnings, result, text }
+  flags: {
+    "public-key": {
+      type: "list",
+      value: "file or key",
+      help: "A library must be signed by this Ed25519 key, in PEM, hex or base64. May repeat."
+    }
+  },
+  run: Effect.fnUntraced(function* ([target], flags) {
+    const publicKeys = yield* Effect.forEach(flags["public-key"] ?? [], publicKeyFrom)
+    const verified = yield* withUrlsAsNames(verify(yield* targetOrWorkspace(target), { publicKeys }))
+    const { root, warnings, ...result } = verified
+    return { root: printableRoot(root), warnings, result, text: describe(verified) }
   })
 })

@@ -58,8 +58,8 @@ export const isArchiveOfFolder = Effect.fnUntraced(
     const { zipTree } = yield* Effect.promise(() => import("../../validator/tree.ts"))
     const zip = yield* zipTree(path, byteLength, (start, end) => fs.readRange(path, start, end))
     const manifest = yield* readStored(joinPath(parentOf(path), MANIFEST_NAME))
-    if (!manifest || (yield* zip.sizes([MANIFEST_NAME]))[0] !== manifest.length) return false
-    const [{ value: zipped }] = yield* zip.read([MANIFEST_NAME])
+    if (!manifest) return false
+    const [{ value: zipped }] = yield* zip.read([{ path: MANIFEST_NAME, byteLength: manifest.length }])
     return zipped !== undefined && equalBytes(zipped, manifest)
   },
   Effect.orElseSucceed(() => false)

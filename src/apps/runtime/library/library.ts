@@ -104,7 +104,7 @@ export class LibraryOn implements Library {
     trust?.catch(() => {})
     const parse = Effect.fnUntraced(function* (bytes: Uint8Array) {
       const catalog = yield* fromThrowing(() => readCatalog(bytes, url))
-      if (trust) yield* (yield* fromThrowing(() => trust))(catalog, url)
+      if (trust) yield* (yield* fromThrowing(() => trust))(catalog, bytes, url)
       return catalog
     })
     return Effect.flatMap(store.readLatest({ url, parse }), (latest) => fromThrowing(() => editionOf(store, latest)))

@@ -1,10 +1,10 @@
 /** What a client with public keys asks of a catalog. Loaded only by such a client. */
-import { bytesToHex } from "@noble/hashes/utils.js"
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { LibraryCatalog } from "../../../domain/library/catalog.ts"
 import { parsePublicKey } from "../../../domain/library/keys.ts"
-import { distrustOf } from "../../../domain/library/signature.ts"
+import { cutSignature, distrustOf, signedForm } from "../../../domain/library/trust.ts"
 import { decodeUtf8, encodeUtf8 } from "../../../domain/text/encoding.ts"
 import type { Load } from "../promises.ts"
 import type { Shelf } from "../store/shelf.ts"
@@ -35,20 +35,46 @@ const refuseRollback = Effect.fnUntraced(function* (shelf: Shelf, names: string[
   }
 })
 
+/** The host's Ed25519 is several times faster on a large catalog. Plain-http origins and older browsers lack it. */
+const matchesMessage = async (catalog: LibraryCatalog, message: Uint8Array): Promise<boolean> => {
+  try {
+    const { key = "", value = "" } = catalog.signature ?? {}
+    const imported = await crypto.subtle.importKey("raw", hexToBytes(key), "Ed25519", false, ["verify"])
+    return await crypto.subtle.verify("Ed25519", imported, hexToBytes(value), message as BufferSource)
+  } catch {
+    return (await import("../../../domain/library/signature.ts")).signatureMatches(catalog, message)
+  }
+}
+
+const matchesFile = async (catalog: LibraryCatalog, file: Uint8Array): Promise<boolean> => {
+  if (!catalog.signature) return false
+  try {
+    const cut = cutSignature(file, catalog)
+    return (!!cut && (await matchesMessage(catalog, cut))) || (await matchesMessage(catalog, signedForm(catalog)))
+  } catch (cause) {
+    // Nested too deep to write out, which no signed catalog is.
+    if (cause instanceof RangeError) return false
+    throw cause
+  }
+}
+
 /** Throws for a key that cannot be read. */
 export const trusting = (
   publicKeys: readonly (string | Uint8Array)[],
   shelf: Shelf
-): ((catalog: LibraryCatalog, url: string) => Load<void>) => {
+): ((catalog: LibraryCatalog, file: Uint8Array, url: string) => Load<void>) => {
   const keys = publicKeys.map((given) => {
     const { value, diagnostics } = parsePublicKey(given)
     if (value) return value
     throw new AssetError("library.signature", `${diagnostics[0].message} ${diagnostics[0].hint}`)
   })
-  return (catalog, url) =>
-    Effect.suspend(() => {
-      const distrust = distrustOf(catalog, keys, new Date().toISOString())
-      if (distrust) return Effect.fail(new AssetError(`library.${distrust.reason}`, `${url} ${distrust.fault}.`, url))
-      return oneAtATime.withPermit(refuseRollback(shelf, serialNames(catalog, url, keys), catalog.serial, url))
-    })
+  return (catalog, file, url) =>
+    Effect.flatMap(
+      Effect.promise(() => matchesFile(catalog, file)),
+      (matches) => {
+        const distrust = distrustOf(catalog, { keys, matches, now: new Date().toISOString() })
+        if (distrust) return Effect.fail(new AssetError(`library.${distrust.reason}`, `${url} ${distrust.fault}.`, url))
+        return oneAtATime.withPermit(refuseRollback(shelf, serialNames(catalog, url, keys), catalog.serial, url))
+      }
+    )
 }

@@ -111,17 +111,22 @@ export const mainRecordOf = (contents: Contents, id: string, variant: string | u
   return recordOf(contents, chosen.file)
 }
 
+/** A packed sprite has no file of its own, and stands on its page's image. */
+export const recordsOf = (contents: Contents, asset: Asset): readonly FileRecord[] =>
+  asset.kind === "sprite" && asset.files.length === 0 ? [recordOf(contents, asset.image)] : asset.files
+
 export const changedIds = (before: Contents, after: Contents): string[] => {
   // Which models use a shared texture is not in the manifest, so one that changes under its name changes them all.
   const textureChanged = after.manifest.sharedTextures?.some(
     ({ path, sha256 }) => (before.files.get(path)?.sha256 ?? sha256) !== sha256
   )
+  // A page that keeps its name changes its sprites, though their entries stay the same.
+  const stateIn = ({ assets, files }: Contents, id: string): string => {
+    const asset = assets.get(id)
+    return JSON.stringify([asset, asset?.kind === "sprite" && files.get(asset.image)?.sha256])
+  }
   return [...new Map([...before.assets, ...after.assets])]
-    .filter(
-      ([id, { kind }]) =>
-        (textureChanged && kind === "model") ||
-        JSON.stringify(before.assets.get(id)) !== JSON.stringify(after.assets.get(id))
-    )
+    .filter(([id, { kind }]) => (textureChanged && kind === "model") || stateIn(before, id) !== stateIn(after, id))
     .map(([, { id }]) => id)
     .sort()
 }

@@ -13,7 +13,7 @@ import {
   type ReadOptions,
   type Unsubscribe
 } from "../types.ts"
-import { assetOf, changedIds, composed, mainRecordOf, recordOf } from "./contents.ts"
+import { assetOf, changedIds, composed, mainRecordOf, recordOf, recordsOf } from "./contents.ts"
 import { preload } from "./preload.ts"
 import { type Edition, sourceAt } from "./source.ts"
 
@@ -133,9 +133,10 @@ export const openPackOn = async <Assets>(
       const report = rising(onProgress)
       await recovering((from) => {
         const assets = wanted?.map((id) => assetOf(from, id))
-        const records = assets?.flatMap(({ files }) => files) ?? from.files.values()
+        const records = assets?.flatMap((asset) => recordsOf(from, asset)) ?? from.files.values()
         const textures =
-          (assets?.some(({ kind }) => kind !== "sprite" && kind !== "sound") && from.manifest.sharedTextures) || []
+          (assets?.some(({ kind }) => !["sprite", "atlas", "sound"].includes(kind)) && from.manifest.sharedTextures) ||
+          []
         return preload(store, from, { records, textures }, report)
       }, signal)
     },

@@ -20,7 +20,7 @@ export interface Wanted extends Digest {
 export type ReadVerified = (wanted: Wanted, onProgress?: (progress: Progress) => void) => Load<Uint8Array>
 
 /** Room for an error page in place of a small file, so that it can be named as one. */
-const SPARE_BYTES = 256 * 1024
+export const SPARE_BYTES = 256 * 1024
 
 export const looksLikeHtml = (bytes: Uint8Array): boolean =>
   /^\s*<(!doctype html|!--|html|head|body|script)/i.test(new TextDecoder().decode(bytes.subarray(0, 256)))

@@ -1,0 +1,140 @@
+/** Deliveries on a server. The runtime's transport brings retries and ranges; no cache is asked, ours or any other. */
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import { hasTag } from "../../domain/bytes/bytes.ts"
+import { type Diagnostic, error, type Outcome } from "../../domain/diagnostic/diagnostic.ts"
+import { parseJson } from "../../domain/json/stored-file.ts"
+import { CATALOG_NAME } from "../../domain/library/catalog.ts"
+import { MAX_STORED_JSON_BYTES } from "../../domain/limits.ts"
+import { MANIFEST_NAME } from "../../domain/pack/manifest.ts"
+import { Http } from "../../ports/http.ts"
+import { DiagnosticError, type Failure, fail } from "../failure.ts"
+import type { Load } from "../runtime/promises.ts"
+import { type Answer, type Attempt, makeTransport, type Transport } from "../runtime/store/transport.ts"
+import { looksLikeHtml, SPARE_BYTES, webPageError } from "../runtime/store/verified.ts"
+import { AssetError } from "../runtime/types.ts"
+import { MAX_PACKAGE_BYTES, PACKAGE_EXTENSION, type Site } from "./site.ts"
+import { refused, type Sought, sizeFault, type Tree, zipTree } from "./tree.ts"
+
+const FRESH: Attempt = { caches: "revalidate" }
+const CONCURRENCY = 8
+const RETRIES = 4
+/** Files in a row that the server fails to send before the rest are given up, since each takes seconds to fail. */
+const MAX_UNREACHED = 2 * CONCURRENCY
+
+const faultOf = ({ code, message }: AssetError, file?: string): Diagnostic =>
+  error(code === "load.network" || code === "load.refused" ? "output.unreachable" : "output.integrity", message, {
+    file
+  })
+
+const orFail = <A>(root: string, load: Load<A>): Effect.Effect<A, Failure> =>
+  Effect.mapError(load, (cause) => new DiagnosticError({ root, diagnostics: [faultOf(cause)] }))
+
+/** A pack may hold a web page of its own, but that one has the size of its record. */
+const download = (transport: Transport, url: string, maxBytes: number, byteLength?: number): Load<Answer> =>
+  Effect.flatMap(transport.whole(url, maxBytes, FRESH), (answer) =>
+    answer.bytes.length !== byteLength && looksLikeHtml(answer.bytes)
+      ? Effect.fail(webPageError(url))
+      : Effect.succeed(answer)
+  )
+
+const urlIn = (folder: string, path: string): string =>
+  new URL(path.split("/").map(encodeURIComponent).join("/"), folder).href
+
+const folderAt = (transport: Transport, folder: string): Tree => {
+  let unreached = 0
+  const readOne = (file: Sought): Effect.Effect<Outcome<Uint8Array>> =>
+    Effect.suspend(() => {
+      const { path, byteLength } = file
+      const maxBytes = byteLength === undefined ? MAX_STORED_JSON_BYTES : byteLength + SPARE_BYTES
+      if (unreached >= MAX_UNREACHED) {
+        const cause = new AssetError(
+          "load.network",
+          "The file was not checked, since the server has stopped answering."
+        )
+        return Effect.succeed(refused([faultOf(cause, path)]))
+      }
+      return Effect.match(download(transport, urlIn(folder, path), maxBytes, byteLength), {
+        onFailure: (cause) => {
+          if (cause.code === "load.network") unreached++
+          return refused([faultOf(cause, path)])
+        },
+        onSuccess: ({ bytes }) => {
+          unreached = 0
+          const faults = sizeFault(file, bytes.length)
+          return faults.length > 0 ? refused(faults) : { value: bytes, diagnostics: [] }
+        }
+      })
+    })
+  return { read: (files) => Effect.forEach(files, readOne, { concurrency: CONCURRENCY }) }
+}
+
+/** The manifest or the catalog has been read already, perhaps under another name, with a query, or by a redirect. */
+const pointerSite = (transport: Transport, kind: "pack" | "library", { url, bytes }: Answer): Site => {
+  const path = new URL("./", url).href
+  const name = kind === "pack" ? MANIFEST_NAME : CATALOG_NAME
+  const rest = folderAt(transport, path)
+  const tree: Tree = {
+    read: (files) => (files[0]?.path === name ? Effect.succeed([{ value: bytes, diagnostics: [] }]) : rest.read(files))
+  }
+  const place = { path, root: path, name: "" }
+  if (kind === "pack") return { ...place, kind, tree: Effect.succeed(tree) }
+  const treeAt = (base: string): Effect.Effect<Tree, Failure> => {
+    const folder = URL.canParse(base, url) ? new URL(base || "./", url) : undefined
+    if (!folder?.protocol.startsWith("http")) {
+      return fail(path, error("output.integrity", `The base "${base}" is not on a server.`, { file: name }))
+    }
+    folder.pathname = folder.pathname.replace(/\/?$/, "/")
+    return Effect.succeed(folderAt(transport, folder.href))
+  }
+  return { ...place, kind, tree, treeAt }
+}
+
+const remoteZip = Effect.fnUntraced(function* (transport: Transport, url: string) {
+  const range = (start: number, end: number) => orFail(url, transport.range(url, start, end, FRESH))
+  const byteLength = yield* orFail(url, transport.lengthOf(url, FRESH))
+  const head = yield* range(0, Math.min(byteLength, 256))
+  if (!hasTag(head, 0, "PK") && looksLikeHtml(head)) return yield* fail(url, faultOf(webPageError(url)))
+  return yield* zipTree(url, byteLength, range)
+})
+
+export const remoteSite = Effect.fnUntraced(function* (target: string): Effect.fn.Return<Site, Failure> {
+  const http = Option.getOrUndefined(yield* Effect.serviceOption(Http))
+  if (!http) {
+    return yield* fail(
+      target,
+      error("output.unreachable", "A URL needs the Http port.", { hint: "Provide fetchHttpLayer()." })
+    )
+  }
+  if (!URL.canParse(target)) return yield* fail(target, error("output.unreachable", `"${target}" is not a valid URL.`))
+  const transport = makeTransport(http, { concurrency: CONCURRENCY, retries: RETRIES, disk: undefined })
+  const location = new URL(target)
+  location.hash = ""
+  const { href: path, pathname } = location
+  const place = { path, root: new URL("./", path).href, name: pathname.slice(pathname.lastIndexOf("/") + 1) }
+  const readPointer = (url: string): Load<Answer> => download(transport, url, MAX_STORED_JSON_BYTES)
+
+  if (/\.zip$/i.test(pathname)) return { ...place, kind: "pack", tree: remoteZip(transport, path) }
+  if (PACKAGE_EXTENSION.test(pathname)) {
+    const bytes = Effect.map(download(transport, path, MAX_PACKAGE_BYTES), (answer) => answer.bytes)
+    return { ...place, kind: "package", bytes: orFail(path, bytes) }
+  }
+  if (/\.json$/i.test(pathname)) {
+    const answer = yield* orFail(place.root, readPointer(path))
+    const isCatalog = place.name === CATALOG_NAME || (parseJson(answer.bytes) as { packages?: unknown })?.packages
+    return pointerSite(transport, isCatalog ? "library" : "pack", answer)
+  }
+
+  const faults: Diagnostic[] = []
+  for (const [kind, name] of [
+    ["pack", MANIFEST_NAME],
+    ["library", CATALOG_NAME]
+  ] as const) {
+    location.pathname = pathname.replace(/\/?$/, `/${name}`)
+    const answer = yield* Effect.catch(readPointer(location.href), Effect.succeed)
+    if (!(answer instanceof AssetError)) return pointerSite(transport, kind, answer)
+    faults.push(faultOf(answer, name))
+    if (answer.code === "load.network") break
+  }
+  return yield* fail(new URL("./", location).href, ...faults)
+})
