@@ -55,9 +55,9 @@ const claimsOf = <A>({ value, diagnostics }: Outcome<A>, claims: (value: A) => C
 })
 
 /** Parses a model whose every URI leads to a file of the pack. */
-const parseWithin = (pack: PackFacts | undefined, path: string, bytes: Uint8Array): Outcome<GltfFile> => {
+const parseWithin = (pack: PackFacts, path: string, bytes: Uint8Array): Outcome<GltfFile> => {
   const parsed = parseGltf(bytes)
-  if (!parsed.value || !pack) return parsed
+  if (!parsed.value) return parsed
   const { value: needed = [], diagnostics } = listDependencies(parsed.value, path)
   const lacking = needed
     .filter((file) => !pack.paths.has(file.path))
@@ -65,7 +65,7 @@ const parseWithin = (pack: PackFacts | undefined, path: string, bytes: Uint8Arra
   return outcome(parsed.value, [...diagnostics, ...lacking])
 }
 
-const modelClaims = (asset: ModelAsset, bytes: Uint8Array, pack: PackFacts | undefined): Outcome<Claim[]> =>
+const modelClaims = (asset: ModelAsset, bytes: Uint8Array, pack: PackFacts): Outcome<Claim[]> =>
   claimsOf(parseWithin(pack, asset.model, bytes), ({ json }) => {
     const { clips, requiredExtensions } = describeModel(json)
     const names: Claim = ["the clips", asset.clips.map(({ name }) => name), clips.map(({ name }) => name)]
@@ -117,10 +117,10 @@ const sheetClaims = (asset: AtlasAsset, bytes: Uint8Array, pack: PackFacts): Out
   ])
 }
 
-const claimsAbout = (asset: Asset, path: string, bytes: Uint8Array, pack: PackFacts | undefined): Outcome<Claim[]> => {
+const claimsAbout = (asset: Asset, path: string, bytes: Uint8Array, pack: PackFacts): Outcome<Claim[]> => {
   if (asset.kind === "model" && path === asset.model) return modelClaims(asset, bytes, pack)
   if (asset.kind === "sound") return soundClaims(asset, path, bytes)
-  if (asset.kind === "atlas" && path === asset.data && pack) return sheetClaims(asset, bytes, pack)
+  if (asset.kind === "atlas" && path === asset.data) return sheetClaims(asset, bytes, pack)
   if ((asset.kind !== "sprite" && asset.kind !== "atlas") || path !== asset.image) return { value: [], diagnostics: [] }
   return claimsOf(inspectImage(bytes), ({ width, height }) => [
     ["the width", asset.width, width],
@@ -128,8 +128,8 @@ const claimsAbout = (asset: Asset, path: string, bytes: Uint8Array, pack: PackFa
   ])
 }
 
-/** For one of the asset's files. Without `pack`, what it says of other assets and files goes unchecked. */
-export const untruths = (asset: Asset, path: string, bytes: Uint8Array, pack?: PackFacts): Diagnostic[] => {
+/** For one of the asset's files. */
+export const untruths = (asset: Asset, path: string, bytes: Uint8Array, pack: PackFacts): Diagnostic[] => {
   const { value: claims, diagnostics } = claimsAbout(asset, path, bytes, pack)
   if (!claims) {
     const errors = diagnostics.filter(({ severity }) => severity === "error")
