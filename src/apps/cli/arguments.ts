@@ -18,7 +18,7 @@ export interface Arguments {
 const readValue = (name: string, { type }: Flag, text: string | undefined): Outcome<unknown> => {
   const fault = (message: string, hint?: string) => outcome(undefined, [usageError(`--${name} ${message}.`, hint)])
   if (type === "switch") return text === undefined ? outcome(true) : fault("takes no value")
-  if (text === undefined || text === "" || text.startsWith("--")) return fault("needs a value")
+  if (text === undefined || text === "" || /^--[a-z]/.test(text)) return fault("needs a value")
   if (type === "number")
     return Number.isFinite(Number(text)) ? outcome(Number(text)) : fault(`takes a number, not "${text}"`)
   if (typeof type === "string" || type.includes(text)) return outcome(text)

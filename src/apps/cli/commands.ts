@@ -12,7 +12,10 @@ export const COMMANDS: ReadonlyMap<string, Listed> = new Map(
   Object.entries<Listed>({
     build: { summary: "Build a folder or a workspace into verified packs", load: () => import("./commands/build.ts") },
     check: { summary: "Read and check the sources, and write nothing", load: () => import("./commands/check.ts") },
-    verify: { summary: "Check a finished bundle, pack or ZIP", load: () => import("./commands/verify.ts") },
+    verify: {
+      summary: "Check a bundle, a pack or a library, on disk or at a URL",
+      load: () => import("./commands/verify.ts")
+    },
     init: {
       summary: "Start a folder with a model, a sprite and a sound as text",
       load: () => import("./commands/init.ts")

@@ -1,17 +1,16 @@
-/** The script of a worker thread: one task in, one result out. A defect ends the thread, and its task runs elsewhere. */
+/** The script of a worker thread: one task in, one result out. */
 import { parentPort } from "node:worker_threads"
 import * as Effect from "effect/Effect"
 import { makeEncoder } from "../../adapters/codecs/encoder.ts"
 import { Encoder } from "../../ports/encoder.ts"
 import type { Task } from "../../ports/executor.ts"
-import { perform } from "../pipeline/jobs/perform.ts"
+import { type Reply, serveTask } from "../worker/serve.ts"
 
 const encoder = makeEncoder()
 
-parentPort?.on("message", async (task: Task) => {
-  const result = await Effect.runPromise(Effect.provideService(perform(task), Encoder, encoder))
-  // Copied first, since an output may be a view of a codec's whole memory.
-  const outputs = result.outputs.map((output) => (typeof output === "number" ? output : new Uint8Array(output)))
-  const buffers = outputs.flatMap((output) => (typeof output === "number" ? [] : [output.buffer]))
-  parentPort?.postMessage({ ...result, outputs }, buffers)
-})
+/** After a defect the codecs cannot be trusted, so this thread ends, and its task runs elsewhere. */
+const reply: Reply = (result, transfer) => (result ? parentPort?.postMessage(result, transfer) : process.exit(1))
+
+parentPort?.on("message", (task: Task) =>
+  Effect.runFork(Effect.provideService(serveTask(task, reply), Encoder, encoder))
+)

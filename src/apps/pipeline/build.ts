@@ -8,7 +8,7 @@ import type { Failure, Reported } from "../failure.ts"
 import { openCache } from "./checked-cache.ts"
 import { type Contents, makeContents, type Step } from "./contents.ts"
 import { type JobCounts, makeRunner, type Runner } from "./jobs/runner.ts"
-import { type Memo, openMemo } from "./memo.ts"
+import { type Memo, openMemo, type StoredTable } from "./memo.ts"
 import { type Listing, makeListing } from "./sources/listing.ts"
 import { makeSources, type Sources } from "./sources/sources.ts"
 
@@ -34,16 +34,18 @@ export interface BuildScope {
   /** Tells this build from others of the same sources, so that each keeps a memo of its own. */
   readonly purpose: string
   readonly cache: "read" | "write"
+  /** The memo's table of files, where the caller has read it already. */
+  readonly storedFiles?: StoredTable<string>
 }
 
 /** Runs `work`, releases the locks that it took, and keeps what it learned for the next build. */
 export const withBuild = <A extends { readonly warnings: readonly Diagnostic[] }>(
-  { root, purpose, cache: access }: BuildScope,
+  { root, purpose, cache: access, storedFiles }: BuildScope,
   work: (build: Build) => Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
 ): Step<A & BuildReport> =>
   Effect.gen(function* () {
     const cache = yield* openCache(access)
-    const memo = yield* openMemo(cache, [root, purpose])
+    const memo = yield* openMemo(cache, [root, purpose], storedFiles)
     const contents = makeContents(root, cache)
     const listing = makeListing(root)
     const sources = makeSources(root, listing, memo, contents)

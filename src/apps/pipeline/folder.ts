@@ -3,23 +3,29 @@ import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../domain/diagnostic/diagnostic.ts"
 import { type FolderOptions, type FolderSelection, folderOptionFaults } from "../../domain/folder/options.ts"
 import { globsFromFlag, isHidden, unmatchedGlob } from "../../domain/folder/selection.ts"
+import { parseJson } from "../../domain/json/stored-file.ts"
 import { totalBytes } from "../../domain/pack/file-record.ts"
 import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
 import { packFolders, placeByPath } from "../../domain/pack/place-by-path.ts"
 import { packSettings } from "../../domain/pack/settings.ts"
 import { coversFolder, matchAny } from "../../domain/path/glob.ts"
 import { joinPath, pathWithin } from "../../domain/path/path.ts"
+import { Encoder } from "../../ports/encoder.ts"
 import { FileSystem } from "../../ports/file-system.ts"
+import { isStockEncoder } from "../../ports/stock-encoder.ts"
 import { fail, stopOnErrors } from "../failure.ts"
 import { type Build, type BuildReport, withBuild } from "./build.ts"
 import { type CheckResult, sourceHashOf } from "./check.ts"
+import { openCache } from "./checked-cache.ts"
 import type { Step } from "./contents.ts"
+import { readTable } from "./memo.ts"
 import { gatherAssets } from "./products/by-path.ts"
 import { planPack } from "./products/for-pack.ts"
 import { refuseWorkspaceOutput } from "./publish/claim.ts"
 import { lockOutput } from "./publish/files.ts"
 import { type FolderChanges, publishFolder } from "./publish/folder.ts"
 import { packFiles } from "./publish/game-pack.ts"
+import { noteSettled, settledResult } from "./settled.ts"
 import { scan } from "./sources/scan.ts"
 
 export interface FolderBuild extends BuildReport, FolderChanges {
@@ -87,8 +93,11 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
     const archiveName = `${options.name ?? "assets"}.zip`
     const [existed] = yield* fs.statMany([directory])
 
+    // No stamp covers the version of FFmpeg, or of a caller's own encoder.
+    const repeatable = settings.oggEncoder !== "ffmpeg" && isStockEncoder(yield* Encoder)
+    const request = repeatable ? { ...options, ...settings } : null
+
     const work = Effect.fnUntraced(function* (build: Build) {
-      yield* lockOutput(directory)
       const { assets, skipped, warnings } = yield* gatherFolder(
         build,
         options,
@@ -112,18 +121,29 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
         const message = `"${intruder.path}" would be written into the source folder.`
         return yield* fail(root, error("cli.arguments", message, { hint: "Choose another output folder." }))
       }
-      return {
-        ...(yield* publishFolder(build, directory, files)),
+      const { keptOld, ...changes } = yield* publishFolder(build, directory, files)
+      const result = {
         directory,
         manifestPath: joinPath(directory, MANIFEST_NAME),
         archivePath: settings.archive ? joinPath(directory, archiveName) : null,
-        manifest,
         byteLength: totalBytes(files.assets),
         skipped,
         warnings: all
       }
+      if (!keptOld && request) noteSettled(build, request, result)
+      return { ...result, ...changes, manifest }
     })
-    return yield* withBuild({ root, purpose: directory, cache: "write" }, work).pipe(
+
+    const whileLocked = Effect.gen(function* () {
+      yield* lockOutput(directory)
+      const storedFiles = yield* readTable<string>(yield* openCache("read"), [root, directory], "files")
+      const last = yield* settledResult<Omit<FolderBuild, "manifest" | keyof FolderChanges>>(storedFiles, request)
+      if (!last) return yield* withBuild({ root, purpose: directory, cache: "write", storedFiles }, work)
+      const [bytes] = yield* fs.readMany([last.manifestPath])
+      return { ...last, written: 0, removed: 0, manifest: parseJson(bytes) as Manifest }
+    })
+    return yield* whileLocked.pipe(
+      Effect.scoped,
       Effect.onError(() => Effect.ignore(fs.removeEmptyFolders(existed ? [] : [directory])))
     )
   })

@@ -20,7 +20,16 @@ export interface SurveyOptions {
   readonly onRead?: (digest: Digest, bytes: Uint8Array) => void
 }
 
-type Remembered = readonly [stamp: string, sha256: string, lfsPointer?: 1]
+/** The memo's mark for a file is its SHA-256, one character for whether it is an LFS pointer, and its stamp, if any. */
+const STAMP_AT = 65
+const POINTER = "!"
+
+export const hashIn = (mark: string): string => mark.slice(0, STAMP_AT - 1)
+
+export const isUnstamped = (mark: string): boolean => mark.length === STAMP_AT
+
+export const isCurrent = (mark: string, stamp: string | undefined): boolean =>
+  stamp !== undefined && mark.length === STAMP_AT + stamp.length && mark.endsWith(stamp)
 
 /**
  * Digests files, reading only those whose stamp the memo has not seen. The stamp is taken before the read, so an
@@ -36,9 +45,14 @@ export const survey = Effect.fnUntraced(function* (
   const found = stats.map((stat, at): Found | undefined => {
     if (stat?.kind !== "file" || stat.byteLength > maxBytes) return stat
     const { byteLength, stamp } = stat
-    const known = memo.get(paths[at]) as Remembered | undefined
-    if (known && known[0] === stamp) {
-      return { kind: "file", byteLength, digest: { sha256: known[1], byteLength }, lfsPointer: known[2] === 1 }
+    const mark = memo.files.get(paths[at])
+    if (mark && isCurrent(mark, stamp)) {
+      return {
+        kind: "file",
+        byteLength,
+        digest: { sha256: hashIn(mark), byteLength },
+        lfsPointer: mark[STAMP_AT - 1] === POINTER
+      }
     }
     unread.push({ at, path: paths[at], byteLength, stamp })
     return undefined
@@ -52,7 +66,7 @@ export const survey = Effect.fnUntraced(function* (
     const digest = digests[index]
     const lfsPointer = pointers.has(digest.sha256)
     found[at] = { kind: "file", byteLength: digest.byteLength, digest, lfsPointer }
-    if (stamp !== undefined) memo.set(path, lfsPointer ? [stamp, digest.sha256, 1] : [stamp, digest.sha256])
+    memo.files.set(path, digest.sha256 + (lfsPointer ? POINTER : " ") + (stamp ?? ""))
   }
   return found
 })

@@ -3,12 +3,13 @@
  * replaced or removed unless the ledger names it. A path enters the ledger before its file is written, so whatever
  * a killed build leaves behind is known to the next one.
  */
-import { canonicalJson } from "../json/canonical.ts"
+
 import { parseJson } from "../json/stored-file.ts"
 import type { FileRecord } from "../pack/file-record.ts"
 import { MANIFEST_FORMAT } from "../pack/manifest.ts"
 import { hasContentHash } from "../pack/place-by-path.ts"
 import { unsafePathReason } from "../path/safe-path.ts"
+import { encodeUtf8 } from "../text/encoding.ts"
 
 export const LEDGER_NAME = ".ashfox-owned.json"
 const FORMAT = "ashfox-owned"
@@ -26,13 +27,18 @@ export const parseLedger = (bytes: Uint8Array): Ledger | undefined => {
   return new Map(Object.entries(files).filter(([path, hashes]) => Array.isArray(hashes) && !unsafePathReason(path)))
 }
 
-export const encodeLedger = (ledger: Ledger): Uint8Array =>
-  canonicalJson({ format: FORMAT, version: 1, files: Object.fromEntries(ledger) })
+/** Canonical JSON, written directly: an object with a key for each of 100,000 files is slow to build. */
+export const encodeLedger = (ledger: Ledger): Uint8Array => {
+  const files = [...ledger.keys()].sort().map((path) => `${JSON.stringify(path)}:${JSON.stringify(ledger.get(path))}`)
+  return encodeUtf8(`{"files":{${files.join(",")}},"format":"${FORMAT}","version":1}\n`)
+}
+
+const NO_HASHES: readonly string[] = []
 
 export const withFiles = (ledger: Ledger, files: readonly FileRecord[]): Ledger => {
   const grown = new Map(ledger)
   for (const { path, sha256 } of files) {
-    const known = grown.get(path) ?? []
+    const known = grown.get(path) ?? NO_HASHES
     grown.set(path, hasContentHash(path, sha256) || known.includes(sha256) ? known : [...known, sha256])
   }
   return grown

@@ -1,8 +1,22 @@
 import { encodeUtf8 } from "../text/encoding.ts"
 
-/** Written out, because `JSON.stringify` puts keys such as `"10"` and `"9"` in numeric order. */
-export const canonicalText = (value: unknown): string => {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null"
+/** Whether `JSON.stringify` would meet every object's keys in sorted order. It is several times faster than we are. */
+const isInOrder = (value: unknown): boolean => {
+  if (typeof value !== "object" || value === null) return true
+  if (Array.isArray(value)) return value.every(isInOrder)
+  let last = ""
+  for (const key in value) {
+    if (key < last || !isInOrder((value as Record<string, unknown>)[key])) return false
+    last = key
+  }
+  return true
+}
+
+/** Sorting the keys of a copy would not do: engines list keys such as `"10"` and `"9"` in numeric order. */
+export const canonicalText = (value: unknown): string =>
+  isInOrder(value) ? (JSON.stringify(value) ?? "null") : writeSorted(value as object)
+
+const writeSorted = (value: object): string => {
   if (Array.isArray(value)) return `[${value.map(canonicalText).join(",")}]`
   let text = ""
   for (const key of Object.keys(value).sort()) {

@@ -9,7 +9,7 @@ export interface FileRecord extends Digest {
   readonly path: string
 }
 
-export const recordAt = (path: string, { sha256, byteLength }: Digest): FileRecord => ({ path, sha256, byteLength })
+export const recordAt = (path: string, { sha256, byteLength }: Digest): FileRecord => ({ byteLength, path, sha256 })
 
 export const underFolder = (folder: string, files: readonly FileRecord[]): FileRecord[] =>
   files.map((file) => recordAt(`${folder}/${file.path}`, file))

@@ -46,13 +46,14 @@ export interface CommonFiles {
 /** Only a loop gets the later fields, because a strict 1.0.0 reader rejects keys that it does not know. */
 const describeVariant = (variant: SoundVariant, file: string): SoundAssetVariant => {
   const { id, frames, sampleRate, channels, loop } = variant
-  const plain = { id, file, durationSeconds: frames / sampleRate, sampleRate, channels }
+  const plain = { channels, durationSeconds: frames / sampleRate, file, id, sampleRate }
   if (!loop) return plain
   const { startFrame, endFrame } = loop
   const playback = { kind: "loop", startFrame, endFrame } as const
   return { ...plain, frames, playback, loopStartSample: startFrame, loopEndSample: endFrame }
 }
 
+/** The commonest kinds have their keys in sorted order, which `canonicalText` writes fastest. */
 const describeAsset = ({ id, product, paths }: Placement, settings: PackSettings): Asset => {
   const files = sortBy(
     filesOf(product).map(({ file }, at) => recordAt(paths[at], file)),
@@ -67,11 +68,11 @@ const describeAsset = ({ id, product, paths }: Placement, settings: PackSettings
     case "sprite": {
       const { kind, width, height } = product
       const { pixelsPerUnit, spriteFilter: filter } = settings
-      return { id, kind, files, image: paths[0], width, height, pixelsPerUnit, filter }
+      return { files, filter, height, id, image: paths[0], kind, pixelsPerUnit, width }
     }
     case "sound": {
       const variants = product.variants.map((variant, at) => describeVariant(variant, paths[at]))
-      return { id, kind: "sound", files, codec: product.variants[0].codec, variants }
+      return { codec: product.variants[0].codec, files, id, kind: "sound", variants }
     }
     case "file":
       return { id, kind: "file", files, file: paths[0] }

@@ -23,6 +23,7 @@ const MAX_EXTENSION_LENGTH = 16
 const tagOf = (text: string): string => crc32(encodeUtf8(text)).toString(16).padStart(8, "0")
 
 const safeSegment = (segment: string): string => {
+  if (/^\w{1,80}$/.test(segment) && !isDeviceName(segment)) return segment
   const unaccented = /^[ -~]*$/.test(segment) ? segment : segment.normalize("NFD").replace(/[\u0300-\u036f]/g, "")
   const plain = unaccented.replace(/[^\w.-]+/g, "-").replace(/^[.-]+|[.-]+$/g, "")
   // Where words were lost, as in Chinese, a tag keeps different names apart.

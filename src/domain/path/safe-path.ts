@@ -1,7 +1,7 @@
 /** The rule for paths that Ashfox writes: each must mean one and the same file on Linux, macOS and Windows. */
 
 /** Leaves room for a folder in front before Windows' limit of 260. */
-export const MAX_PATH_LENGTH = 240
+const MAX_PATH_LENGTH = 240
 
 const DEVICE_NAME = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)/i
 
@@ -15,8 +15,12 @@ const segmentProblem = (segment: string): string | undefined => {
   return undefined
 }
 
+/** Nearly every path, in one step: a build asks this of each of its files. */
+const PLAINLY_SAFE = /^(?:(?!con|prn|aux|nul|com\d|lpt\d)[\w.-]*[\w-](?:\/(?!$)|$))+$/i
+
 /** Why `path` is not safe, worded to follow the path in a sentence, or nothing if it is. */
 export const unsafePathReason = (path: string): string | undefined => {
+  if (path.length <= MAX_PATH_LENGTH && PLAINLY_SAFE.test(path)) return undefined
   if (path === "") return "is empty"
   if (path.startsWith("/") || /^[a-z]:[\\/]/i.test(path)) return "is absolute"
   if (path.length > MAX_PATH_LENGTH) return `is longer than ${MAX_PATH_LENGTH} characters`

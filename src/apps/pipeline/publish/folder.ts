@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
 import { interimCopy, interimManifest } from "../../../domain/folder/interim.ts"
-import { withFiles } from "../../../domain/folder/ledger.ts"
+import { LEDGER_NAME, withFiles } from "../../../domain/folder/ledger.ts"
 import { sameDigest } from "../../../domain/pack/file-record.ts"
 import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
 import { hasContentHash } from "../../../domain/pack/place-by-path.ts"
@@ -28,6 +28,11 @@ export interface FolderChanges {
   readonly removed: number
 }
 
+export interface Published extends FolderChanges {
+  /** Whether files of the build before are still there, for the next build to remove. */
+  readonly keptOld: boolean
+}
+
 const inTheWay = (file: string): Diagnostic =>
   error("output.unowned", "The pack needs this path, but Ashfox did not write what lies there.", {
     file,
@@ -37,7 +42,7 @@ const inTheWay = (file: string): Diagnostic =>
 const isHashed = ({ path, sha256 }: PlannedFile): boolean => hasContentHash(path, sha256)
 
 /** `out` must be locked. */
-export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step<FolderChanges> = Effect.fnUntraced(
+export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step<Published> = Effect.fnUntraced(
   function* (build, out, { manifest, assets, archive }) {
     const fs = yield* FileSystem
     const { ledger, claimed, save, restore } = yield* readOwnership(out)
@@ -94,11 +99,21 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
     yield* Effect.uninterruptible(Effect.andThen(bridge, fs.renameMany(moves)))
 
     // With the last manifest damaged, nobody knows which of the old files players still ask for.
-    if (!published && ledger.size > 0) return { written: due.length, removed: 0 }
-    const stillOurs = [...previous.filter(({ path }) => journal.has(path)), ...ours]
+    if (!published && ledger.size > 0) return { written: due.length, removed: 0, keptOld: true }
+    // The memo knows them only under their staged names so far.
+    yield* surveyIn(build, out, staged)
     const keep = new Set([...previous, ...wanted].map(({ path }) => path))
     const removed = yield* removeOldFiles(out, journal, keep)
-    yield* save(withFiles(new Map(), [...new Map(stillOurs.map((file) => [file.path, file])).values()]))
-    return { written: due.length, removed: removed.filter((path) => ledger.has(path)).length }
+    // Where no file left and none changed under its name, the journal is already the new ledger.
+    if (due.length === 0 || staged.length > 1 || [...journal.keys()].some((path) => !keep.has(path))) {
+      const stillOurs = [...previous.filter(({ path }) => journal.has(path)), ...ours]
+      yield* save(withFiles(new Map(), [...new Map(stillOurs.map((file) => [file.path, file])).values()]))
+    }
+    yield* surveyIn(build, out, [{ path: LEDGER_NAME }])
+    return {
+      written: due.length,
+      removed: removed.filter((path) => ledger.has(path)).length,
+      keptOld: keep.size > wanted.length
+    }
   }
 )

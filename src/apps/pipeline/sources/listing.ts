@@ -4,9 +4,10 @@
  */
 import * as Effect from "effect/Effect"
 import { foldPath } from "../../../domain/path/collisions.ts"
+import { aliasOf } from "../../../domain/path/logical.ts"
 import { foldersAbove, joinPath, nameOf } from "../../../domain/path/path.ts"
 import { didYouMean } from "../../../domain/text/nearest.ts"
-import { type EntryKind, FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import { type EntryKind, FileSystem, type FileSystemError, type FolderEntry } from "../../../ports/file-system.ts"
 
 export interface Entry {
   readonly kind: EntryKind
@@ -23,10 +24,12 @@ export interface Absence {
   readonly hint?: string
 }
 
-/** Paths here are relative to the root, in NFC. */
+/** Paths here are logical or relative to the root, in NFC. */
 export interface Listing {
   /** Lists these folders, whose parents must be listed already, and gives their entries by name. */
   readonly list: (folders: readonly string[]) => Io<ReadonlyMap<string, Entry>[]>
+  /** Each folder listed so far, by its absolute path, with what the disk gave. */
+  readonly seen: ReadonlyMap<string, readonly FolderEntry[]>
   /** The plain file at each path, or why there is none. */
   readonly locate: (paths: readonly string[]) => Io<(Entry | Absence)[]>
 }
@@ -45,18 +48,36 @@ export const NOT_UTF8: Absence = {
   hint: "Rename it. A ZIP that was made on Windows often unpacks to such names."
 }
 
+const noRoot = (alias: string): Absence => ({
+  code: "source.root",
+  reason: `lies in ${alias}, and no folder that exists is set for that`,
+  hint: `Give --${alias.slice(1)} <folder>, or set "${alias.slice(1)}" in the workspace.`
+})
+
 const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")))
 
 export const makeListing = (root: string): Listing => {
   const folders = new Map<string, Map<string, Entry>>()
-  const entryAt = (path: string): Entry | undefined =>
-    path === "" ? { kind: "folder", physical: root, twin: false } : folders.get(folderOf(path))?.get(nameOf(path))
+  /** The root, and each alias that is mounted. The filesystem takes a logical path as it is. */
+  const tops = new Map<string, Entry>([["", { kind: "folder", physical: root, twin: false }]])
+  const seen = new Map<string, readonly FolderEntry[]>()
+  const entryAt = (path: string): Entry | undefined => tops.get(path) ?? folders.get(folderOf(path))?.get(nameOf(path))
+
+  const findAliases = Effect.fnUntraced(function* () {
+    const fs = yield* FileSystem
+    for (const alias of fs.aliases?.filter((name) => !tops.has(name)) ?? []) {
+      const [stat] = yield* fs.statMany([alias])
+      tops.set(alias, { kind: stat?.kind === "folder" ? "folder" : "other", physical: alias, twin: false })
+    }
+  })
 
   const list: Listing["list"] = Effect.fnUntraced(function* (wanted) {
+    yield* findAliases()
     const fresh = wanted.filter((folder) => !folders.has(folder) && entryAt(folder)?.kind === "folder")
     const places = fresh.map((folder) => (entryAt(folder) as Entry).physical)
     const listings = fresh.length === 0 ? [] : yield* (yield* FileSystem).listMany(places)
     for (const [at, listing] of listings.entries()) {
+      seen.set(places[at], listing)
       const entries = new Map<string, Entry>()
       for (const { name, kind } of listing) {
         const composed = name.normalize("NFC")
@@ -82,6 +103,7 @@ export const makeListing = (root: string): Listing => {
   const find = (path: string): Entry | Absence => {
     for (const step of [...foldersAbove(path), path]) {
       const entry = entryAt(step)
+      if (aliasOf(step) === step && entry?.kind !== "folder") return noRoot(step)
       if (!entry) return absent(step)
       if (entry.kind === "link") {
         const reason = step === path ? "is a symbolic link" : `lies behind the symbolic link "${step}"`
@@ -97,9 +119,11 @@ export const makeListing = (root: string): Listing => {
   }
 
   const locate: Listing["locate"] = Effect.fnUntraced(function* (paths) {
+    yield* findAliases()
     const byDepth: Set<string>[] = []
     for (const folder of new Set(paths.map(folderOf))) {
-      for (const [depth, above] of (folder === "" ? [""] : ["", ...foldersAbove(folder), folder]).entries()) {
+      const steps = folder === "" ? [""] : ["", ...foldersAbove(folder), folder]
+      for (const [depth, above] of steps.slice(tops.has(steps[1]) ? 1 : 0).entries()) {
         byDepth[depth] = (byDepth[depth] ?? new Set()).add(above)
       }
     }
@@ -107,5 +131,5 @@ export const makeListing = (root: string): Listing => {
     return paths.map(find)
   })
 
-  return { list, locate }
+  return { list, seen, locate }
 }
