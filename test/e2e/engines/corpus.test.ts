@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import { beforeAll, expect, it } from "vitest"
 import { independentReader } from "../../support/gltf-check.ts"
 import { corpusPath, describeWith } from "../../support/needs.ts"
-import { buildPack, forEachEngine } from "./harness.ts"
+import { buildPack, colorError, forEachEngine, mismatch } from "./harness.ts"
 
 const FILES = {
   "knight.glb": "characters/kaykit-adventurers/Knight.glb",
@@ -27,37 +27,44 @@ const keyPose = async (id: string, clipName: string, nodeName: string) => {
   return { time, position: node.getWorldTranslation() }
 }
 
-/** The share of the drawn pixels that only one of two silhouettes covers. */
-const mismatch = (a: string, b: string) =>
-  [...a].filter((mark, at) => mark !== b[at]).length / [...a].filter((mark) => mark === "1").length
-
 describeWith(["chromium", "corpus"], "real assets in an engine", () => {
-  let characters, game
+  let characters, optimized, game
   const silhouettes = {}
   beforeAll(async () => {
     const sources = Object.entries(FILES).map(([id, path]) => [id, readFileSync(corpusPath(path))])
-    ;[characters, game] = await Promise.all([buildPack(Object.fromEntries(sources)), buildPack(corpusPath("game"))])
+    ;[characters, optimized, game] = await Promise.all([
+      buildPack(Object.fromEntries(sources)),
+      buildPack(Object.fromEntries(sources), "--encoding", "optimized", "--textures", "webp", "--share-textures"),
+      buildPack(corpusPath("game"))
+    ])
   })
 
   forEachEngine(({ run, publish }) => {
     it.each([
       { id: "knight.glb", clip: "Running_A", bone: "handslot.r", units: 4 },
       { id: "fox.glb", clip: "Walk", bone: "b_RightHand_08", units: 200 }
-    ])("poses $id as its file says, and draws it as the other engines do", async (given) => {
-      publish(characters)
+    ])("poses $id as its file says, and draws it as the other engines do, optimized or not", async (given) => {
       const { time, position } = await keyPose(given.id, given.clip, given.bone)
-      const seen = await run(
-        async ({ open, model, frame, at, silhouette }, { id, clip, bone, units, time }) => {
-          const assets = await open("pack/")
-          const character = await model(id)
-          frame(units, [1, 0.3, 1], [0, units / 4, 0])
-          const resting = await silhouette()
-          character.play(clip)
-          assets.update(time)
-          return { position: at(character.node(bone)), resting, moving: await silhouette() }
-        },
-        { ...given, time }
-      )
+      const look = (pack) => {
+        publish(pack)
+        return run(
+          async ({ reset, open, model, frame, at, silhouette, pixels }, { id, clip, bone, units, time }) => {
+            reset()
+            const assets = await open("pack/")
+            const character = await model(id)
+            frame(units, [1, 0.3, 1], [0, units / 4, 0])
+            const resting = await silhouette()
+            character.play(clip)
+            assets.update(time)
+            return { position: at(character.node(bone)), resting, moving: await silhouette(), pixels: await pixels() }
+          },
+          { ...given, time }
+        )
+      }
+      const [seen, small] = [await look(characters), await look(optimized)]
+      expect(Math.hypot(...small.position.map((part, axis) => part - position[axis]))).toBeLessThan(given.units / 1000)
+      expect(mismatch(seen.moving, small.moving)).toBeLessThan(0.01)
+      expect(colorError(seen.pixels, small.pixels)).toBeLessThan(3)
       expect(seen.position).toEqual(position.map((part) => expect.closeTo(part, 2)))
       expect(mismatch(seen.resting, seen.moving)).toBeGreaterThan(0.1)
       silhouettes[given.id] ??= seen.moving

@@ -23,14 +23,16 @@ const bundles = {}
 const stageOf = ({ title, module, query }: (typeof ENGINES)[number], browserOf) => {
   let site, page, errors
   const strays: string[] = []
+  const origins = new Set<string>()
   beforeAll(async () => {
     const main = `import { stage } from "./test/e2e/engines/stage-${module}.ts"; globalThis.stage = stage`
     bundles[module] ??= await bundleForBrowser(main, { logLevel: "error" })
     site = await serve({ ...bundles[module], "index.html": '<body><script type="module" src="main.js"></script>' })
+    origins.add(new URL(site.url).origin)
     page = await browserOf().newPage()
     errors = errorsOf(page)
     await page.route(
-      (url) => url.origin !== new URL(site.url).origin,
+      (url) => !origins.has(url.origin),
       (route) => {
         strays.push(route.request().url())
         return route.abort()
@@ -48,6 +50,8 @@ const stageOf = ({ title, module, query }: (typeof ENGINES)[number], browserOf) 
     module,
     page: () => page,
     site: () => site,
+    /** Lets the page reach another of the test's servers. */
+    allow: (url: string) => origins.add(new URL(url).origin),
     /** Puts a pack at `/pack/`, in place of the one before. */
     publish: (pack: Record<string, Uint8Array | string>) => {
       for (const path of Object.keys(site.files)) if (path.startsWith("pack/")) delete site.files[path]
@@ -69,4 +73,14 @@ export const forEachEngine = (
   })
   afterAll(() => browser.close())
   for (const engine of engines) describe(engine.title, () => body(stageOf(engine, () => browser)))
+}
+
+/** The share of the drawn pixels that only one of two silhouettes covers. */
+export const mismatch = (a: string, b: string) =>
+  [...a].filter((mark, at) => mark !== b[at]).length / [...a].filter((mark) => mark === "1").length
+
+/** The mean difference in levels of two RGBA pictures, over the channels that either has drawn. */
+export const colorError = (a: number[], b: number[]) => {
+  const drawn = [...a.keys()].filter((at) => at % 4 < 3 && a[at] + b[at] > 0)
+  return drawn.reduce((sum, at) => sum + Math.abs(a[at] - b[at]), 0) / drawn.length
 }

@@ -12,7 +12,7 @@ export const [RED, GREEN, BLUE, YELLOW] = [
 ]
 const UNLIT = { KHR_materials_unlit: {} }
 
-const sketch = () => {
+export const sketch = () => {
   const source = triangle()
   const { json, accessor } = source
   Object.assign(json, { meshes: [], materials: [], extensionsUsed: ["KHR_materials_unlit"] })

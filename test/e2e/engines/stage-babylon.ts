@@ -2,8 +2,9 @@ import { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.js"
 import { Engine } from "@babylonjs/core/Engines/engine.js"
 import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js"
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js"
+import { CreatePlane } from "@babylonjs/core/Meshes/Builders/planeBuilder.js"
 import { Scene } from "@babylonjs/core/scene.js"
-import { bindPack, loadModel } from "ashfox/babylon"
+import { AssetLibrary, bindPack, loadModel } from "ashfox/babylon"
 import { canvas, createStage } from "./stage-common.ts"
 
 const engine = new Engine(canvas, false, { preserveDrawingBuffer: true })
@@ -24,6 +25,22 @@ export const stage = createStage({
   bindPack,
   bind: (pack, options) => bindPack(pack, scene, { autoUpdate: false, ...options }),
   loadModel: (bytes, options) => loadModel(bytes, scene, { autoUpdate: false, ...options }),
+  AssetLibrary,
+  newLibrary: (options) => new AssetLibrary({ scene, autoUpdate: false, ...options }),
+  /** One of the engine's own planes, facing glTF's +Z unless it is turned about Y. */
+  wall: (material, [x, y], [width, height], turn = 0) => {
+    const wall = Object.assign(CreatePlane("wall", { width, height }, scene), { material })
+    wall.position = fromGltf([x, y, 0])
+    wall.rotation.y = Math.PI + side * turn
+    // In a right-handed scene Babylon's plane shows its picture mirrored.
+    wall.scaling.x = -side
+    return wall
+  },
+  showGroup: (group, seconds) =>
+    group
+      .start(false)
+      .goToFrame(60 * seconds)
+      .pause(),
   add: (instance) => instance,
   place: ({ root }, x, y, scale = 1) => {
     root.position = fromGltf([x, y, 0])

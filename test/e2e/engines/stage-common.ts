@@ -1,5 +1,5 @@
 /** Runs in the page. What a test sees of either engine: a square view of 8 units, centred on the origin. */
-import { openPack } from "ashfox/runtime"
+import { createStore, openPack } from "ashfox/runtime"
 
 export const canvas = Object.assign(document.body.appendChild(document.createElement("canvas")), {
   width: 128,
@@ -22,10 +22,32 @@ for (const [kind, objects] of Object.entries(living)) {
   }
 }
 
+/** A test stands in for a lesser GPU by naming, before it reloads the page, the extensions that it lacks. */
+const hidden = new RegExp(sessionStorage.getItem("hiddenExtensions") ?? "^$")
+const { getExtension, getSupportedExtensions } = WebGL2RenderingContext.prototype
+Object.assign(WebGL2RenderingContext.prototype, {
+  getExtension(name) {
+    return hidden.test(name) ? null : getExtension.call(this, name)
+  },
+  getSupportedExtensions() {
+    return getSupportedExtensions.call(this).filter((name) => !hidden.test(name))
+  }
+})
+
+const uploads = { compressed: 0 }
+for (const name of ["compressedTexImage2D", "compressedTexSubImage2D"]) {
+  const upload = WebGL2RenderingContext.prototype[name]
+  WebGL2RenderingContext.prototype[name] = function (...given) {
+    uploads.compressed++
+    upload.apply(this, given)
+  }
+}
+
 const COLORS = ["black", "blue", "green", "cyan", "red", "magenta", "yellow", "white"]
 
 export const createStage = (engine) => {
   let half = 4
+  const walls = []
   const pixels = async () => {
     await engine.render()
     const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d")!
@@ -40,6 +62,8 @@ export const createStage = (engine) => {
   const stage = {
     ...engine,
     rgbAt,
+    uploads,
+    pixels: async () => [...(await pixels())],
     errors: [] as string[],
     colorsAt: async (...points) =>
       (await rgbAt(...points)).map((rgb) => COLORS[rgb.reduce((bits, level) => 2 * bits + Number(level > 127), 0)]),
@@ -71,11 +95,19 @@ export const createStage = (engine) => {
       stage.assets = engine.bind(stage.pack, { onReload: () => reloaded(), onError, ...options })
       return stage.assets
     },
+    /** With nothing cached, so that every read reaches the server. */
+    library: (url, options = {}) => {
+      stage.lib = engine.newLibrary({ store: createStore({ cache: false }), ...options })
+      return stage.lib.open(url)
+    },
+    wall: (...given) => walls[walls.push(engine.wall(...given)) - 1],
     model: async (id) => engine.add(await stage.assets.model(id)),
     sprite: async (id, options) => engine.add(await stage.assets.sprite(id, options)),
     reset: () => {
       stage.assets?.dispose()
       stage.pack?.close()
+      for (const wall of walls.splice(0)) wall.dispose()
+      stage.lib?.dispose()
       stage.errors = []
       stage.frame(8)
     }

@@ -1,5 +1,5 @@
-import { bindPack, loadModel } from "ashfox/three"
-import { HemisphereLight, OrthographicCamera, Scene, Vector3, WebGLRenderer } from "three"
+import { AssetLibrary, bindPack, loadModel } from "ashfox/three"
+import { HemisphereLight, Mesh, OrthographicCamera, PlaneGeometry, Scene, Vector3, WebGLRenderer } from "three"
 import { canvas, createStage } from "./stage-common.ts"
 
 const renderer = new WebGLRenderer({ canvas, preserveDrawingBuffer: true })
@@ -10,6 +10,18 @@ const camera = new OrthographicCamera()
 export const stage = createStage({
   bind: bindPack,
   loadModel,
+  newLibrary: (options) => new AssetLibrary({ scene, ...options }),
+  wall: (material, [x, y], size, turn = 0) => {
+    const wall = Object.assign(new Mesh(new PlaneGeometry(...size), material), { name: "wall" })
+    wall.position.set(x, y, 0)
+    wall.rotation.y = turn
+    scene.add(wall)
+    const dispose = () => wall.removeFromParent().geometry.dispose()
+    return Object.assign(wall, { dispose })
+  },
+  showGroup: (action, seconds) => {
+    Object.assign(action.reset().play(), { time: seconds }).getMixer().update(0)
+  },
   add: (instance) => {
     scene.add(instance.root)
     return instance

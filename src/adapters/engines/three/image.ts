@@ -4,12 +4,12 @@ import { decodeBitmap } from "../bitmap.ts"
 import { type GpuFormats, isKtx2, transcode } from "../ktx2/transcode.ts"
 import type { ModelImage } from "../model/read.ts"
 import { createPool } from "../shared.ts"
-import { showBitmap } from "./texture.ts"
+import { showBitmap, showSource } from "./texture.ts"
 
 export interface HeldImage {
   /** A new texture each time, over the same pixels. */
   texture(): Texture
-  dispose(): void
+  dispose?(): void
 }
 
 let formats: GpuFormats | undefined
@@ -28,12 +28,12 @@ const decodeKtx2 = async (bytes: Uint8Array): Promise<HeldImage> => {
   formats ??= probeFormats()
   const { format, levels } = await transcode(bytes, formats)
   const [{ data, width, height }] = levels
-  const original =
+  const create = (): Texture =>
     format === undefined
       ? Object.assign(new DataTexture(data, width, height), { generateMipmaps: true })
       : new CompressedTexture([...levels], width, height, format as CompressedPixelFormat)
-  // A clone shares its original's source, and so its texture on the GPU.
-  return { texture: () => original.clone(), dispose: () => original.dispose() }
+  const { source } = create()
+  return { texture: () => showSource(create(), source) }
 }
 
 const decode = async (bytes: Uint8Array): Promise<HeldImage> => {

@@ -63,7 +63,7 @@ const parse = async ({ json, views, images }: ModelSource, held: HeldImage[]): P
 export const loadOriginal = async (source: ModelSource): Promise<Original<Object3D, Mesh>> => {
   const held: HeldImage[] = []
   const releaseImages = (): void => {
-    for (const image of held) image.dispose()
+    for (const image of held) image.dispose?.()
   }
   const { scene, parser } = await parse(source, held).catch((cause) => {
     releaseImages()
