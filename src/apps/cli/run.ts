@@ -5,11 +5,13 @@ import * as Exit from "effect/Exit"
 import { nodeLayer } from "../../adapters/node/layer.ts"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
 import { Activity } from "../../ports/activity.ts"
+import { type Mounts, OnMount } from "../../ports/aliases.ts"
 import { diagnosticsOf } from "../failure.ts"
 import type { Arguments } from "./arguments.ts"
 import type { Command, Progress } from "./command.ts"
 import { type Ending, printEnvelope, printText } from "./output.ts"
 import { progressBar } from "./progress-bar.ts"
+import { tuneEngine } from "./tune-engine.ts"
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"]
 
@@ -33,19 +35,24 @@ const abortOnSignal = (): AbortSignal => {
 const exitQuietly = (): Promise<never> => new Promise(() => process.stdout.write("", () => process.exit(0)))
 
 export const runCommand = async (command: Command, { args, flags }: Arguments): Promise<Ending> => {
+  tuneEngine()
   const signal = abortOnSignal()
   const bar = progressBar(process.stderr)
   let hasPrinted = false
+  let mounts: Mounts | undefined
   const print: Progress["print"] = (name, step) => {
     hasPrinted = true
     bar.clear()
     if (process.argv.includes("--json")) printEnvelope(name, step)
-    else printText(step)
+    else printText({ ...step, mounts })
   }
   const program = Effect.suspend(() => command.run(args, flags, { print })).pipe(
     Effect.scoped,
     Effect.provide(nodeLayer()),
     Effect.provideService(Activity, bar.show),
+    Effect.provideService(OnMount, (mounted) => {
+      mounts = mounted
+    }),
     Effect.match({
       onSuccess: (reply): Ending => ({ reply, root: reply.root, diagnostics: reply.warnings ?? [] }),
       onFailure: (failure): Ending => ({
@@ -56,7 +63,7 @@ export const runCommand = async (command: Command, { args, flags }: Arguments): 
   )
   const exit = await Effect.runPromiseExit(program, { signal })
   bar.clear()
-  if (Exit.isSuccess(exit)) return exit.value
+  if (Exit.isSuccess(exit)) return { ...exit.value, mounts }
   if (signal.aborted && hasPrinted) return exitQuietly()
   if (signal.aborted) return { diagnostics: [error("build.cancelled", "Stopped by a signal.")] }
   const hint = "This is a bug in Ashfox. Please report it, with the files that cause it."
