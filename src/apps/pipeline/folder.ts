@@ -49,7 +49,7 @@ const sourceFolder = Effect.fnUntraced(function* (source: string, options: Folde
 })
 
 /** `out` is the output folder, where it lies inside the source. */
-const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: FolderSelection, out?: string) {
+const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: FolderOptions, out?: string) {
   const rule = (typed: string) => {
     const globs = globsFromFlag(typed)
     return { typed, file: matchAny(globs), folder: coversFolder(globs), used: false }
@@ -66,7 +66,10 @@ const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: Folde
     skipFile: (path) => applies(excludes, "file", path) || isHidden(path)
   })
   const included = new Set(scanned.files.filter((path) => applies(includes, "file", path)))
-  const gathered = yield* gatherAssets(build, scanned.files, (path) => included.has(path))
+  const { encoding, tier, keepAttributes } = packSettings(selection)
+  // Simplifying for a tier has to come first.
+  const optimize = encoding === "optimized" && !tier ? { keepAttributes } : undefined
+  const gathered = yield* gatherAssets(build, scanned.files, (path) => included.has(path), { optimize })
   const diagnostics: Diagnostic[] = [
     ...excludes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("exclude", typed)),
     ...includes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("include", typed)),

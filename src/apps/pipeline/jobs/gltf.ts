@@ -2,10 +2,13 @@ import * as Effect from "effect/Effect"
 import { attempt, take } from "../../../domain/diagnostic/refusal.ts"
 import { type Dependency, listDependencies } from "../../../domain/gltf/dependencies.ts"
 import { describeModel } from "../../../domain/gltf/describe.ts"
+import { splitGlb } from "../../../domain/gltf/glb.ts"
 import { loadModel, meshCodecsOf } from "../../../domain/gltf/load.ts"
 import { parseGltf } from "../../../domain/gltf/parse.ts"
 import { writeGlb } from "../../../domain/gltf/write.ts"
+import type { OptimizeOptions } from "../../../domain/optimize/optimize.ts"
 import type { ModelProduct } from "../../../domain/pack/product.ts"
+import { decodeUtf8 } from "../../../domain/text/encoding.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import type { Handler } from "./job.ts"
 
@@ -17,16 +20,33 @@ export const gltfDependencies: Handler<{ path: string }, readonly Dependency[]> 
 
 export type ModelFacts = Pick<ModelProduct, "clips" | "requiredExtensions">
 
+export interface ImportGltfOptions {
+  readonly path: string
+  readonly resources: readonly string[]
+  /** Optimizes the model while it is in memory. `version` is the mesh encoder's. */
+  readonly optimize?: OptimizeOptions & { readonly version: string }
+}
+
 /** The inputs are the model, then the file at each of `resources`. */
-export const portableGltf: Handler<{ path: string; resources: readonly string[] }, ModelFacts> = Effect.fnUntraced(
-  function* ({ path, resources }, [bytes, ...contents]) {
-    const { value: file, diagnostics } = parseGltf(bytes)
-    if (!file) return { value: undefined, diagnostics }
-    const decoders = yield* (yield* Encoder).meshDecoders(meshCodecsOf(file))
-    const byPath = new Map(resources.map((resource, at) => [resource, contents[at]]))
-    return attempt((report) => {
-      const model = take(loadModel(file, path, byPath, decoders), report)
-      return { value: describeModel(model.json), outputs: [writeGlb(model)] }
-    })
-  }
-)
+export const portableGltf: Handler<ImportGltfOptions, ModelFacts> = Effect.fnUntraced(function* (
+  { path, resources, optimize },
+  [bytes, ...contents]
+) {
+  const { value: file, diagnostics } = parseGltf(bytes)
+  if (!file) return { value: undefined, diagnostics }
+  const encoder = yield* Encoder
+  const decoders = yield* encoder.meshDecoders(meshCodecsOf(file))
+  const encoders = optimize && (yield* encoder.meshEncoders())
+  const optimizer = optimize && (yield* Effect.promise(() => import("../../../domain/optimize/optimize.ts")))
+  const byPath = new Map(resources.map((resource, at) => [resource, contents[at]]))
+  return attempt((report) => {
+    const model = take(loadModel(file, path, byPath, decoders), report)
+    if (!optimizer || !encoders) return { value: describeModel(model.json), outputs: [writeGlb(model)] }
+    const glb = take(optimizer.optimizeModel(model, encoders, optimize), report)
+    return { value: describeOwnGlb(glb), outputs: [glb] }
+  })
+})
+
+/** We have just written it, so its JSON needs no checking. */
+export const describeOwnGlb = (glb: Uint8Array): ModelFacts =>
+  describeModel(JSON.parse(decodeUtf8(splitGlb(glb).text) as string))

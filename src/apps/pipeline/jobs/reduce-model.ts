@@ -1,13 +1,11 @@
 import * as Effect from "effect/Effect"
 import { attempt, take } from "../../../domain/diagnostic/refusal.ts"
-import { describeModel } from "../../../domain/gltf/describe.ts"
-import { parseGltf } from "../../../domain/gltf/parse.ts"
 import { writeGlb } from "../../../domain/gltf/write.ts"
 import { type OptimizeOptions, optimizeModel } from "../../../domain/optimize/optimize.ts"
 import { simplifyModel, TIER_SIMPLIFICATION } from "../../../domain/optimize/simplify.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import { modelOf } from "../single/values.ts"
-import type { ModelFacts } from "./gltf.ts"
+import { describeOwnGlb, type ModelFacts } from "./gltf.ts"
 import type { Handler } from "./job.ts"
 
 export interface ReduceOptions {
@@ -34,6 +32,6 @@ export const reduceModel: Handler<ReduceOptions, ModelFacts> = Effect.fnUntraced
       return optimize ? take(optimizeModel(model, encoders, { keepAttributes: true }), report) : writeGlb(model)
     }
     const output = write()
-    return { value: describeModel(take(parseGltf(output), report).json), outputs: [output] }
+    return { value: describeOwnGlb(output), outputs: [output] }
   })
 })

@@ -3,12 +3,15 @@ import { type Diagnostic, hasErrors } from "../../../domain/diagnostic/diagnosti
 import type { Digest } from "../../../domain/pack/file-record.ts"
 import { productFile } from "../../../domain/pack/product.ts"
 import type { Importer } from "./importer.ts"
+import { useCodecs } from "./stages/stage.ts"
 
 const withReferrer = (found: Diagnostic, model: string): Diagnostic =>
   found.file === model ? found : { ...found, notes: [{ file: model, message: "This model refers to it." }] }
 
 /** Lists what each model refers to, opens those files, and makes one GLB of the lot. */
-export const importGltf: Importer = Effect.fnUntraced(function* ({ runner, sources }, models) {
+export const importGltf: Importer = Effect.fnUntraced(function* (build, models, options) {
+  const { runner, sources } = build
+  const optimize = options.optimize && { ...options.optimize, version: yield* useCodecs(build, "mesh") }
   const listings = yield* runner.run(
     models.map(({ path, digest }) => ({ kind: "gltf.dependencies", options: { path }, inputs: [digest], file: path }))
   )
@@ -30,7 +33,8 @@ export const importGltf: Importer = Effect.fnUntraced(function* ({ runner, sourc
   const results = yield* runner.run(
     whole.map(({ path, resources, inputs }) => ({
       kind: "gltf.portable",
-      options: { path, resources },
+      options: { path, resources, optimize },
+      slow: optimize !== undefined,
       inputs,
       file: path
     }))
@@ -39,7 +43,12 @@ export const importGltf: Importer = Effect.fnUntraced(function* ({ runner, sourc
   return plans.map((plan) => {
     const { value: made, diagnostics = [] } = resultOf.get(plan) ?? {}
     return {
-      product: made && { kind: "model" as const, file: productFile("glb", made.outputs[0]), ...made.value },
+      product: made && {
+        kind: "model" as const,
+        file: productFile("glb", made.outputs[0]),
+        ...made.value,
+        ...(optimize && { optimized: true })
+      },
       dependencies: plan.resources,
       diagnostics: [...plan.diagnostics, ...diagnostics.map((found) => withReferrer(found, plan.path))]
     }

@@ -24,6 +24,8 @@ export interface Imported {
 export interface ImportOptions {
   /** The workspace's declared packages, through which imports resolve. */
   readonly packages?: readonly Package[]
+  /** Set where every model is bound to be optimized. An importer may do it at once, and spare a write and a read. */
+  readonly optimize?: { readonly keepAttributes: boolean }
 }
 
 /** Takes all the sources of one family at once, and answers in their order. */
