@@ -27,6 +27,10 @@ describe("expressions", () => {
     ["vec3<unit>", "2 * [1, 2, 3,] / 4", "(.5u, 1u, 1.5u)"],
     ["vec3<unit>", "mirror_x(D.v, 5) + mirror_y((0, 1, 0), 0) + mirror_z((0, 0, 1), 2)", "(9u, 1u, 6u)"],
     ["vec3<unit>", "box_origin(D.v, (2, 4, 6), (0, 0.5, 1))", "(1u, 0u, -3u)"],
+    ["vec2<unit>", "mirror_x((1, 2), 3)", "(5u, 2u)"],
+    ["vec2<texel>", "mirror_y((1, 2px), 3)", "(1px, 4px)"],
+    ["vec3<degree>", "mirror_z((10, 20, 30), 0)", "(10deg, 20deg, -30deg)"],
+    ["unit", "(1, 2, 3).y + vec2(4, 5).x + mirror_x(D.v, 2).x", "9u"],
     ["vec3<degree>", "vec3(90, 0, -45)", "(90deg, 0deg, -45deg)"],
     ["vec2<texel>", "vec2(1, 2)", "(1px, 2px)"],
     ["texel-rect", "(1, 2, 3, 4)", "(1px, 2px, 3px, 4px)"],
@@ -68,6 +72,8 @@ describe("expressions", () => {
     ["bool", "D.v «<» D.v", "type"],
     ["bool", "true «==» 1", "type"],
     ["vec3<unit>", "«-D.v»", "type"],
+    ["vec2<unit>", "«mirror_z((1, 2), 0)»", "type"],
+    ["vec3<unit>", "«mirror_x(D.v, 1px)»", "type"],
     ["vec3<unit>", "«(1, 2)»", "type"],
     ["vec3<unit>", "«(1u, 2px, 3u)»", "type"],
     ["vec3<unit>", "D.v «*» D.v", "type"],
@@ -76,5 +82,16 @@ describe("expressions", () => {
     ["vec3<unit>", "«box_origin(D.v, D.v, (0, 2, 0))»", "range"]
   ])("%s: %s is refused", (type, expression, code) => {
     expectErrors(design(`a: ${type} = ${expression}; b: ${type} = D.a;`), `model.${code}`)
+  })
+})
+
+describe("names", () => {
+  it("lets a role have hyphens, like any other field", () => {
+    const source = short(cube("c", "0, 0, 0", "1, 1, 1")).replaceAll("grey", "dark-slate-grey")
+    const { value, diagnostics } = compile(source)
+    expect(diagnostics).toEqual([])
+    expect([...value!.textures[0].bitmap.pixels.subarray(0, 4)]).toEqual([0x40, 0x40, 0x40, 255])
+    expectErrors(source.replace("fill = dark-slate-grey", "fill = «dark-slate»"), "model.unknown-name")
+    expectErrors(source.replace("fill = dark-slate-grey", "fill = «dark-1»"), "model.type")
   })
 })

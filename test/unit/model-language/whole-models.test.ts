@@ -198,6 +198,15 @@ describe("a creature in three files", () => {
     expect(faults("anatomy.ashfox", "export design", "design")[0]).toMatchObject({ code: "model.not-exported" })
   })
 
+  it("builds the entry's assembly, whatever assemblies its modules hold", () => {
+    const entry = CRAWLER["crawler.ashfox"]
+    const spare = edit(entry, ["asset crawler", "module spare"])
+    const importing = edit(entry, ["import", 'import "./spare.ashfox" as spare; import'])
+    const { value, diagnostics } = compile({ ...CRAWLER, "crawler.ashfox": importing, "spare.ashfox": spare })
+    expect(diagnostics).toEqual([])
+    expect(value!.bones.map(({ name }) => name)).toEqual(["belly", "throat", "load/base"])
+  })
+
   it("suggests the alias, and the module's nearest name", () => {
     expect(faults("crawler.ashfox", "anatomy.nod", "nod")).toMatchObject([{ hint: 'Did you mean "anatomy.nod"?' }])
     expect(faults("crawler.ashfox", "anatomy.nod", "anatomy.nob")).toMatchObject([{ hint: 'Did you mean "nod"?' }])
@@ -225,7 +234,7 @@ describe("a creature in three files", () => {
     ["param extent", "param a: bool; param extent", "model.duplicate"],
     ["surface contract", 'import "./absent.ashfox" as b; surface contract', "model.import"],
     ["surface contract", "design Unused { check no = 1 > 2; } surface contract", "model.check"],
-    ["surface contract", "export asset looks {} surface contract", "model.assembly"],
+    ["surface contract", "export asset looks {} surface contract", "model.missing"],
     ["module looks", "asset looks", "model.unit"]
   ])("refuses a module in which %s becomes %s", (before, after, code) => {
     expect(faults("looks.ashfox", before, after)[0]).toMatchObject({ code, file: "looks.ashfox" })

@@ -34,14 +34,12 @@ const parseProgram = (reporter: Reporter, { entry, files }: Program): Map<string
   return trees
 }
 
-/** The entry holds one assembly, exported and named like the unit, and no module holds any. */
-const findAssembly = (entry: Scope, scopes: readonly Scope[]): Statement | undefined => {
-  const { reporter, file } = entry
-  const all = scopes.flatMap((scope) => childrenOf(scope.file, "assembly"))
+/** The entry holds one assembly, exported and named like the unit. */
+const findAssembly = ({ reporter, file }: Scope): Statement | undefined => {
   const own = childrenOf(file, "assembly")
   const assembly = own.find(({ name }) => name.text === file.name.text) ?? own.at(0)
-  for (const { name } of all.filter((other) => other !== assembly)) {
-    reporter.fault("model.assembly", name.span, "A model has one assembly, in its entry file.")
+  for (const { name } of own.filter((other) => other !== assembly)) {
+    reporter.fault("model.assembly", name.span, "An asset has one assembly.")
   }
   if (assembly && (!assembly.exported || assembly.name.text !== file.name.text)) {
     reporter.fault(
@@ -95,8 +93,12 @@ const compile = (reporter: Reporter, program: Program): CuboidModel | undefined 
   const surfaces = library.add("surface", readSurface)
   library.add("component", readComponent)
   library.add("motion", readMotion)
+  // Nothing can refer to a module's assembly, so it is only checked.
+  for (const module of scopes.filter((scope) => scope !== entry)) {
+    for (const assembly of childrenOf(module.file, "assembly")) readAssembly(module, assembly, library)
+  }
 
-  const stage = stageEntry(entry, findAssembly(entry, scopes), library)
+  const stage = stageEntry(entry, findAssembly(entry), library)
   return stage && finishModel(reporter, entry.file.name, stage, surfaces)
 }
 

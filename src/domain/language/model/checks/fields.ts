@@ -124,16 +124,23 @@ export const bool: Reader<boolean> = (scope, expression, subject) => {
   return value?.kind === "bool" ? value.truth : undefined
 }
 
-/** A bare name, which is not looked up as a value. */
-export const word: Reader<Word> = ({ reporter }, expression, subject) =>
-  expression.kind === "path" && expression.names.length === 1
-    ? expression.names[0]
-    : reporter.fault("model.type", expression.span, `${subject} must be a name.`)
+const bareName = (expression: Expression): string | undefined =>
+  expression.kind === "path" && expression.names.length === 1 ? expression.names[0].text : undefined
+
+/** A bare name, which is not looked up as a value. A role may have hyphens, which parse as subtractions. */
+export const word: Reader<Word> = ({ reporter }, expression, subject) => {
+  const { span } = expression
+  const isHyphenated = expression.kind === "chain" && expression.rest.every(({ operator }) => operator.text === "-")
+  const parts = isHyphenated ? [expression.first, ...expression.rest.map(({ operand }) => operand)] : [expression]
+  const names = parts.map(bareName)
+  if (names.includes(undefined)) return reporter.fault("model.type", span, `${subject} must be a name.`)
+  return { text: names.join("-"), span }
+}
 
 export const oneOf =
   <Choice extends string>(choices: readonly Choice[]): Reader<Choice> =>
   ({ reporter }, expression, subject) => {
-    const text = expression.kind === "path" && expression.names.length === 1 ? expression.names[0].text : ""
+    const text = bareName(expression) ?? ""
     const choice = choices.find((candidate) => candidate === text)
     if (choice) return choice
     const hint = suggest(text, choices)

@@ -108,8 +108,12 @@ export const evaluate = (scope: Scope, expression: Expression, expected?: Numeri
       const value = lookUp(scope, expression.names)
       return value && settle(scope, span, value)
     }
-    case "member":
-      return pick(scope, evaluate(scope, expression.target), expression.names)
+    case "member": {
+      // The unit that a part should have passes to the vector that it is picked from.
+      const vector =
+        expected && expected.length === undefined ? { unit: expected.unit, length: AXES.length } : undefined
+      return pick(scope, evaluate(scope, expression.target, vector), expression.names)
+    }
     case "call":
       return call(scope, expression, expected)
     case "chain":

@@ -60,10 +60,26 @@ const vector = (length: number): Builtin => ({
   }
 })
 
-const mirror = (axis: number): Builtin =>
-  withSignature([POINT, LENGTH], POINT, (point, [centre]) =>
-    point.map((part, index) => (index === axis ? minus(plus(centre, centre), part) : part))
-  )
+/** Of any vector that has this axis. Where the field expects no vector, bare numbers are lengths. */
+const mirror = (axis: number): Builtin => ({
+  arity: [2, 2],
+  expects: (index, outer) => {
+    const type = outer?.length === undefined ? POINT : outer
+    return index === 0 ? type : { unit: type.unit }
+  },
+  apply: (name, [point, centre]) => {
+    if (point.kind !== "numeric" || (point.length ?? 0) <= axis) {
+      return typeFailure(`Argument 1 of "${name}" must be a vector that has this axis.`)
+    }
+    const part = { unit: point.unit }
+    if (!isOfType(centre, part)) return typeFailure(`Argument 2 of "${name}" must be ${describeType(part)}.`)
+    const middle = centre.parts?.[0]
+    return numeric(
+      point,
+      middle && point.parts?.map((own, at) => (at === axis ? minus(plus(middle, middle), own) : own))
+    )
+  }
+})
 
 const lesser = (a: Rational, b: Rational): Rational => (compare(a, b) <= 0 ? a : b)
 const greater = (a: Rational, b: Rational): Rational => (compare(a, b) >= 0 ? a : b)
