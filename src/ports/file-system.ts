@@ -44,6 +44,8 @@ type Io<A> = Effect.Effect<A, FileSystemError>
 export class FileSystem extends Context.Service<
   FileSystem,
   {
+    /** The logical roots that a path may also start with. `withAssetRoots` adds them. */
+    readonly aliases?: () => Io<readonly string[]>
     /** Takes a path as a user types it. Follows links as far as the path exists; the rest need not. */
     readonly realPath: (path: string) => Io<string>
     /** Of links themselves, not of their targets. Nothing for a path that does not exist. */

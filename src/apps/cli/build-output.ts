@@ -49,7 +49,11 @@ const workspaceReply = ({ root, warnings, jobs, sourceBytes, byteLength, ...resu
   ].join("\n")
 })
 
-export const replyOf = (built: Built): Reply => ("manifest" in built ? folderReply(built) : workspaceReply(built))
+export const replyOf = (built: Built): Reply => {
+  if ("manifest" in built) return folderReply(built)
+  const { authored: _, ...workspace } = built
+  return workspaceReply(workspace)
+}
 
 /** Prints each build of a watch: in a line, but for the first if `detailed`. */
 export const printRounds = (command: string, { print }: Progress, detailed: boolean): WatchHooks["report"] => {

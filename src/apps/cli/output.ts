@@ -4,13 +4,17 @@ import { relative, resolve } from "node:path"
 import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
 import { printable, renderDiagnostic } from "../../domain/diagnostic/render.ts"
 import { canonicalText } from "../../domain/json/canonical.ts"
+import { aliasOf } from "../../domain/path/logical.ts"
 import { count } from "../../domain/text/amounts.ts"
 import { decodeText } from "../../domain/text/encoding.ts"
+import type { Mounts } from "../../ports/aliases.ts"
 import type { Reply } from "./command.ts"
 
 export interface Ending {
   readonly reply?: Reply
   readonly root?: string
+  /** For quoting a line of a file that a diagnostic names by its logical path. */
+  readonly mounts?: Mounts
   readonly diagnostics: readonly Diagnostic[]
 }
 
@@ -31,15 +35,20 @@ const textAt = (path: string): string | undefined => {
   }
 }
 
-export const printDiagnostics = (diagnostics: readonly Diagnostic[], root = "."): void => {
+export const printDiagnostics = (diagnostics: readonly Diagnostic[], root = ".", mounts?: Mounts): void => {
+  const placeOf = (file: string): string => {
+    const alias = aliasOf(file)
+    const folder = alias && mounts?.get(alias)
+    return folder ? folder + file.slice(alias.length) : resolve(root, file)
+  }
   const errors = diagnostics.filter(({ severity }) => severity === "error")
   // With too many to show, warnings must not crowd the errors out.
   const shown =
     diagnostics.length <= MAX_SHOWN ? diagnostics : (errors.length > 0 ? errors : diagnostics).slice(0, MAX_SHOWN)
   const options = {
     color: process.stderr.isTTY && process.stderr.hasColors(),
-    showFile: (file: string) => showPath(resolve(root, file)),
-    textOf: (file: string) => textAt(resolve(root, file))
+    showFile: (file: string) => (aliasOf(file) ? file : showPath(resolve(root, file))),
+    textOf: (file: string) => textAt(placeOf(file))
   }
   const lines = shown.map((diagnostic) => renderDiagnostic(diagnostic, options))
   if (shown.length < diagnostics.length)
@@ -48,8 +57,8 @@ export const printDiagnostics = (diagnostics: readonly Diagnostic[], root = ".")
   if (lines.length > 0) process.stderr.write(`${lines.join("\n")}\n`)
 }
 
-export const printText = ({ reply, root, diagnostics }: Ending): void => {
-  printDiagnostics(diagnostics, root)
+export const printText = ({ reply, root, mounts, diagnostics }: Ending): void => {
+  printDiagnostics(diagnostics, root, mounts)
   if (reply?.bytes) process.stdout.write(reply.bytes)
   else if (reply?.text) process.stdout.write(`${printable(reply.text)}\n`)
 }

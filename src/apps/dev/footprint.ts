@@ -20,6 +20,8 @@ interface Seen {
 export interface Footprint {
   /** The filesystem to build on. */
   readonly recording: FileSystem["Service"]
+  /** Sources also lie in this folder, such as a `@shared` above the workspace. */
+  readonly addRoot: (folder: string) => void
   readonly hasFolder: (folder: string) => boolean
   readonly files: () => string[]
   /**
@@ -39,9 +41,11 @@ export const traceBuild = Effect.fnUntraced(function* (
   onFolder: (folder: string) => void
 ): Effect.fn.Return<Footprint> {
   const folders = new Map<string, Seen>()
+  const roots = new Set([root])
   const outputs: string[] = []
   const isOutput = (path: string): boolean => outputs.some((output) => pathWithin(output, path) !== undefined)
-  const isSource = (path: string): boolean => pathWithin(root, path) !== undefined && !isOutput(path)
+  const isSource = (path: string): boolean =>
+    [...roots].some((one) => pathWithin(one, path) !== undefined) && !isOutput(path)
 
   const list = (folder: string) =>
     Effect.match(fs.listMany([folder]), { onSuccess: ([entries]) => kindsOf(entries), onFailure: () => undefined })
@@ -112,6 +116,7 @@ export const traceBuild = Effect.fnUntraced(function* (
   folders.set(root, { entries: yield* list(root), stamps: new Map() })
   return {
     recording,
+    addRoot: (folder) => void roots.add(folder),
     hasFolder: (folder) => folders.has(folder),
     files: () =>
       [...folders]

@@ -12,7 +12,7 @@ import { type LivePacks, makeLivePacks } from "./live-packs.ts"
 import { rootOf, type Target } from "./target.ts"
 import { type WatchHooks, watchTarget } from "./watch.ts"
 
-export interface DevSettings extends Omit<Target, "folder"> {
+export interface DevSettings extends Omit<Target, "folder" | "authoredOut"> {
   /** Without `out`, the folder builds somewhere private. */
   readonly folder?: { readonly out?: string; readonly options: FolderOptions }
   /** A workspace's main pack. By default its first. */
@@ -23,10 +23,10 @@ type Scoped<A> = Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
 
 /** Checks the settings, and gives them a private folder until the scope ends. */
 export const openTarget: (settings: DevSettings) => Scoped<{ target: Target; room: string }> = Effect.fnUntraced(
-  function* ({ source, folder, types }) {
+  function* ({ source, folder, types, roots }) {
     const fs = yield* FileSystem
     const room = yield* fs.realPath(yield* privateFolder(yield* fs.realPath(source)))
-    const target = { source, types, folder: folder && { ...folder, out: folder.out ?? joinPath(room, "pack") } }
+    const target = { source, types, roots, folder: folder && { ...folder, out: folder.out ?? joinPath(room, "pack") } }
     yield* rootOf(target)
     return { target, room }
   }
@@ -45,9 +45,12 @@ export const openDevSession: (settings: DevSettings) => Scoped<DevSession> = Eff
     main: live.main,
     byName: live.byName,
     watch: (report) =>
-      watchTarget(target, {
-        deliver: live.deliver,
-        report: (round) => Effect.tap(report(round), () => Effect.sync(() => live.announce(round)))
-      })
+      watchTarget(
+        { ...target, authoredOut: joinPath(room, "authored") },
+        {
+          deliver: live.deliver,
+          report: (round) => Effect.tap(report(round), () => Effect.sync(() => live.announce(round)))
+        }
+      )
   }
 })

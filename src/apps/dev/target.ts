@@ -2,16 +2,21 @@
 import * as Effect from "effect/Effect"
 import { GAME_PACK_ROOT } from "../../domain/bundle/catalog.ts"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
+import { inSourceOrder } from "../../domain/diagnostic/order.ts"
 import { type FolderOptions, folderOptionFaults } from "../../domain/folder/options.ts"
 import { parseJson } from "../../domain/json/stored-file.ts"
-import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
+import { MANIFEST_NAME, type Manifest, manifestFiles } from "../../domain/pack/manifest.ts"
 import { joinPath } from "../../domain/path/path.ts"
 import { didYouMean } from "../../domain/text/nearest.ts"
+import { sortBy } from "../../domain/text/order.ts"
 import { parseWorkspace } from "../../domain/workspace/parse.ts"
 import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
+import type { AssetRoots } from "../../ports/aliases.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import { type DiagnosticError, fail, stopOnErrors } from "../failure.ts"
 import { namesIn, readStored } from "../files/folders.ts"
+import type { BundleOptions } from "../pipeline/authored/bundle.ts"
+import { findRoots, namesRoots, usesAuthoredData } from "../pipeline/authored/roots.ts"
 import type { Step } from "../pipeline/contents.ts"
 import { buildFolder, type FolderBuild } from "../pipeline/folder.ts"
 import { buildWorkspace, type WorkspaceBuild } from "../pipeline/workspace/build.ts"
@@ -23,6 +28,10 @@ export interface Target {
   /** Absent for a workspace or a lone source. */
   readonly folder?: { readonly out: string; readonly options: FolderOptions }
   readonly types?: TypesFile
+  /** With `folder`, naming a root builds the authored data in place of the folder's pack. */
+  readonly roots?: AssetRoots
+  /** Where a workspace's authored data goes, if it is to be served beside the packs. */
+  readonly authoredOut?: string
 }
 
 export interface BuiltPack {
@@ -32,9 +41,11 @@ export interface BuiltPack {
   readonly directory: string
   readonly manifest: Manifest
   readonly archivePath: string | null
+  /** The files of the manifest that lie elsewhere, each with its own folder. */
+  readonly elsewhere?: ReadonlyMap<string, string>
 }
 
-export type Built = FolderBuild | WorkspaceBuild
+export type Built = FolderBuild | (WorkspaceBuild & { readonly authored?: FolderBuild })
 
 export const isPlainFolder: (path: string) => Step<boolean> = Effect.fnUntraced(function* (path) {
   const fs = yield* FileSystem
@@ -55,6 +66,13 @@ export const rootOf: (target: Target) => Step<string> = Effect.fnUntraced(functi
   return yield* fail(root, error("source.file", `"${source}" ${stat ? "is not a folder" : "does not exist"}.`))
 })
 
+/** Logical paths start with `@` and their files have a folder of their own, so nothing can collide. */
+const withAuthored = (pack: BuiltPack, { manifest, directory }: FolderBuild): BuiltPack => ({
+  ...pack,
+  manifest: { ...pack.manifest, assets: sortBy([...pack.manifest.assets, ...manifest.assets], ({ id }) => id) },
+  elsewhere: new Map(manifestFiles(manifest).map(({ path }) => [path, directory]))
+})
+
 /** At least one, in the order of the workspace file, which the catalog does not keep. */
 export const packsOf: (built: Built) => Step<readonly BuiltPack[]> = Effect.fnUntraced(function* (built) {
   if ("manifest" in built) return [built]
@@ -72,6 +90,8 @@ export const packsOf: (built: Built) => Step<readonly BuiltPack[]> = Effect.fnUn
       archivePath: archive ? joinPath(delivery, archive) : null
     })
   }
+  const { authored } = built
+  if (authored) return packs.length > 0 ? packs.map((pack) => withAuthored(pack, authored)) : [authored]
   if (packs.length > 0) return packs
   const hint = `A game loads assets from a pack. Build a plain folder, or add one to "packs" in ${WORKSPACE_NAME}.`
   return yield* fail(built.root, error("workspace.config", "This build has no game pack.", { hint }))
@@ -90,9 +110,33 @@ export const choosePack = (
   return fail(".", error("cli.arguments", `There is no game pack "${wanted}".`, { hint }))
 }
 
-export const buildTarget: (target: Target) => Step<Built> = Effect.fnUntraced(function* ({ source, folder, types }) {
+const bundleSources = (out: string, options: BundleOptions): Step<FolderBuild> =>
+  Effect.flatMap(
+    Effect.promise(() => import("../pipeline/authored/bundle.ts")),
+    (loaded) => loaded.bundleSources(out, options)
+  )
+
+const buildSources: (target: Target) => Step<Built> = Effect.fnUntraced(function* (target) {
+  const { source, folder, roots = {}, authoredOut } = target
+  if (folder) {
+    return yield* namesRoots(roots)
+      ? bundleSources(folder.out, { ...folder.options, ...roots, from: source })
+      : buildFolder(source, folder.out, folder.options)
+  }
+  if (authoredOut === undefined) return yield* buildWorkspace(source, roots)
+  const options = { ...roots, from: (yield* openProject(source)).root }
+  const found = yield* findRoots(options)
+  if (!found.workspace || !(yield* usesAuthoredData(found, roots))) return yield* buildWorkspace(source, roots)
+  const authored = yield* bundleSources(authoredOut, options)
+  if (found.workspace.exports.length + found.workspace.packs.length === 0) return authored
+  const built = yield* buildWorkspace(source, roots)
+  return { ...built, authored, warnings: inSourceOrder([...built.warnings, ...authored.warnings]) }
+})
+
+export const buildTarget: (target: Target) => Step<Built> = Effect.fnUntraced(function* (target) {
+  const { types } = target
   if (types) yield* checkTypesFile(types)
-  const built: Built = folder ? yield* buildFolder(source, folder.out, folder.options) : yield* buildWorkspace(source)
+  const built = yield* buildSources(target)
   if (types) yield* writeTypesFile(types, yield* packsOf(built))
   return built
 })

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import { makeFolderWatcher } from "../../adapters/node/folder-watcher.ts"
 import { type Diagnostic, error } from "../../domain/diagnostic/diagnostic.ts"
+import { OnMount } from "../../ports/aliases.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import { type DiagnosticError, diagnosticsOf } from "../failure.ts"
 import type { Step } from "../pipeline/contents.ts"
@@ -107,12 +108,17 @@ export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = E
   const root = yield* rootOf(target)
   const { watch, nextChange } = yield* watchFolders
   const trimBundles = makeBundleTrimmer()
+  const onMount = yield* OnMount
   let retries = 0
   let reported = ""
   for (;;) {
     const footprint = yield* traceBuild(fs, root, watch)
     const build = buildTarget(target).pipe(
       Effect.provideService(FileSystem, footprint.recording),
+      Effect.provideService(OnMount, (mounts) => {
+        for (const folder of mounts.values()) footprint.addRoot(folder)
+        onMount(mounts)
+      }),
       // What cannot be removed now is tried again after the next build.
       Effect.tap((built) => ("bundleHash" in built ? Effect.ignore(trimBundles(built)) : Effect.void)),
       Effect.tap(deliver)

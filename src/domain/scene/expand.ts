@@ -38,9 +38,9 @@ export interface ExpandedScene {
 export type Locate = (file: LogicalPath, at: JsonPath) => Span
 
 /** A place in a document, as a chain, since nearly none is ever spelled out. */
-type Place = readonly [above: Place | undefined, ...steps: JsonPath]
+type Place = readonly [above: Place | undefined, step: string | number, next?: number | string]
 
-const pathOf = ([above, ...steps]: Place): JsonPath => [...(above ? pathOf(above) : []), ...steps]
+const pathOf = ([above, ...steps]: Place): JsonPath => [...(above ? pathOf(above) : []), ...(steps as JsonPath)]
 
 interface Scope extends Instance {
   readonly index: number

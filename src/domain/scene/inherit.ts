@@ -23,15 +23,13 @@ export const mergeData = (under: Data | undefined, over: Data): Data => {
   return Object.fromEntries(merged)
 }
 
-export const resolveMaterial = (documents: Documents, path: LogicalPath): Material =>
-  lineage(documents, "material", path).reduce<Material>(
-    (under, { base: _, ...over }) => ({
-      ...under,
-      ...over,
-      ...(under.extensions && { extensions: { ...under.extensions, ...over.extensions } })
-    }),
-    { version: 1 }
-  )
+export const resolveMaterial = (documents: Documents, path: LogicalPath): Material => {
+  const merged: Material = { version: 1 }
+  for (const { base: _, ...over } of lineage(documents, "material", path)) {
+    Object.assign(merged, over, merged.extensions && { extensions: { ...merged.extensions, ...over.extensions } })
+  }
+  return merged
+}
 
 export const resolveProfile = (documents: Documents, path: LogicalPath): DataMap =>
   lineage(documents, "profile", path).reduce<DataMap>((under, { values }) => mergeData(under, values) as DataMap, {})

@@ -1,7 +1,14 @@
 /** What a document refers to, and for what. */
 import type { JsonPath } from "../json/schema-problems.ts"
 import type { LogicalPath } from "../path/logical.ts"
-import { type AuthoredDocument, type DocumentKind, isDataMap, type Override, type SceneNode } from "./formats.ts"
+import {
+  type AuthoredDocument,
+  type DocumentKind,
+  isDataMap,
+  type Override,
+  type Prefab,
+  type SceneNode
+} from "./formats.ts"
 
 /** `asset` is a path in free-form data, which may name anything. A `source` is needed to author, and not to run. */
 export type Role =
@@ -15,7 +22,7 @@ export interface Reference {
   readonly at: JsonPath
 }
 
-export const looksLogical = (text: string): boolean => /^@(assets|shared)\//.test(text)
+const looksLogical = (text: string): boolean => /^@(assets|shared)\//.test(text)
 
 /** In the document's order, with repeats. */
 export const referencesOf = (document: AuthoredDocument): Reference[] => {
@@ -70,3 +77,19 @@ export const referencesOf = (document: AuthoredDocument): Reference[] => {
 /** Whether the target is read with the document that names it. A cycle of these has no end; one in free data has. */
 export const isNested = (role: Role): role is Exclude<DocumentKind, "scene"> =>
   role === "prefab" || role === "material" || role === "environment" || role === "profile"
+
+/** Every node that the file itself writes, those that overrides add included. */
+export const ownNodes = ({ nodes }: Prefab): { readonly node: SceneNode; readonly at: JsonPath }[] => {
+  const found: { node: SceneNode; at: JsonPath }[] = []
+  const visit = (list: readonly SceneNode[] | undefined, above: JsonPath): void => {
+    for (const [index, node] of list?.entries() ?? []) {
+      const at = [...above, index]
+      found.push({ node, at })
+      for (const [slot, { children }] of node.overrides?.entries() ?? [])
+        visit(children, [...at, "overrides", slot, "children"])
+      visit(node.children, [...at, "children"])
+    }
+  }
+  visit(nodes, ["nodes"])
+  return found
+}

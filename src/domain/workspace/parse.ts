@@ -1,15 +1,15 @@
 import { error, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
 import { inSourceOrder } from "../diagnostic/order.ts"
-import { schemaProblems } from "../json/schema-problems.ts"
 import { parseSettingsFile, type SettingsFile } from "../json/settings-file.ts"
 import { MAX_WORKSPACE_BYTES } from "../limits.ts"
 import { packSettings } from "../pack/settings.ts"
 import { joinPath, resolveWithinRoot } from "../path/path.ts"
 import { showSize } from "../text/amounts.ts"
 import { consistencyProblems } from "./consistency.ts"
+import { javaPackOf, minecraftTargetOf } from "./minecraft-rules.ts"
 import { WORKSPACE_NAME } from "./paths.ts"
-import { type PackageSetting, WorkspaceFile } from "./schema.ts"
-import type { DeclaredPackage, Workspace } from "./workspace.ts"
+import { type GamePackSetting, type PackageSetting, shapeProblems, type WorkspaceFile } from "./schema.ts"
+import type { DeclaredPackage, GamePack, Workspace } from "./workspace.ts"
 
 const CODE = "workspace.config"
 
@@ -30,8 +30,21 @@ const declaredPackage = (item: PackageSetting, at: number, spanAt: SettingsFile[
   }
 }
 
+const gamePackOf = (pack: GamePackSetting, packAt: number, spanAt: SettingsFile["spanAt"]): GamePack => ({
+  format: "game_assets",
+  name: pack.name,
+  directory: pack.directory ?? `dist/${pack.name}`,
+  settings: packSettings(pack),
+  assets: pack.assets.map(({ id, source = "", glob, exclude = [], include = [], path }, at) => {
+    const span = spanAt(["packs", packAt, "assets", at, glob === undefined ? "source" : "glob"])
+    return glob === undefined ? { id: id ?? source, source, path, span } : { glob, exclude, include, path, span }
+  })
+})
+
 const withDefaults = (file: WorkspaceFile, spanAt: SettingsFile["spanAt"]): Workspace => ({
   written: { ...file, $schema: undefined },
+  assets: file.assets,
+  shared: file.shared,
   packages: file.packages?.length ? file.packages.map((item, at) => declaredPackage(item, at, spanAt)) : undefined,
   include: file.include ?? ["**/*.ashfox"],
   ignore: file.ignore ?? [],
@@ -40,18 +53,14 @@ const withDefaults = (file: WorkspaceFile, spanAt: SettingsFile["spanAt"]): Work
     name: item.name,
     source: item.entry ?? { file: resolveWithinRoot("", item.file ?? "")?.normalize("NFC") ?? "" },
     format: item.format,
+    encoding: item.encoding,
+    minecraft: minecraftTargetOf(item),
     directory: item.directory ?? `dist/exports/${item.name}`,
     span: spanAt(["exports", at, item.entry ? "entry" : "file"])
   })),
-  packs: (file.packs ?? []).map((pack, packAt) => ({
-    name: pack.name,
-    directory: pack.directory ?? `dist/${pack.name}`,
-    settings: packSettings(pack),
-    assets: pack.assets.map(({ id, source = "", glob, exclude = [], include = [], path }, at) => {
-      const span = spanAt(["packs", packAt, "assets", at, glob === undefined ? "source" : "glob"])
-      return glob === undefined ? { id: id ?? source, source, path, span } : { glob, exclude, include, path, span }
-    })
-  }))
+  packs: (file.packs ?? []).map((pack, at) =>
+    pack.format === "minecraft_java" ? javaPackOf(pack, ["packs", at], spanAt) : gamePackOf(pack, at, spanAt)
+  )
 })
 
 /** Reads the bytes of a `.ashfoxworkspace`. */
@@ -62,7 +71,7 @@ export const parseWorkspace = (bytes: Uint8Array): Outcome<Workspace> => {
   }
   const { value: settings, diagnostics } = parseSettingsFile(bytes, WORKSPACE_NAME, CODE)
   if (!settings) return { value: undefined, diagnostics }
-  const misshapen = schemaProblems(WorkspaceFile, settings.value, "error")
+  const misshapen = shapeProblems(settings.value)
   if (misshapen.length > 0) return outcome<Workspace>(undefined, inSourceOrder(misshapen.map(settings.diagnose)))
   const file = settings.value as WorkspaceFile
   const workspace = withDefaults(file, settings.spanAt)

@@ -1,24 +1,17 @@
 /** The shape of `.ashfoxworkspace`. It gives the types, the checks on each value, and the editors' JSON Schema. */
 import * as Schema from "effect/Schema"
-import { textWithout } from "../json/schema-problems.ts"
+import { type Problem, schemaProblems, textWithout } from "../json/schema-problems.ts"
 import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
 import { badGlobReason } from "../path/glob.ts"
 import { unsafePathReason } from "../path/safe-path.ts"
-import { badOutputReason, badSourceReason } from "./paths.ts"
-import { EXPORT_FORMATS } from "./workspace.ts"
+import { JavaPack, MINECRAFT_EXPORT_FIELDS } from "./minecraft-schema.ts"
+import { badRootReason, badSourceReason } from "./paths.ts"
+import { Directory, matching, Name, notEmpty, optional, required } from "./schema-parts.ts"
+import { ENCODINGS, EXPORT_FORMATS } from "./workspace.ts"
 
-const matching = (pattern: RegExp, expected: string) => Schema.String.check(Schema.isPattern(pattern, { expected }))
-
-const required = <S extends Schema.Top>(schema: S, description: string) => schema.annotateKey({ description })
-
-const optional = <S extends Schema.Top>(schema: S, description: string) =>
-  Schema.optionalKey(schema).annotateKey({ description })
-
-const Name = matching(/^[a-z][a-z0-9_]{0,47}$/u, "a lower-case letter and up to 47 of a-z, 0-9 and _")
-const Directory = textWithout(badOutputReason)
+const Root = textWithout(badRootReason)
 const Glob = textWithout(badGlobReason)
 const Globs = Schema.Array(Glob).check(Schema.isMaxLength(64, { expected: "at most 64 globs" }))
-const notEmpty = Schema.isMinLength(1, { expected: "a list of one or more" })
 
 const PackageName = matching(
   /^(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/u,
@@ -49,13 +42,14 @@ const Package = Schema.Struct({
 
 const Export = Schema.Struct({
   name: required(Name, "Names the emitted file, and is what packs bind."),
-  file: optional(textWithout(badSourceReason), "A source of any kind, relative to the workspace."),
+  file: optional(textWithout(badSourceReason), "A source of any kind, relative to the workspace or as a logical path."),
   entry: optional(
     Schema.Struct({ packageName: Schema.optionalKey(PackageName), entryName: EntryName }),
     "An entry of a package, in place of file."
   ),
   format: optional(Schema.Literals(EXPORT_FORMATS), "By default, the one that fits the source."),
-  encoding: optional(Schema.Literals(["portable"]), "How a GLB is stored."),
+  encoding: optional(Schema.Literals(ENCODINGS), "How a GLB is stored, here and in the packs that bind it."),
+  ...MINECRAFT_EXPORT_FIELDS,
   directory: optional(Directory, "Where the export is delivered. By default dist/exports/<name>.")
 })
 
@@ -90,6 +84,8 @@ export const WorkspaceFile = Schema.Struct({
   name: Schema.optionalKey(
     matching(/^[a-z][a-z0-9_-]{0,47}$/u, "a lower-case letter and up to 47 of a-z, 0-9, _ and -")
   ),
+  assets: optional(Root, "The folder that @assets stands for. By default assets."),
+  shared: optional(Root, "The folder that @shared stands for. It may lie above the workspace."),
   packages: optional(Schema.Array(Package), "Declares every .ashfox source. Without it, sources are discovered."),
   include: optional(Globs.check(notEmpty), "Where .ashfox sources lie. By default anywhere."),
   ignore: optional(Globs, "Files that no scan sees. A glob that ends in /** skips that folder."),
@@ -97,9 +93,24 @@ export const WorkspaceFile = Schema.Struct({
     Schema.Struct({ directory: optional(Directory, "Where bundles are kept. By default dist/build.") })
   ),
   exports: optional(Schema.Array(Export), "Single assets to emit."),
-  packs: optional(Schema.Array(GamePack), "Sets of assets that a game loads by id.")
+  packs: optional(Schema.Array(Schema.Union([GamePack, JavaPack])), "Sets of assets for a game, or for Minecraft.")
 }).annotate({ title: "Ashfox workspace" })
 
+const meansMinecraft = (pack: unknown): boolean => {
+  const { format, minecraftVersion } = Object(pack)
+  return minecraftVersion !== undefined || /minecraft|java/i.test(typeof format === "string" ? format : "")
+}
+
+/** A game pack needs no `format` to tell it by, so each pack is checked against the kind that its author meant. */
+export const shapeProblems = (value: unknown): Problem[] => {
+  const { packs } = Object(value)
+  if (!Array.isArray(packs)) return schemaProblems(WorkspaceFile, value, "error")
+  const meant = Schema.Tuple(packs.map((pack) => (meansMinecraft(pack) ? JavaPack : GamePack)))
+  return schemaProblems(Schema.Struct({ ...WorkspaceFile.fields, packs: meant }), value, "error")
+}
+
 export type WorkspaceFile = typeof WorkspaceFile.Type
+export type ExportSetting = typeof Export.Type
+export type GamePackSetting = typeof GamePack.Type
 export type BindingSetting = typeof Binding.Type
 export type PackageSetting = typeof Package.Type

@@ -1,17 +1,23 @@
 /** A workspace as the build sees it: checked, with every default filled in. */
 import type { Span } from "../diagnostic/diagnostic.ts"
 import type { Package } from "../language/packages.ts"
+import type { JavaPack } from "../minecraft/java-pack.ts"
+import { MINECRAFT_FORMATS, type MinecraftTarget } from "../minecraft/target.ts"
 import type { PackSettings } from "../pack/settings.ts"
 
-export const EXPORT_FORMATS = ["glb", "png", "wav"] as const
+export const EXPORT_FORMATS = ["glb", "png", "wav", ...MINECRAFT_FORMATS] as const
+export const ENCODINGS = ["portable", "optimized"] as const
 
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
 
 export interface Export {
   readonly name: string
-  /** A file relative to the root, or an entry by its name. */
+  /** A file relative to the root or by its logical path, or an entry by its name. */
   readonly source: { readonly file: string } | { readonly packageName?: string; readonly entryName: string }
   readonly format: ExportFormat | undefined
+  readonly encoding?: PackSettings["encoding"]
+  /** There exactly when the format is one of Minecraft's. */
+  readonly minecraft?: MinecraftTarget
   readonly directory: string
   /** Where the source is named. */
   readonly span: Span
@@ -33,6 +39,7 @@ export interface GlobBinding {
 }
 
 export interface GamePack {
+  readonly format: "game_assets"
   readonly name: string
   readonly directory: string
   readonly settings: PackSettings
@@ -48,6 +55,9 @@ export interface DeclaredPackage extends Package {
 export interface Workspace {
   /** The settings as written, less comments and layout: what the source hash covers. */
   readonly written: unknown
+  /** The folders of `@assets` and `@shared`, relative to the root, where they are set. */
+  readonly assets?: string
+  readonly shared?: string
   /** Absent where sources are discovered. */
   readonly packages: readonly DeclaredPackage[] | undefined
   /** Where `.ashfox` sources lie. Empty for a lone source, whose folder is not scanned at all. */
@@ -55,7 +65,7 @@ export interface Workspace {
   readonly ignore: readonly string[]
   readonly buildDirectory: string
   readonly exports: readonly Export[]
-  readonly packs: readonly GamePack[]
+  readonly packs: readonly (GamePack | JavaPack)[]
 }
 
 export const outputDirectories = ({ buildDirectory, exports, packs }: Workspace): string[] => [

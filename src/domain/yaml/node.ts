@@ -30,11 +30,16 @@ export interface StringNode extends Scalar<"string", string> {
 export type ScalarNode =
   Scalar<"null", null> | Scalar<"boolean", boolean> | Scalar<"integer", bigint> | Scalar<"float", number> | StringNode
 
-export interface ListNode extends Base {
-  readonly kind: "list"
-  readonly items: readonly YamlNode[]
+interface Collection extends Base {
   /** Written in brackets. */
   readonly flow?: boolean
+  /** With a space inside each bracket. */
+  readonly padded?: boolean
+}
+
+export interface ListNode extends Collection {
+  readonly kind: "list"
+  readonly items: readonly YamlNode[]
 }
 
 export interface MapEntry {
@@ -43,10 +48,9 @@ export interface MapEntry {
   readonly value: YamlNode
 }
 
-export interface MapNode extends Base {
+export interface MapNode extends Collection {
   readonly kind: "map"
   readonly entries: readonly MapEntry[]
-  readonly flow?: boolean
 }
 
 export type YamlNode = ScalarNode | ListNode | MapNode
@@ -57,6 +61,10 @@ export interface YamlFile extends Omit<Remarks, "blankLineBefore"> {
   /** Whether it opens with `---`. */
   readonly marked?: boolean
   readonly crlf?: boolean
+  /** Spaces for each level. 2 by default. */
+  readonly indent?: number
+  /** Whether a list's dashes stand right below their key. */
+  readonly flushLists?: boolean
 }
 
 export type NodePath = readonly (string | number)[]

@@ -1,8 +1,12 @@
 import * as Effect from "effect/Effect"
 import { buildTarget, type Target } from "../../dev/target.ts"
+import { fail } from "../../failure.ts"
+import { namesRoots } from "../../pipeline/authored/roots.ts"
+import { usageError } from "../arguments.ts"
 import { printRounds, replyOf, TYPES_FLAG } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
 import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
+import { ROOT_FLAGS } from "../root-flags.ts"
 import { refuseFolderFlags, targetOrWorkspace } from "../target.ts"
 
 export const command = defineCommand({
@@ -16,14 +20,21 @@ export const command = defineCommand({
     out: { type: "text", value: "folder", short: "o", help: "Where the pack goes" },
     watch: { type: "switch", short: "w", help: "Build again after each change, until Ctrl-C" },
     ...TYPES_FLAG,
+    ...ROOT_FLAGS,
     ...FOLDER_FLAGS
   },
   run: Effect.fnUntraced(function* ([source], flags, progress) {
     const folder = flags.out === undefined ? undefined : { out: flags.out, options: folderOptions(flags) }
     if (!folder) yield* refuseFolderFlags(flags, FOLDER_FLAGS)
+    const roots = { assets: flags.assets, shared: flags.shared }
+    if (folder && namesRoots(roots)) {
+      const hint = 'To ship scenes, run "ashfox bundle <entry> --out <folder>".'
+      return yield* fail(".", usageError("--assets and --shared are for a workspace's exports.", hint))
+    }
     const target: Target = {
       source: folder ? (source ?? ".") : yield* targetOrWorkspace(source),
       folder,
+      roots,
       types: flags.types === undefined ? undefined : { path: flags.types }
     }
     if (!flags.watch) return replyOf(yield* buildTarget(target))

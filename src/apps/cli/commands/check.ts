@@ -1,12 +1,34 @@
 import * as Effect from "effect/Effect"
+import { aliasOf } from "../../../domain/path/logical.ts"
+import { documentKindOf } from "../../../domain/scene/formats.ts"
 import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
+import type { AssetRoots } from "../../../ports/aliases.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
+import { fail, stopOnErrors } from "../../failure.ts"
+import { checkAuthored } from "../../pipeline/authored/check.ts"
+import {
+  findRoots,
+  namesRoots,
+  type RootOptions,
+  rootsAround,
+  usesAuthoredData
+} from "../../pipeline/authored/roots.ts"
+import type { CheckResult } from "../../pipeline/check.ts"
+import type { Step } from "../../pipeline/contents.ts"
 import { checkFolder } from "../../pipeline/folder.ts"
 import { checkWorkspace } from "../../pipeline/workspace/build.ts"
+import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
+import { openProject } from "../../pipeline/workspace/project.ts"
+import { usageError } from "../arguments.ts"
 import { defineCommand } from "../command.ts"
 import { SELECTION_FLAGS } from "../folder-flags.ts"
+import { ROOT_FLAGS } from "../root-flags.ts"
 import { describeKinds } from "../summary.ts"
 import { refuseFolderFlags, targetOrWorkspace } from "../target.ts"
+
+interface Checked extends Pick<CheckResult, "root" | "warnings" | "sourceHash"> {
+  readonly products: readonly { readonly kind: string }[]
+}
 
 const isPlainFolder = Effect.fnUntraced(function* (target: string) {
   const fs = yield* FileSystem
@@ -15,18 +37,56 @@ const isPlainFolder = Effect.fnUntraced(function* (target: string) {
   return stat?.kind === "folder" && !workspace
 })
 
+const checkDocuments = (paths: readonly string[], options: RootOptions): Step<Checked> =>
+  Effect.map(checkAuthored(paths, options), ({ documents, ...rest }) => ({
+    ...rest,
+    products: documents.map(({ kind, path }) => ({ kind, entry: { file: path } }))
+  }))
+
+/** An error in one part hides none in the other. */
+const checkProject: (target: string, roots: AssetRoots) => Step<Checked> = Effect.fnUntraced(function* (target, roots) {
+  const { root } = yield* openProject(target)
+  const options = { ...roots, from: root }
+  const found = yield* findRoots(options)
+  if (!found.workspace || !(yield* usesAuthoredData(found, roots))) return yield* checkWorkspace(target, roots)
+  const [own, authored] = yield* Effect.forEach(
+    [checkWorkspace(target, roots), checkDocuments([], options)],
+    (part: Step<Checked>) =>
+      Effect.catchTag(part, "DiagnosticError", ({ diagnostics }) =>
+        Effect.succeed<Checked>({ root, sourceHash: "", products: [], warnings: diagnostics })
+      )
+  )
+  const warnings = yield* stopOnErrors(root, [...own.warnings, ...authored.warnings])
+  return { ...own, warnings, products: [...own.products, ...authored.products] }
+})
+
 export const command = defineCommand({
   usage: [
-    ["[.ashfoxworkspace or source]", 'Checks what "ashfox build" would build from it.'],
-    ["<folder> [flags]", "Checks every model, image and sound in a plain folder."]
+    ["[.ashfoxworkspace or source]", 'Checks what "ashfox build" would build from it, and its scenes and prefabs.'],
+    ["<folder> [flags]", "Checks every model, image and sound in a plain folder."],
+    ["--assets <folder> [--shared <folder>]", "Checks every scene, prefab, material, environment and profile there."],
+    ["<YAML file or logical path>", "Checks that file, and all that it reaches."]
   ],
   arity: [0, 1],
-  flags: SELECTION_FLAGS,
-  run: Effect.fnUntraced(function* ([given], flags) {
-    const target = yield* targetOrWorkspace(given)
-    const { root, warnings, sourceHash, products } = (yield* isPlainFolder(target))
-      ? yield* checkFolder(target, { exclude: flags.exclude, include: flags.include })
-      : yield* Effect.andThen(refuseFolderFlags(flags, SELECTION_FLAGS), checkWorkspace(target))
+  flags: { ...SELECTION_FLAGS, ...ROOT_FLAGS },
+  run: Effect.fnUntraced(function* ([given], { assets, shared, ...selection }) {
+    const roots = { assets, shared }
+    const isFile = given !== undefined && (aliasOf(given) !== undefined || documentKindOf(given) !== undefined)
+    const isFolder = given === undefined ? !(yield* findWorkspaceRoot(".")) : !isFile && (yield* isPlainFolder(given))
+    if (isFile || !isFolder || namesRoots(roots)) yield* refuseFolderFlags(selection, SELECTION_FLAGS)
+    let checked: Checked
+    if (isFile)
+      checked = yield* checkDocuments(aliasOf(given) === given ? [] : [given], yield* rootsAround(given, roots))
+    else if (isFolder && namesRoots(roots))
+      checked = yield* checkDocuments([], { assets: assets ?? given, shared, from: given })
+    else if (given !== undefined && /\.ya?ml$/i.test(given)) {
+      const hint = "Its name must end in .scene.yaml, .prefab.yaml, .material.yaml, .environment.yaml or .profile.yaml."
+      return yield* fail(".", usageError(`The name "${given}" does not say what the file holds.`, hint))
+    } else {
+      const target = yield* targetOrWorkspace(given)
+      checked = yield* isFolder ? checkFolder(target, selection) : checkProject(target, roots)
+    }
+    const { root, warnings, sourceHash, products } = checked
     return { root, warnings, result: { sourceHash, products }, text: `Checked ${describeKinds(products)}: no errors.` }
   })
 })

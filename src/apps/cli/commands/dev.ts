@@ -13,6 +13,7 @@ import { printRounds, TYPES_FLAG } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
 import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
 import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
+import { ROOT_FLAGS } from "../root-flags.ts"
 import { refuseFolderFlags } from "../target.ts"
 
 const FRONT_PAGE: Mount = {
@@ -34,7 +35,8 @@ const publicMount = Effect.fnUntraced(function* (given: string) {
 export const command = defineCommand({
   usage: [
     ["[folder] [flags]", "Builds a folder after each change, and serves its pack on this machine."],
-    ["[.ashfoxworkspace] [--pack <name>]", "The same for a workspace; by default, the workspace that you are in."]
+    ["[.ashfoxworkspace] [--pack <name>]", "The same for a workspace; by default, the workspace that you are in."],
+    ["--assets <folder> [--shared <folder>]", "Serves scenes, prefabs and all that they reach, by logical path."]
   ],
   arity: [0, 1],
   flags: {
@@ -43,6 +45,7 @@ export const command = defineCommand({
     pack: { type: "text", value: "name", help: `Which of a workspace's packs is at /${MANIFEST_NAME} (the first)` },
     out: { type: "text", value: "folder", short: "o", help: "Where a folder's pack goes (somewhere private)" },
     ...TYPES_FLAG,
+    ...ROOT_FLAGS,
     ...FOLDER_FLAGS
   },
   run: Effect.fnUntraced(function* ([given], flags, progress) {
@@ -53,6 +56,7 @@ export const command = defineCommand({
     const session = yield* openDevSession({
       source,
       pack,
+      roots: { assets: flags.assets ?? (isFolder && flags.shared ? given : undefined), shared: flags.shared },
       folder: isFolder ? { out, options: folderOptions(flags) } : undefined,
       types: types === undefined ? undefined : { path: types }
     })

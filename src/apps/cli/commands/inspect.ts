@@ -1,12 +1,21 @@
 import * as Effect from "effect/Effect"
+import { aliasOf } from "../../../domain/path/logical.ts"
+import { documentKindOf } from "../../../domain/scene/formats.ts"
 import { encodeUtf8 } from "../../../domain/text/encoding.ts"
+import type { Reported } from "../../failure.ts"
+import { namesRoots, rootsAround } from "../../pipeline/authored/roots.ts"
+import type { Step } from "../../pipeline/contents.ts"
 import { inspectAsset } from "../../pipeline/single/inspect.ts"
 import { defineCommand } from "../command.ts"
+import { ROOT_FLAGS } from "../root-flags.ts"
 import { deliver, SINGLE_FLAGS } from "../single-output.ts"
+
+/** A JSON reader would round a 64-bit integer, so it goes out as text. */
+const withExactIntegers = (_: string, value: unknown): unknown => (typeof value === "bigint" ? String(value) : value)
 
 /** Indented, but with each list of numbers on one line. */
 const readableJson = (value: unknown): string =>
-  JSON.stringify(value, null, 2).replace(/\[\n[-\d\s.,e+]+\]/g, (list) =>
+  JSON.stringify(value, withExactIntegers, 2).replace(/\[\n[-\d\s.,e+]+\]/g, (list) =>
     list.replace(/\s+/g, "").replaceAll(",", ", ")
   )
 
@@ -15,16 +24,28 @@ export const command = defineCommand({
     [
       "<source> [flags]",
       "Prints JSON on a model's nodes, textures and clips, a sprite's pixels, or a sound's variants."
-    ]
+    ],
+    ["@assets/<path> [flags]", "Also says what it needs and what uses it, and describes scenes, prefabs and materials."]
   ],
   arity: [1, 1],
   flags: {
     ...SINGLE_FLAGS,
     node: { type: "text", value: "name", help: "Also measure this node of a model" },
-    variant: { type: "text", value: "id", help: "Only this variant of a sound" }
+    variant: { type: "text", value: "id", help: "Only this variant of a sound" },
+    ...ROOT_FLAGS
   },
   run: ([source], flags) => {
-    const inspected = inspectAsset(source, { node: flags.node, variant: flags.variant, root: flags.root })
+    const { node, variant, root, assets, shared } = flags
+    const inspected: Step<Reported & { readonly report: object }> =
+      aliasOf(source) || documentKindOf(source) || namesRoots(flags)
+        ? Effect.flatMap(
+            Effect.promise(() => import("../../pipeline/authored/inspect.ts")),
+            ({ inspectLogical }) =>
+              Effect.flatMap(rootsAround(source, { assets, shared }), (roots) =>
+                inspectLogical(source, { node, variant, ...roots })
+              )
+          )
+        : inspectAsset(source, { node, variant, root })
     const asFile = Effect.map(inspected, ({ report, ...rest }) => ({
       ...rest,
       bytes: encodeUtf8(`${readableJson(report)}\n`)

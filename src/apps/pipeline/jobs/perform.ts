@@ -2,17 +2,23 @@ import * as Effect from "effect/Effect"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import type { Encoder, EncoderError } from "../../../ports/encoder.ts"
 import type { Task, TaskResult } from "../../../ports/executor.ts"
+import { LIBRARY_HANDLERS } from "../library/jobs.ts"
 import type { Handler, JobKind } from "./job.ts"
 
 /** Each kind's code loads when its first job runs, so a build from the cache loads none. */
 export const HANDLERS = {
+  ...LIBRARY_HANDLERS,
   "atlas.admit": async () => (await import("./sprite.ts")).admitSprite,
   "atlas.page": async () => (await import("./sprite.ts")).drawPage,
+  "authored.binary": async () => (await import("./authored.ts")).describeBinary,
+  "authored.read": async () => (await import("./authored.ts")).readAuthored,
   "gltf.dependencies": async () => (await import("./gltf.ts")).gltfDependencies,
   "gltf.portable": async () => (await import("./gltf.ts")).portableGltf,
   "image.import": async () => (await import("./image.ts")).importImage,
   "language.compile": async () => (await import("./compile.ts")).compile,
   "language.outline": async () => (await import("./outline.ts")).outline,
+  "minecraft.model": async () => (await import("./minecraft-model.ts")).minecraftModel,
+  "minecraft.sound": async () => (await import("./minecraft-sound.ts")).minecraftSound,
   "model.images": async () => (await import("./model-images.ts")).extractImages,
   "model.reduce": async () => (await import("./reduce-model.ts")).reduceModel,
   "model.swap-images": async () => (await import("./model-images.ts")).swapImages,

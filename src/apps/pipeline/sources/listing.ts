@@ -65,7 +65,8 @@ export const makeListing = (root: string): Listing => {
 
   const findAliases = Effect.fnUntraced(function* () {
     const fs = yield* FileSystem
-    for (const alias of fs.aliases?.filter((name) => !tops.has(name)) ?? []) {
+    for (const alias of fs.aliases ? yield* fs.aliases() : []) {
+      if (tops.has(alias)) continue
       const [stat] = yield* fs.statMany([alias])
       tops.set(alias, { kind: stat?.kind === "folder" ? "folder" : "other", physical: alias, twin: false })
     }

@@ -16,6 +16,8 @@ import type { Step } from "../contents.ts"
 import { type Entry, LINK_HINT, mayBeMisread, NOT_UTF8 } from "./listing.ts"
 
 export interface ScanRules {
+  /** The folders to scan. By default the root. */
+  readonly from?: readonly string[]
   readonly skipFolder: PathTest
   readonly skipFile: PathTest
   /** A folder build's own output, where it lies below the root. Nothing in it is a source. */
@@ -55,17 +57,17 @@ const leadsToFolder = Effect.fnUntraced(
 
 export const scan: (build: Build, rules: ScanRules) => Step<Scan> = Effect.fnUntraced(function* (
   { root, listing },
-  { skipFolder, skipFile, output }
+  { from = [""], skipFolder, skipFile, output }
 ) {
   const files: string[] = []
   const diagnostics: Diagnostic[] = []
   const built = new Set<string>()
   const strays: string[] = []
   let seen = 0
-  for (let level = [""]; level.length > 0; ) {
+  for (let level = from; level.length > 0; ) {
     const below: string[] = []
     for (const [at, entries] of (yield* listing.list(level)).entries()) {
-      if (level[at] !== "" && isGenerated(entries)) continue
+      if (!from.includes(level[at]) && isGenerated(entries)) continue
       seen += entries.size
       const ledger = level[at] === "" ? undefined : entries.get(LEDGER_NAME)
       for (const path of ledger ? yield* builtFiles(ledger.physical) : []) built.add(joinPath(level[at], path))

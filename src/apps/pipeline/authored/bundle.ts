@@ -1,0 +1,119 @@
+/** The runtime closure: an ordinary game pack whose ids are logical paths. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { type FolderOptions, folderOptionFaults } from "../../../domain/folder/options.ts"
+import { totalBytes } from "../../../domain/pack/file-record.ts"
+import { MANIFEST_NAME, type Manifest } from "../../../domain/pack/manifest.ts"
+import { placeByPath } from "../../../domain/pack/place-by-path.ts"
+import { packSettings } from "../../../domain/pack/settings.ts"
+import { aliasOf, type LogicalPath } from "../../../domain/path/logical.ts"
+import { joinPath, pathWithin } from "../../../domain/path/path.ts"
+import { documentKindOf } from "../../../domain/scene/formats.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail, stopOnErrors } from "../../failure.ts"
+import type { Step } from "../contents.ts"
+import type { FolderBuild } from "../folder.ts"
+import { gatherAssets } from "../products/by-path.ts"
+import { planPack } from "../products/for-pack.ts"
+import { refuseWorkspaceOutput } from "../publish/claim.ts"
+import { lockOutput } from "../publish/files.ts"
+import { publishFolder } from "../publish/folder.ts"
+import { packFiles } from "../publish/game-pack.ts"
+import { type Closure, gatherClosure } from "./closure.ts"
+import { readGraph } from "./graph.ts"
+import { type Assets, scanAssets, toLogical, withAssets } from "./project.ts"
+import type { RootOptions } from "./roots.ts"
+
+export type BundleOptions = RootOptions & Pick<FolderOptions, "archive" | "name" | "hash" | "audio" | "oggEncoder">
+
+const publish = Effect.fnUntraced(function* (
+  out: string,
+  options: BundleOptions,
+  gather: (assets: Assets) => Step<Closure>,
+  folder?: string
+) {
+  const fs = yield* FileSystem
+  yield* stopOnErrors(".", folderOptionFaults(options))
+  if (aliasOf(out))
+    return yield* fail(".", error("cli.arguments", "A bundle is no source, so it cannot go to a logical path."))
+  const directory = yield* fs.realPath(out)
+  yield* refuseWorkspaceOutput(directory)
+  const settings = packSettings(options)
+  const archiveName = `${options.name ?? "assets"}.zip`
+  const naming = { hash: options.hash ?? true, reserved: [MANIFEST_NAME, archiveName], folder }
+  const [existed] = yield* fs.statMany([directory])
+
+  const work = Effect.fnUntraced(function* (build: Assets) {
+    const { root, roots } = build
+    if ([roots.assets, roots.shared].some((one) => one && pathWithin(directory, one) !== undefined)) {
+      const message = "The output folder holds @assets or @shared."
+      return yield* fail(
+        root,
+        error("cli.arguments", message, { hint: 'Name a folder of its own, such as "dist/game".' })
+      )
+    }
+    yield* lockOutput(directory)
+    const { assets, diagnostics } = yield* gather(build)
+    const found = yield* stopOnErrors(root, diagnostics)
+    const plan = yield* planPack(build, assets, settings, {
+      hash: naming.hash,
+      place: (products) => placeByPath(products, naming)
+    })
+    const warnings: Diagnostic[] = yield* stopOnErrors(root, [...found, ...plan.diagnostics])
+    const manifest = plan.value as Manifest
+    const files = yield* packFiles(build, manifest, settings.archive ? archiveName : undefined)
+    return {
+      ...(yield* publishFolder(build, directory, files)),
+      directory,
+      manifestPath: joinPath(directory, MANIFEST_NAME),
+      archivePath: settings.archive ? joinPath(directory, archiveName) : null,
+      manifest,
+      byteLength: totalBytes(files.assets),
+      skipped: [],
+      warnings
+    }
+  })
+  return yield* withAssets(options, { purpose: directory, cache: "write" }, work).pipe(
+    Effect.onError(() => Effect.ignore(fs.removeEmptyFolders(existed ? [] : [directory])))
+  )
+})
+
+const closureOf = (assets: Assets, entries: readonly LogicalPath[]) =>
+  Effect.flatMap(readGraph(assets, entries), (graph) =>
+    Effect.map(gatherClosure(assets, graph, entries), (closure) => ({ graph, ...closure }))
+  )
+
+/** Ships what `entries` reach, with fresh sidecars, and nothing else. */
+export const bundle = (entries: readonly string[], out: string, options: BundleOptions = {}): Step<FolderBuild> =>
+  entries.length === 0
+    ? fail(".", error("cli.arguments", "A bundle needs at least one entry."))
+    : publish(out, options, (assets) =>
+        Effect.flatMap(
+          Effect.forEach(entries, (entry) => toLogical(assets, entry)),
+          (paths) => closureOf(assets, paths)
+        )
+      )
+
+/** Keeps these files apart from those of a workspace's pack, which is served in the same manifest. */
+const SOURCES_FOLDER = "logical"
+
+/** For development, where any entry may be asked for: every document, and each other asset of the project's own. */
+export const bundleSources = (out: string, options: BundleOptions): Step<FolderBuild> =>
+  publish(
+    out,
+    options,
+    Effect.fnUntraced(function* (build) {
+      const scanned = yield* scanAssets(build)
+      const { graph, assets, diagnostics } = yield* closureOf(build, scanned.files.filter(documentKindOf))
+      const rest = scanned.files.filter(
+        (path) => aliasOf(path) === "@assets" && familyOf(path) && !graph.files.has(path)
+      )
+      const loose = yield* gatherAssets(build, rest, () => false)
+      return {
+        assets: [...assets, ...loose.assets],
+        diagnostics: [...scanned.diagnostics, ...diagnostics, ...loose.diagnostics]
+      }
+    }),
+    SOURCES_FOLDER
+  )

@@ -1,0 +1,52 @@
+import * as Effect from "effect/Effect"
+import { type Diagnostic, warning } from "../../../domain/diagnostic/diagnostic.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
+import { type DocumentKind, documentKindOf } from "../../../domain/scene/formats.ts"
+import { sortBy } from "../../../domain/text/order.ts"
+import { stopOnErrors } from "../../failure.ts"
+import type { BuildReport } from "../build.ts"
+import { sourceHashOf } from "../check.ts"
+import type { Step } from "../contents.ts"
+import { gatherClosure } from "./closure.ts"
+import { readGraph } from "./graph.ts"
+import { scanAssets, toLogical, withAssets } from "./project.ts"
+import type { RootOptions } from "./roots.ts"
+
+export interface AuthoredCheck extends BuildReport {
+  readonly sourceHash: string
+  readonly documents: readonly { readonly path: LogicalPath; readonly kind: DocumentKind }[]
+}
+
+/** `a.scene.yml` and `a.Scene.yaml` would otherwise pass unread. */
+const nearMisses = (files: readonly LogicalPath[]): Diagnostic[] =>
+  files.flatMap((file) => {
+    const meant = documentKindOf(file) ? undefined : documentKindOf(file.toLowerCase().replace(/\.yml$/, ".yaml"))
+    return meant
+      ? [warning("scene.filename", `This is not read, since a ${meant}'s name ends in ".${meant}.yaml".`, { file })]
+      : []
+  })
+
+/** Checks these files and all that they reach; with none, every document under both roots. Writes nothing. */
+export const checkAuthored = (paths: readonly string[] = [], options: RootOptions = {}): Step<AuthoredCheck> =>
+  withAssets(
+    options,
+    { purpose: "graph", cache: "read" },
+    Effect.fnUntraced(function* (assets) {
+      const scanned = paths.length > 0 ? { files: [], diagnostics: [] } : yield* scanAssets(assets)
+      const entries = [
+        ...(yield* Effect.forEach(paths, (path) => toLogical(assets, path))),
+        ...scanned.files.filter(documentKindOf)
+      ]
+      const graph = yield* readGraph(assets, entries)
+      const { diagnostics } = yield* gatherClosure(assets, graph, entries)
+      return {
+        warnings: yield* stopOnErrors(assets.root, [
+          ...scanned.diagnostics,
+          ...nearMisses(scanned.files),
+          ...diagnostics
+        ]),
+        sourceHash: yield* sourceHashOf(assets, null),
+        documents: sortBy(graph.documents, ([path]) => path).map(([path, { kind }]) => ({ path, kind }))
+      }
+    })
+  )

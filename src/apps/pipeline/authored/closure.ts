@@ -1,0 +1,138 @@
+/** What some entries need in order to run, checked across files, as products. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error, hasErrors } from "../../../domain/diagnostic/diagnostic.ts"
+import { canonicalJson } from "../../../domain/json/canonical.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import { caseClashes, type SourceProduct } from "../../../domain/pack/place-by-path.ts"
+import { obstaclesOf, productFile } from "../../../domain/pack/product.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
+import { extensionOf } from "../../../domain/path/path.ts"
+import { expandScene, type Locate } from "../../../domain/scene/expand.ts"
+import { neededBy, reach, ships } from "../../../domain/scene/graph.ts"
+import { binaryFaults, usesBinary } from "../../../domain/scene/outline.ts"
+import { sidecarPathOf } from "../../../domain/scene/sidecar.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import { sortBy } from "../../../domain/text/order.ts"
+import { sha256Of } from "../../files/digests.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { importSources, notAnAsset } from "../products/import.ts"
+import { documentsOf, type Graph } from "./graph.ts"
+
+const faultsInBinaries = Effect.fnUntraced(function* ({ runner }: Build, { files, documents, edges }: Graph) {
+  const paths = [
+    ...new Set(
+      [...edges.values()]
+        .flat()
+        .filter(usesBinary)
+        .map(({ path }) => path)
+    )
+  ].filter((path) => files.has(path))
+  const results = yield* runner.run(
+    paths.map((file) => ({ kind: "authored.binary", options: null, inputs: [files.get(file) as Digest], file }))
+  )
+  const binaries = new Map(paths.map((path, at) => [path, results[at].value?.value]))
+  const misuses = [...documents].flatMap(([file, document]) => {
+    const keys = new Set(document.keys)
+    return (edges.get(file) ?? []).flatMap((edge) => {
+      const binary = binaries.get(edge.path)
+      return binary ? binaryFaults(edge, binary, keys) : []
+    })
+  })
+  return [...results.flatMap(({ diagnostics }) => diagnostics), ...misuses]
+})
+
+const staleEnvironments = ({ files, edges }: Graph): Diagnostic[] =>
+  [...edges.values()].flat().flatMap(({ path, sha256, span }) => {
+    if (sha256 === undefined || (files.get(path)?.sha256 ?? sha256) === sha256) return []
+    const message = `"${path}" has changed since this environment's cubemap was made from it.`
+    return [error("scene.stale", message, { ...span, hint: 'Run "ashfox import" on it again.' })]
+  })
+
+/** The graph has reported these already. */
+const REPORTED = ["scene.missing", "scene.cycle"]
+
+/** Unfolds each scene, and each prefab that nothing else holds, to find overrides that miss. */
+const faultsInOverrides = Effect.fnUntraced(function* (build: Build, graph: Graph) {
+  const trees = [...graph.documents].filter(([, { kind }]) => kind === "scene" || kind === "prefab")
+  const key = `expand ${yield* sha256Of(canonicalJson(trees.map(([path]) => [path, graph.files.get(path)])))}`
+  const known = build.memo.get(key) as Diagnostic[] | undefined
+  if (known) return known
+  const documents = yield* documentsOf(build, { ...graph, documents: new Map(trees) })
+  const held = new Set(
+    [...graph.edges.values()]
+      .flat()
+      .filter(({ role }) => role === "prefab")
+      .map(({ path }) => path)
+  )
+  const expandAll = (locate?: Locate): Diagnostic[] =>
+    trees
+      .flatMap(([path]) => (held.has(path) ? [] : expandScene(documents, path, locate).diagnostics))
+      .filter(({ code }) => !REPORTED.includes(code))
+  let faults = expandAll()
+  if (faults.length > 0) {
+    // Only the YAML has lines and columns, so the files at fault are parsed again.
+    const { parseDocument } = yield* Effect.promise(() => import("../../../domain/scene/document.ts"))
+    const faulty = new Set(faults.map(({ file }) => file))
+    const wanted = trees.filter(([path]) => faulty.has(path))
+    const texts = yield* build.contents.read(wanted.map(([path]) => graph.files.get(path) as Digest))
+    const parsed = new Map(wanted.map(([path, { kind }], at) => [path, parseDocument(texts[at], kind).value]))
+    faults = expandAll((file, at) => ({ file, ...parsed.get(file)?.spanAt(at) }))
+  }
+  build.memo.set(key, faults)
+  return faults
+})
+
+export interface Closure {
+  /** By logical path, sorted, with a sidecar for each document. */
+  readonly assets: readonly SourceProduct[]
+  readonly diagnostics: readonly Diagnostic[]
+}
+
+const asFile = (path: LogicalPath, digest: Digest): SourceProduct => ({
+  path,
+  product: { kind: "file", file: productFile(extensionOf(path), digest) }
+})
+
+/**
+ * A file that a document takes apart, such as a mesh or a texture, ships byte for byte. One that is named as a whole
+ * goes through its importer. `graph` was read from `entries`.
+ */
+export const gatherClosure: (build: Build, graph: Graph, entries: readonly LogicalPath[]) => Step<Closure> =
+  Effect.fnUntraced(function* (build, graph, entries) {
+    const { files, documents, edges } = graph
+    const shipped = [...reach(entries, neededBy(edges, ships)).keys()].filter((path) => files.has(path))
+    const uses = shipped.flatMap((path) => edges.get(path) ?? [])
+    const wholes = new Set([
+      ...entries,
+      ...uses.filter(({ role }) => role === "model" || role === "asset").map(({ path }) => path)
+    ])
+    const imported = shipped.filter((path) => wholes.has(path) && familyOf(path)).map((path) => ({ path }))
+    const imports = yield* importSources(build, imported)
+    const assets = shipped.flatMap((path): SourceProduct[] => {
+      const product = imports.products.get(path)
+      const sidecar = documents.get(path)?.sidecar
+      const own = product ? { path, product } : asFile(path, files.get(path) as Digest)
+      return sidecar ? [own, asFile(sidecarPathOf(path), sidecar)] : [own]
+    })
+    const noModels = uses.flatMap(({ path, role, span }) => {
+      const kind = imports.products.get(path)?.kind
+      return role === "model" && kind && kind !== "model"
+        ? [error("scene.invalid", `"${path}" is a ${kind}, not a model.`, span)]
+        : []
+    })
+    return {
+      assets: sortBy(assets, ({ path }) => path),
+      diagnostics: [
+        graph.diagnostics,
+        caseClashes(shipped),
+        yield* faultsInBinaries(build, graph),
+        staleEnvironments(graph),
+        yield* faultsInOverrides(build, graph),
+        imports.diagnostics,
+        hasErrors(imports.diagnostics) ? [] : imported.flatMap((request) => notAnAsset(request, imports)),
+        noModels,
+        assets.flatMap(({ product }) => obstaclesOf(product))
+      ].flat()
+    }
+  })

@@ -1,0 +1,130 @@
+/** The files that some starts reach, and what each one names. Unchanged files are answered from the memo. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { resolveImport } from "../../../domain/language/packages.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
+import {
+  type AuthoredDocument,
+  type DocumentKind,
+  type Documents,
+  documentKindOf
+} from "../../../domain/scene/formats.ts"
+import { cycleFaults, type EdgesByFile } from "../../../domain/scene/graph.ts"
+import type { Edge } from "../../../domain/scene/outline.ts"
+import { decodeSidecar, ownerOfSidecar } from "../../../domain/scene/sidecar.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import type { OpenSource } from "../products/importer.ts"
+import type { SourceRequest } from "../sources/sources.ts"
+
+export interface ReadDocument {
+  readonly kind: DocumentKind
+  /** Made from the YAML as it is now. A sidecar on the disk is never consulted. */
+  readonly sidecar: Digest
+  readonly keys: readonly string[]
+}
+
+export interface Graph {
+  /** Those that exist. */
+  readonly files: ReadonlyMap<LogicalPath, Digest>
+  /** Those that are valid by themselves. */
+  readonly documents: ReadonlyMap<LogicalPath, ReadDocument>
+  readonly edges: EdgesByFile
+  readonly diagnostics: readonly Diagnostic[]
+}
+
+/** A fault in one of these files is for its importer to report. */
+const partsOf = Effect.fnUntraced(function* ({ runner }: Build, sources: readonly OpenSource[]) {
+  const jobs = <Kind>(kind: Kind, family: string) =>
+    sources
+      .filter(({ path }) => familyOf(path) === family)
+      .map(({ path, digest }) => ({ kind, options: { path }, inputs: [digest], file: path }))
+  const [models, programs] = [jobs("gltf.dependencies" as const, "gltf"), jobs("language.outline" as const, "language")]
+  const [listings, outlines] = [yield* runner.run(models), yield* runner.run(programs)]
+  const parts = (file: string, paths: readonly string[] = []): [string, Edge[]] => [
+    file,
+    [...new Set(paths)].map((path) => ({ path, role: "part", span: { file } }))
+  ]
+  return [
+    ...models.map(({ file }, at) =>
+      parts(
+        file,
+        listings[at].value?.value.map(({ path }) => path)
+      )
+    ),
+    ...programs.map(({ file }, at) =>
+      parts(
+        file,
+        outlines[at].value?.value.imports.flatMap((one) => resolveImport(file, one, []).value ?? [])
+      )
+    )
+  ]
+})
+
+const namesSidecar = ({ path, from }: SourceRequest): Diagnostic[] => {
+  const owner = ownerOfSidecar(path)
+  if (owner === undefined) return []
+  const details = { ...from, hint: `Name "${owner}"; its sidecar ships with it.` }
+  return [error("scene.invalid", `"${path}" is a sidecar.`, details)]
+}
+
+export const readGraph: (build: Build, starts: readonly LogicalPath[]) => Step<Graph> = Effect.fnUntraced(
+  function* (build, starts) {
+    const files = new Map<LogicalPath, Digest>()
+    const documents = new Map<LogicalPath, ReadDocument>()
+    const edges = new Map<LogicalPath, readonly Edge[]>()
+    const found: (readonly Diagnostic[])[] = []
+    for (
+      let wave: readonly (SourceRequest & { role?: Edge["role"] })[] = starts.map((path) => ({ path }));
+      wave.length > 0;
+    ) {
+      const fresh: OpenSource[] = []
+      for (const [at, { value: digest, diagnostics }] of (yield* build.sources.open(wave)).entries()) {
+        const { path, role } = wave[at]
+        if (role !== "part") found.push(diagnostics, namesSidecar(wave[at]))
+        if (!digest || files.has(path)) continue
+        files.set(path, digest)
+        fresh.push({ path, digest })
+      }
+      const jobs = fresh.flatMap(({ path, digest }) => {
+        const kind = documentKindOf(path)
+        return kind
+          ? [{ kind: "authored.read" as const, options: { kind, sha256: digest.sha256 }, inputs: [digest], file: path }]
+          : []
+      })
+      for (const [at, { value: made, diagnostics }] of (yield* build.runner.run(jobs)).entries()) {
+        const { file, options } = jobs[at]
+        found.push(
+          diagnostics.map((one) => (one.notes ? { ...one, notes: one.notes.map((note) => ({ ...note, file })) } : one))
+        )
+        if (!made) continue
+        documents.set(file, { kind: options.kind, sidecar: made.outputs[0], keys: made.value.keys ?? [] })
+        edges.set(
+          file,
+          made.value.edges.map((edge) => ({ ...edge, span: { ...edge.span, file } }))
+        )
+      }
+      for (const [file, parts] of yield* partsOf(build, fresh)) edges.set(file, parts)
+      wave = fresh
+        .flatMap(({ path }) => edges.get(path) ?? [])
+        .map(({ path, role, span }) => ({ path, role, from: span }))
+    }
+    return { files, documents, edges, diagnostics: [...found.flat(), ...cycleFaults(edges)] }
+  }
+)
+
+export const documentsOf: (build: Build, graph: Graph) => Step<Documents> = Effect.fnUntraced(function* (
+  { contents },
+  { files, documents }
+) {
+  const all = [...documents]
+  const sidecars = yield* contents.read(all.map(([, { sidecar }]) => sidecar))
+  return new Map(
+    all.map(([path, { kind }], at) => [
+      path,
+      decodeSidecar(sidecars[at], kind, (files.get(path) as Digest).sha256).value as AuthoredDocument
+    ])
+  )
+})

@@ -1,0 +1,99 @@
+/** What every use case on logical paths starts with: the roots, mounted, and a build to read them in. */
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { isHidden } from "../../../domain/folder/selection.ts"
+import { type Alias, aliasOf, badLogicalReason, type LogicalPath } from "../../../domain/path/logical.ts"
+import { joinPath, pathWithin } from "../../../domain/path/path.ts"
+import { outputDirectories } from "../../../domain/workspace/workspace.ts"
+import { withAssetRoots } from "../../../ports/aliases.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import type { PipelinePorts } from "../../../ports/pipeline.ts"
+import { type Failure, fail } from "../../failure.ts"
+import { isLitter } from "../../files/folders.ts"
+import { type Build, type BuildReport, type BuildScope, withBuild } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { type Scan, scan } from "../sources/scan.ts"
+import { type FoundRoots, findRoots, type RootOptions } from "./roots.ts"
+
+export interface Assets extends Build {
+  readonly roots: FoundRoots
+}
+
+const foldersOf = ({ assets, shared }: FoundRoots): (readonly [Alias, string])[] => [
+  ["@assets", assets],
+  ...(shared === undefined ? [] : [["@shared", shared] as const])
+]
+
+/** Where one root lies inside the other, a file belongs to the inner one. */
+const logicalOf = (roots: FoundRoots, real: string): LogicalPath | undefined => {
+  const [found] = foldersOf(roots)
+    .filter(([, folder]) => pathWithin(folder, real) !== undefined)
+    .sort(([, a], [, b]) => b.length - a.length)
+  return found && joinPath(found[0], pathWithin(found[1], real) as string).normalize("NFC")
+}
+
+/** Takes a logical path, or the physical one that a shell completed. */
+export const toLogical: (assets: Assets, typed: string) => Step<LogicalPath> = Effect.fnUntraced(function* (
+  { root, roots },
+  typed
+) {
+  const path = aliasOf(typed)
+    ? typed.normalize("NFC").replace(/\/$/, "")
+    : logicalOf(roots, yield* (yield* FileSystem).realPath(typed))
+  if (path === undefined) {
+    const hint = 'Write a path that starts with "@assets/" or "@shared/", or give --assets <folder>.'
+    return yield* fail(root, error("cli.arguments", `"${typed}" lies in neither @assets nor @shared.`, { hint }))
+  }
+  const reason = aliasOf(path) === path ? undefined : badLogicalReason(path)
+  return reason ? yield* fail(root, error("cli.arguments", `The path "${typed}" ${reason}.`)) : path
+})
+
+/** Every file under either root. */
+export const scanAssets: (assets: Assets) => Step<Scan> = (assets) => {
+  const { roots } = assets
+  const folders = foldersOf(roots)
+  const outputs = roots.workspace
+    ? outputDirectories(roots.workspace).map((folder) => joinPath(roots.root, folder))
+    : []
+  const closed = new Set(
+    [...folders.map(([, folder]) => folder), ...outputs].flatMap((inner) =>
+      folders.flatMap(([alias, outer]) =>
+        pathWithin(outer, inner) ? joinPath(alias, pathWithin(outer, inner) as string) : []
+      )
+    )
+  )
+  return scan(assets, {
+    from: folders.map(([alias]) => alias),
+    skipFolder: (path) => isHidden(path) || closed.has(path),
+    skipFile: (path) => isHidden(path) || isLitter(path)
+  })
+}
+
+/** A project may have only shared assets so far, but a folder that someone named must exist. */
+const refuseMissingRoots = Effect.fnUntraced(function* (roots: FoundRoots, options: RootOptions) {
+  const folders = foldersOf(roots)
+  const stats = yield* (yield* FileSystem).statMany(folders.map(([, folder]) => folder))
+  const mayLack = roots.shared !== undefined && (options.assets ?? roots.workspace?.assets) === undefined
+  const faults = folders.flatMap(([alias], at) => {
+    if (stats[at]?.kind === "folder" || (alias === "@assets" && mayLack)) return []
+    const key = alias === "@assets" ? "assets" : "shared"
+    const named = options[key] ?? roots.workspace?.[key] ?? key
+    const hint = `Give --${key} <folder>, or set "${key}" in the workspace.`
+    return [error("source.root", `${alias} stands for "${named}", and there is no such folder.`, { hint })]
+  })
+  if (faults.length > 0) yield* fail(roots.root, ...faults)
+})
+
+export const withAssets = <A extends { readonly warnings: readonly Diagnostic[] }>(
+  options: RootOptions,
+  { purpose, cache }: Omit<BuildScope, "root">,
+  work: (assets: Assets) => Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
+): Step<A & BuildReport> =>
+  Effect.gen(function* () {
+    const roots = yield* findRoots(options)
+    // The memo knows files by their logical paths, so it holds only for these roots.
+    const scope = { root: roots.root, purpose: JSON.stringify([purpose, roots.assets, roots.shared]), cache }
+    const build = withBuild(scope, (opened) => work({ ...opened, roots }))
+    return yield* withAssetRoots(roots, Effect.andThen(refuseMissingRoots(roots, options), build))
+  })

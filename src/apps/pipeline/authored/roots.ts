@@ -1,0 +1,73 @@
+/** Which folders `@assets` and `@shared` stand for. */
+import * as Effect from "effect/Effect"
+import { aliasOf } from "../../../domain/path/logical.ts"
+import { foldersAbove, joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { documentKindOf } from "../../../domain/scene/formats.ts"
+import { parseWorkspace } from "../../../domain/workspace/parse.ts"
+import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
+import type { Workspace } from "../../../domain/workspace/workspace.ts"
+import type { AssetRoots } from "../../../ports/aliases.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { type Failure, valueOrFail } from "../../failure.ts"
+import { listFiles, readStored } from "../../files/folders.ts"
+import { findWorkspaceRoot } from "../workspace/open.ts"
+
+const DEFAULT_ASSETS = "assets"
+
+export interface RootOptions extends AssetRoots {
+  /** Where to start looking for a workspace, whose folders count where the two above are not given. `.` by default. */
+  readonly from?: string
+}
+
+export interface FoundRoots extends AssetRoots {
+  readonly assets: string
+  /** The workspace's folder, or else that of `@assets`. */
+  readonly root: string
+  readonly workspace?: Workspace
+}
+
+export const namesRoots = ({ assets, shared }: AssetRoots): boolean => assets !== undefined || shared !== undefined
+
+/** What was given wins over the workspace, root by root. */
+export const rootsOfWorkspace = (root: string, workspace: AssetRoots, given: AssetRoots) => ({
+  assets: given.assets ?? joinPath(root, workspace.assets ?? DEFAULT_ASSETS),
+  shared: given.shared ?? (workspace.shared === undefined ? undefined : joinPath(root, workspace.shared))
+})
+
+/** Pass the result to `withAssetRoots`. */
+export const findRoots = Effect.fnUntraced(function* (
+  options: RootOptions
+): Effect.fn.Return<FoundRoots, Failure, FileSystem> {
+  const fs = yield* FileSystem
+  const start = yield* fs.realPath(options.from ?? ".")
+  const home = yield* findWorkspaceRoot(start)
+  const bytes = home === undefined ? undefined : yield* readStored(joinPath(home, WORKSPACE_NAME))
+  const workspace = bytes && (yield* valueOrFail(home as string, parseWorkspace(bytes)))
+  const roots = rootsOfWorkspace(home ?? start, workspace ?? {}, options)
+  const assets = yield* fs.realPath(roots.assets)
+  const shared = roots.shared === undefined ? undefined : yield* fs.realPath(roots.shared)
+  return { assets, shared, root: home ?? assets, workspace }
+})
+
+/** Whether a workspace has authored data: a root is named, or the default one holds a document. */
+export const usesAuthoredData = Effect.fnUntraced(function* (found: FoundRoots, given: AssetRoots) {
+  if (namesRoots(given) || namesRoots(found.workspace ?? {})) return true
+  const [stat] = yield* (yield* FileSystem).statMany([found.assets])
+  return stat?.kind === "folder" && (yield* listFiles(found.assets)).some(documentKindOf)
+})
+
+/**
+ * For one file that was named by its physical path: its own workspace counts, and not the current folder's. With none,
+ * `@assets` is the nearest folder named `assets` above the file, or else the file's own.
+ */
+export const rootsAround = Effect.fnUntraced(function* (
+  file: string,
+  given: AssetRoots
+): Effect.fn.Return<RootOptions, Failure, FileSystem> {
+  if (aliasOf(file)) return given
+  const real = yield* (yield* FileSystem).realPath(file)
+  const from = parentOf(real)
+  if (given.assets !== undefined || (yield* findWorkspaceRoot(from)) !== undefined) return { ...given, from }
+  const named = foldersAbove(real).filter((folder) => nameOf(folder) === DEFAULT_ASSETS)
+  return { ...given, from, assets: named.at(-1) ?? from }
+})
