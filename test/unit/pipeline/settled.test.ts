@@ -14,7 +14,7 @@ describe.each([{}, { hash: false, archive: true }])("with %j", (options) => {
   it("gives the same result, and reads only the manifest", async () => {
     const project = await built(options)
     const read: string[] = []
-    const spy = intercept(FileSystem, (method, call, args) => {
+    const spy = intercept(FileSystem, (method, args, call) => {
       if (method === "readMany") read.push(...args[0])
       return call(...args)
     })
