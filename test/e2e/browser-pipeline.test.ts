@@ -46,9 +46,9 @@ describeWith("chromium", "the pipeline in a page", () => {
     ...notes
   ])
   const folder = folderOf({ ...sources, "loose.txt": "Loose." })
+  const out = folderOf()
   let browser, site, files
   beforeAll(async () => {
-    const out = folderOf()
     await ashfoxJson(["build", join(folder, "art"), "--out", out, "--audio", "ogg"])
     files = Object.fromEntries(Object.entries(readTree(out)).map(([path, bytes]) => [path, sha256(bytes)]))
     const html = '<script type="module" src="main.js"></script>'
@@ -87,6 +87,13 @@ describeWith("chromium", "the pipeline in a page", () => {
     const again = await visit("", context)
     expect(await again.evaluate("build()")).toMatchObject({ files, workers: { started: 0 } })
     expect(await again.evaluate('ashfox.fileAt(disk, "/in/loose.txt").text()')).toBe("Loose.")
+  })
+
+  it("verifies a pack on a server", async () => {
+    const page = await visit()
+    for (const [path, bytes] of Object.entries(readTree(out))) site.files[`pack/${path}`] = bytes
+    const check = `ashfox.verify("${site.url}pack").pipe(Effect.provide(ashfox.browserLayer(disk)), Effect.runPromise)`
+    expect(await page.evaluate(check)).toMatchObject({ kind: "pack", path: `${site.url}pack/` })
   })
 
   it("runs a caller's own encoder in the page", async () => {

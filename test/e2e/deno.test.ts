@@ -8,6 +8,7 @@ import { DENO, projectWithAshfox, runDeno, startIn } from "../support/hosts.ts"
 import { tinyJpeg } from "../support/images.ts"
 import { describeWith } from "../support/needs.ts"
 import { ART, workspaceFiles } from "../support/projects.ts"
+import { serve } from "../support/server.ts"
 
 const project = projectWithAshfox({
   "run.js": `
@@ -80,6 +81,14 @@ describe("permissions", () => {
     expect(warnings.map((line) => line.split(" ")[0]).sort()).toEqual(["cache.unavailable", "output.link"])
     expect(existsSync(join(root, "dist/build/current.json"))).toBe(true)
   })
+})
+
+it("verifies a pack on a server, given --allow-net", async () => {
+  const out = folderOf()
+  await ashfoxJson(["build", art, "--out", out])
+  const { url, port } = await serve(out)
+  expect(await run([`-N=127.0.0.1:${port}`], ["verify", url])).toEqual({ warnings: [] })
+  expect((await run([], ["verify", url])).errors).toEqual([expect.stringMatching(/^output.unreachable .*--allow-net/)])
 })
 
 describeWith("ffmpeg", "FFmpeg", () => {

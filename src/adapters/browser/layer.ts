@@ -1,8 +1,10 @@
 import * as Layer from "effect/Layer"
+import type { Http } from "../../ports/http.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
 import { portableEncoderLayer } from "../codecs/encoder.ts"
 import type { MemoryDisk } from "../memory/disk.ts"
 import { memoryFileSystemLayer } from "../memory/file-system.ts"
+import { fetchHttpLayer } from "../portable/http.ts"
 import { browserHasherLayer } from "./hasher.ts"
 import { type JobCacheOptions, jobCacheLayer } from "./job-cache.ts"
 import { type WorkerOptions, workerExecutorLayer } from "./worker-executor.ts"
@@ -10,11 +12,12 @@ import { type WorkerOptions, workerExecutorLayer } from "./worker-executor.ts"
 export interface BrowserOptions extends JobCacheOptions, WorkerOptions {}
 
 /** Every port of the pipeline, in a page or a worker, with files on `disk`. */
-export const browserLayer = (disk: MemoryDisk, options: BrowserOptions = {}): Layer.Layer<PipelinePorts> =>
+export const browserLayer = (disk: MemoryDisk, options: BrowserOptions = {}): Layer.Layer<PipelinePorts | Http> =>
   Layer.mergeAll(
     memoryFileSystemLayer(disk),
     jobCacheLayer(options),
     browserHasherLayer,
     portableEncoderLayer,
-    workerExecutorLayer(options)
+    workerExecutorLayer(options),
+    fetchHttpLayer()
   )
