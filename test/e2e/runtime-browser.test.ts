@@ -204,4 +204,41 @@ describeWith("chromium", "the runtime in Chromium", () => {
     deploy({ ...CONTENTS, c: "new" })
     expect(await page.evaluate(() => globalThis.changed)).toEqual(["c"])
   })
+
+  it.each([
+    ["seven tabs", "127.0.0.1", 7, 1],
+    ["seven packs of a plain-http page", LAN, 1, 7]
+  ])("follows it in %s on one connection, which outlives its first owner", async (_, host, tabs, packsInTab) => {
+    const { page, site, origin, deploy } = await setUp(host)
+    const streams = []
+    const failed = { ok: false, diagnostics: [{ severity: "error", code: "x.y", message: "Broken." }] }
+    const send = (build) => streams.at(-1).write(`event: build\ndata: ${JSON.stringify(build)}\n\n`)
+    site.options.headers = () => ({ "ashfox-live": "../events" })
+    site.options.intercept = (path, response) => {
+      if (path !== "events") return false
+      streams.push(response.writeHead(200, { "content-type": "text/event-stream" }))
+      send(failed)
+      return true
+    }
+    const pages = [page]
+    while (pages.length < tabs) pages.push(await page.context().newPage())
+    for (const tab of pages) {
+      await tab.goto(origin)
+      await tab.evaluate(async (count) => {
+        globalThis.packs = []
+        while (packs.length < count) {
+          const pack = await openPack("pack")
+          await new Promise(pack.onDiagnostics)
+          packs.push({ close: pack.close, changed: new Promise(pack.onChange) })
+        }
+      }, packsInTab)
+    }
+    expect(streams).toHaveLength(1)
+    await (tabs > 1 ? pages.shift().close() : page.evaluate("packs.shift().close()"))
+    await vi.waitFor(() => expect(streams).toHaveLength(2), 30_000)
+    deploy({ ...CONTENTS, c: "new" })
+    send({ ok: true })
+    const changes = await Promise.all(pages.map((tab) => tab.evaluate("Promise.all(packs.map((one) => one.changed))")))
+    expect(changes.flat()).toEqual(Array(6).fill(["c"]))
+  })
 })
