@@ -144,6 +144,15 @@ describe("a pack", () => {
     expect(site.takePaths()).toEqual([])
   })
 
+  it("suggests a path for a bare name, in any case, misspelt or with another extension", async () => {
+    const pack = await open(folderOf(packOf({ "characters/Knight.glb": "K", "sounds/effects/hit.wav": "H" })))
+    for (const typed of ["knight", "Knigth", "characters/knight", "Knight.gltf"]) {
+      expect(() => pack.get(typed), typed).toThrow('Did you mean "characters/Knight.glb"?')
+    }
+    expect(() => pack.get("hit.ogg")).toThrow('Did you mean "sounds/effects/hit.wav"?')
+    expect(() => pack.get("dragon.glb")).toThrow(/"dragon.glb"\.$/)
+  })
+
   it("preloads every file of the ids, and the shared textures that they use", async () => {
     const { site, pack } = await setUp()
     const seen = []

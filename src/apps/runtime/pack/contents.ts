@@ -5,7 +5,7 @@
 import type { FileRecord } from "../../../domain/pack/file-record.ts"
 import { type Asset, MANIFEST_FORMAT, type Manifest, pathsNamedBy } from "../../../domain/pack/manifest.ts"
 import { unsafePathReason } from "../../../domain/path/safe-path.ts"
-import { didYouMean } from "../../../domain/text/nearest.ts"
+import { didYouMean, nearest } from "../../../domain/text/nearest.ts"
 import { looksLikeHtml, webPageError } from "../store/verified.ts"
 import { AssetError } from "../types.ts"
 
@@ -80,14 +80,24 @@ export const readContents = (bytes: Uint8Array, url: string): Contents => {
 const unknown = (what: string, name: string, names: Iterable<string>, otherwise = ""): AssetError =>
   new AssetError("asset.unknown", `${what} "${name}". ${didYouMean(composed(name), names) ?? otherwise}`.trim())
 
+const stemOf = (id: string): string => id.replace(/^.*[/\\]|\.[^./\\]*$/g, "")
+
+/** An id that is a path is often typed without its folder or its extension, which is many edits away. */
+const meantId = (name: string, ids: readonly string[]): string | undefined => {
+  const part = `/${name.toLowerCase()}.`
+  const meant = ids.find((id) => `/${id.toLowerCase()}.`.includes(part)) ?? nearest(name, ids)
+  if (meant) return meant
+  const stems = ids.map(stemOf)
+  const stem = nearest(stemOf(name), stems)
+  return ids.find((_, at) => stems[at] === stem)
+}
+
 export const assetOf = ({ assets }: Contents, id: string): Asset => {
   const name = composed(id)
   const asset = assets.get(name)
   if (asset) return asset
-  // An id that is a path is often typed without its folder or its extension, which is many edits away.
-  const partial = [...assets.keys()].find((known) => `/${known}`.includes(`/${name}.`) || known.endsWith(`/${name}`))
-  if (partial) throw new AssetError("asset.unknown", `The pack has no asset "${id}". Did you mean "${partial}"?`)
-  throw unknown("The pack has no asset", id, assets.keys())
+  const meant = meantId(name, [...assets.keys()])
+  throw new AssetError("asset.unknown", `The pack has no asset "${id}".${meant ? ` Did you mean "${meant}"?` : ""}`)
 }
 
 export const recordOf = ({ files }: Contents, path: string): FileRecord => {
