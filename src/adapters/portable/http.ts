@@ -17,7 +17,10 @@ const readBody = async (response: Response, request: HttpRequest, onChunk: () =>
   for (let step = await reader?.read(); step && !step.done; step = await reader?.read()) {
     loaded += step.value.length
     if (loaded > request.maxBytes) {
-      const message = `${request.url} is larger than the expected ${request.maxBytes} bytes.`
+      // A site bundled into one page can be larger than any room that a caller leaves for an error page.
+      const message = response.headers.get("content-type")?.startsWith("text/html")
+        ? `The server sent a large web page in place of ${request.url}. Check that the file was deployed.`
+        : `${request.url} is larger than the expected ${request.maxBytes} bytes.`
       throw new HttpError({ reason: "too-large", url: request.url, message })
     }
     chunks.push(step.value)

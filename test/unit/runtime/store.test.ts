@@ -54,6 +54,21 @@ describe("a bad server", () => {
     expect(await store.read(slice(7, 3500))).toEqual(FILE.slice(7, 3500))
   })
 
+  it("may widen a range to whole blocks", async () => {
+    const intercept = (_, __, { headers }) => {
+      const [start, end] = headers.range.match(/\d+/g).map(Number)
+      headers.range = `bytes=${start & ~1023}-${end | 1023}`
+    }
+    const { store, slice } = await setUp({ intercept })
+    for (const start of [7, 2000]) expect(await store.read(slice(start, 3500))).toEqual(FILE.slice(start, 3500))
+  })
+
+  it("that sends a whole game's page for a missing file is named", async () => {
+    const { site, store, file } = await setUp({ fallback: "index.html" })
+    site.files = { "index.html": PAGE.padEnd(2_000_000) }
+    await expect(store.read(file)).rejects.toThrow("sent a large web page")
+  })
+
   it("may gzip, and progress still counts the file's own bytes", async () => {
     const { site, store, add } = await setUp({ gzip: true })
     const seen = []

@@ -82,6 +82,11 @@ const unseen = (url: string): string => {
 const declaredLength = ({ header }: Answer): number | undefined =>
   Number(/\/(\d+)$/.exec(header("content-range") ?? "")?.[1]) || undefined
 
+const declaredStart = ({ header }: Answer): number | undefined => {
+  const digits = /(\d+)-/.exec(header("content-range") ?? "")?.[1]
+  return digits === undefined ? undefined : Number(digits)
+}
+
 const httpTransport = (http: Http["Service"], { concurrency, retries }: TransportSettings): Transport => {
   const slots = Semaphore.makeUnsafe(concurrency)
   const kept = recentBytes(KEPT_WHOLE_BYTES)
@@ -117,7 +122,9 @@ const httpTransport = (http: Http["Service"], { concurrency, retries }: Transpor
       return Effect.map(send(url, { range: { start, end }, maxBytes: MAX_UNRANGED_BYTES }, attempt), (response) => {
         if (response.status === 206) {
           ranged.add(url)
-          return { bytes: response.bytes, length: declaredLength(response) }
+          // A cache that stores blocks may send more than was asked for, on either side.
+          const skip = Math.max(0, start - (declaredStart(response) ?? start))
+          return { bytes: response.bytes.subarray(skip, skip + end - start), length: declaredLength(response) }
         }
         kept.set(url, response.bytes)
         return cut(response.bytes)
