@@ -4,7 +4,7 @@ import type { Vec3 } from "../math/matrix.ts"
 import { decodeUtf8, encodeUtf8 } from "../text/encoding.ts"
 
 /**
- * Nine RGB weights, of `harmonicsAt`, that sum to the environment's radiance. They are not convolved: a surface's
+ * The radiance as spherical harmonics: RGB for 1, y, z, x, xy, yz, 3z² - 1, xz and x² - y². Not convolved: a surface's
  * irradiance weighs the three bands by π, 2π/3 and π/4. This is three.js's `SphericalHarmonics3` as it stands.
  */
 export interface Irradiance {

@@ -1,0 +1,76 @@
+/** Carries out a plan through a staging folder, so that a failure at any step leaves the project as it was. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, warning } from "../../../domain/diagnostic/diagnostic.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
+import { foldersAbove, pathWithin } from "../../../domain/path/path.ts"
+import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import type { Plan } from "./survey.ts"
+
+type Io<A> = Effect.Effect<A, FileSystemError, FileSystem>
+
+interface Move {
+  readonly from: string
+  readonly to: string
+}
+
+/** A virus scanner or an indexer often holds a new file for a moment. */
+const insist = <A>(step: Io<A>): Io<A> => Effect.retry(step, { times: 2 })
+
+const deepestFirst = (folders: Iterable<string>): string[] => [...new Set(folders)].sort((a, b) => b.length - a.length)
+
+/** If `work` fails, removes those of `folders` that it made. */
+export const withoutNewFolders = Effect.fnUntraced(function* <A, E, R>(
+  folders: readonly string[],
+  work: Effect.Effect<A, E, R>
+) {
+  const fs = yield* FileSystem
+  const distinct = deepestFirst(folders)
+  const stats = yield* fs.statMany(distinct)
+  const missing = distinct.filter((_, at) => !stats[at])
+  return yield* Effect.onError(work, () => Effect.ignore(insist(fs.removeEmptyFolders(missing))))
+})
+
+/** A batch may have failed half way. In staging, a file's presence shows which of its moves were made. */
+const undo = Effect.fnUntraced(function* (aside: readonly Move[], placed: readonly Move[]) {
+  const fs = yield* FileSystem
+  const staged = yield* insist(fs.statMany(placed.map(({ from }) => from)))
+  const saved = yield* insist(fs.statMany(aside.map(({ to }) => to)))
+  const made = [...aside.filter((_, at) => saved[at]), ...placed.filter((_, at) => !staged[at])]
+  for (const { from, to } of made.reverse()) yield* insist(fs.renameMany([{ from: to, to: from }]))
+})
+
+/** The caller holds the lock on `folder`. */
+export const commit: (folder: LogicalPath, plan: Plan) => Io<Diagnostic[]> = Effect.fnUntraced(function* (
+  folder,
+  { writes, displaced }
+) {
+  const fs = yield* FileSystem
+  const staging = `${folder}/.import-staging`
+  const clear = insist(fs.removeMany([staging]))
+  // What a killed import left.
+  yield* fs.removeMany([staging])
+  if (writes.length === 0 && displaced.length === 0) return []
+
+  const aside = displaced.map((from, at) => ({ from, to: `${staging}/old-${at}` }))
+  const placed = writes.map(({ path: to }, at) => ({ from: `${staging}/new-${at}`, to }))
+  const stage = fs.writeTree(
+    staging,
+    writes.map(({ bytes }, at) => ({ path: `new-${at}`, bytes }))
+  )
+  const swap = Effect.onError(fs.renameMany([...aside, ...placed]), () =>
+    // If the undo fails too, staging stays: it holds the only copy of what was moved aside.
+    Effect.ignore(Effect.andThen(undo(aside, placed), clear))
+  )
+  yield* withoutNewFolders(
+    writes.flatMap(({ path }) => foldersAbove(path)),
+    Effect.andThen(
+      Effect.onError(stage, () => Effect.ignore(clear)),
+      swap
+    )
+  )
+  const emptied = deepestFirst(displaced.flatMap(foldersAbove).filter((above) => pathWithin(folder, above)))
+  return yield* Effect.match(Effect.andThen(clear, insist(fs.removeEmptyFolders(emptied))), {
+    onSuccess: () => [],
+    onFailure: ({ message }) => [warning("import.staging", `The import is complete, but could not tidy up: ${message}`)]
+  })
+}, Effect.uninterruptible)

@@ -1,0 +1,48 @@
+import * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
+import { encodeCubemap } from "../../../domain/hdr/cubemap-file.ts"
+import { bakeEnvironment } from "../../../domain/hdr/environment.ts"
+import { isExr } from "../../../domain/hdr/exr/header.ts"
+import { encodeIrradiance } from "../../../domain/hdr/irradiance-file.ts"
+import { environmentFile } from "../../../domain/import/environment.ts"
+import type { Destination } from "../../../domain/import/layout.ts"
+import { badLogicalReason } from "../../../domain/path/logical.ts"
+import { Hasher } from "../../../ports/hasher.ts"
+import { readStored } from "../../files/folders.ts"
+import { withBuild } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { readSources, type Source, taking } from "./source.ts"
+import type { Prepared } from "./survey.ts"
+
+export interface EnvironmentOptions {
+  /** Of a cube face, in texels: a power of two from 16 to 2048. By default a quarter of the source's width, up to 512. */
+  readonly size?: number
+  readonly force?: boolean
+}
+
+export const prepareEnvironment = (source: Source, to: Destination, options: EnvironmentOptions): Step<Prepared> =>
+  withBuild(
+    { root: source.root, purpose: "import", cache: "read" },
+    Effect.fnUntraced(function* (build) {
+      const warnings: Diagnostic[] = []
+      const [bytes] = yield* readSources(build, [{ path: source.file }])
+      const { cubemap, irradiance } = yield* taking(source, warnings)(bakeEnvironment(bytes, options.size))
+      const home = `${to.folder}/${to.name}`
+      const origin = source.show(source.file)
+      // An environment names its source by a logical path, so one from outside the project is copied in.
+      const copies = badLogicalReason(origin) ? [{ path: `${home}.${isExr(bytes) ? "exr" : "hdr"}`, bytes }] : []
+      const generated = [
+        { path: `${home}.cubemap.ktx2`, bytes: encodeCubemap(cubemap) },
+        { path: `${home}.irradiance.json`, bytes: encodeIrradiance(irradiance) }
+      ]
+      const links = {
+        source: copies[0]?.path ?? origin,
+        sourceSha256: (yield* (yield* Hasher).sha256Many([bytes]))[0],
+        cubemap: generated[0].path,
+        irradiance: generated[1].path
+      }
+      const path = `${home}.environment.yaml`
+      const document = environmentFile(path, links, options.force ? undefined : yield* readStored(path))
+      return { kind: "environment" as const, files: [document, ...generated, ...copies], inputs: [origin], warnings }
+    })
+  )

@@ -1,0 +1,97 @@
+/** `ashfox import`: a model as a prefab, or a panorama as an environment. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { MAX_CUBEMAP_SIZE } from "../../../domain/hdr/cubemap-file.ts"
+import { MIN_CUBEMAP_SIZE } from "../../../domain/hdr/environment.ts"
+import { type Destination, destinationOf } from "../../../domain/import/layout.ts"
+import type { Change } from "../../../domain/import/plan.ts"
+import { aliasOf, type LogicalPath } from "../../../domain/path/logical.ts"
+import { extensionOf, foldersAbove } from "../../../domain/path/path.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import { withAssetRoots } from "../../../ports/aliases.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail, type Reported, stopOnErrors, valueOrFail } from "../../failure.ts"
+import { findRoots, type RootOptions } from "../authored/roots.ts"
+import type { Step } from "../contents.ts"
+import { commit, withoutNewFolders } from "./commit.ts"
+import { type EnvironmentOptions, prepareEnvironment } from "./environment.ts"
+import { type ModelOptions, prepareModel } from "./model.ts"
+import { findSource, type Source } from "./source.ts"
+import { type Prepared, surveyDestination } from "./survey.ts"
+
+export interface ImportAssetOptions extends RootOptions, ModelOptions, EnvironmentOptions {
+  /** A folder under `@assets` or `@shared`. */
+  readonly to: string
+  /** By default the source's, without its extension. */
+  readonly name?: string
+  /** The folder that the source's URIs and imports may not leave. By default its own. */
+  readonly root?: string
+  /** Gives the plan, and writes nothing. */
+  readonly dryRun?: boolean
+  /** Overwrites files that were edited, or that no import wrote. */
+  readonly force?: boolean
+}
+
+export interface ImportResult extends Reported {
+  readonly kind: Prepared["kind"]
+  /** Of the prefab or the environment. */
+  readonly path: LogicalPath
+  readonly files: readonly Change[]
+}
+
+const isPanorama = (file: string): boolean => ["exr", "hdr"].includes(extensionOf(file))
+
+const optionFaults = (file: string, { size, scene }: ImportAssetOptions): Diagnostic[] => {
+  const misuse = (message: string) => [error("cli.arguments", message)]
+  if (!isPanorama(file)) {
+    if (familyOf(file)) return size === undefined ? [] : misuse("--size is for environments.")
+    const hint = "It imports the models that it reads, and .exr and .hdr panoramas."
+    return [error("source.file", "Ashfox cannot import this kind of file.", { file, hint })]
+  }
+  if (scene !== undefined) return misuse("--scene is for models.")
+  const fits = (side: number) => side >= MIN_CUBEMAP_SIZE && side <= MAX_CUBEMAP_SIZE && side === (side & -side)
+  return size === undefined || fits(size)
+    ? []
+    : misuse(`--size must be a power of two from ${MIN_CUBEMAP_SIZE} to ${MAX_CUBEMAP_SIZE}.`)
+}
+
+const prepare = (source: Source, to: Destination, options: ImportAssetOptions): Step<Prepared> => {
+  const shown = (diagnostics: readonly Diagnostic[]) =>
+    diagnostics.map((found) =>
+      found.file && !aliasOf(found.file) ? { ...found, file: source.show(found.file) } : found
+    )
+  return stopOnErrors(source.root, optionFaults(source.file, options)).pipe(
+    Effect.andThen((isPanorama(source.file) ? prepareEnvironment : prepareModel)(source, to, options)),
+    Effect.map((prepared) => ({ ...prepared, warnings: shown(prepared.warnings) })),
+    Effect.catchTag("DiagnosticError", ({ root, diagnostics }) => fail(root, ...shown(diagnostics)))
+  )
+}
+
+/** All or nothing: after a failure, the project is as it was. */
+export const importAsset: (source: string, options: ImportAssetOptions) => Step<ImportResult> = Effect.fnUntraced(
+  function* (given, options) {
+    const roots = yield* findRoots(options)
+    const work = Effect.gen(function* () {
+      const source = yield* findSource(roots, given, options.root)
+      const { root } = source
+      const to = yield* valueOrFail(root, destinationOf(source.file, options.to, options.name))
+      const base = aliasOf(to.folder) === "@assets" ? roots.assets : roots.shared
+      if (base === undefined) {
+        const hint = 'Give --shared <folder>, or set "shared" in the workspace.'
+        return yield* fail(root, error("source.root", "No folder is set for @shared.", { hint }))
+      }
+      const prepared = yield* prepare(source, to, options)
+      const survey = surveyDestination(root, to, prepared, options.force ?? false)
+      const write = Effect.gen(function* () {
+        yield* (yield* FileSystem).lock(to.folder)
+        const plan = yield* survey
+        return { ...plan, warnings: [...plan.warnings, ...(yield* commit(to.folder, plan))] }
+      })
+      const lockMakes = [...foldersAbove(base).filter(Boolean), ...foldersAbove(to.folder), to.folder]
+      const { changes, warnings } = yield* options.dryRun ? survey : withoutNewFolders(lockMakes, Effect.scoped(write))
+      const { kind, files } = prepared
+      return { root, kind, path: files[0].path, files: changes, warnings: [...prepared.warnings, ...warnings] }
+    })
+    return yield* withAssetRoots(roots, work)
+  }
+)

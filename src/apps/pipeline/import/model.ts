@@ -1,0 +1,90 @@
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { isDataUri } from "../../../domain/gltf/data-uri.ts"
+import { listDependencies } from "../../../domain/gltf/dependencies.ts"
+import { loadModel, meshCodecsOf } from "../../../domain/gltf/load.ts"
+import type { Model } from "../../../domain/gltf/model.ts"
+import { parseGltf } from "../../../domain/gltf/parse.ts"
+import { resolveUri } from "../../../domain/gltf/uri.ts"
+import type { Destination } from "../../../domain/import/layout.ts"
+import { importPrefab, type PrefabOptions } from "../../../domain/import/prefab.ts"
+import { nameOf } from "../../../domain/path/path.ts"
+import { encodeSidecar, sidecarPathOf } from "../../../domain/scene/sidecar.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import { Encoder } from "../../../ports/encoder.ts"
+import { Hasher } from "../../../ports/hasher.ts"
+import { fail } from "../../failure.ts"
+import type { Build } from "../build.ts"
+import { withBuild } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { importOne } from "../products/import.ts"
+import { modelOf } from "../single/values.ts"
+import { findWorkspaceRoot, readWorkspace } from "../workspace/open.ts"
+import { readSources, type Source, taking } from "./source.ts"
+import type { Prepared } from "./survey.ts"
+
+export interface ModelOptions extends Pick<PrefabOptions, "scene"> {
+  /** Whether a backslash, an encoded separator or a stray `%` in a URI is repaired. By default it is refused. */
+  readonly repairUris?: boolean
+}
+
+interface Opened extends Pick<PrefabOptions, "imageOrigins"> {
+  readonly model: Model
+}
+
+type Take = ReturnType<typeof taking>
+
+/** Every URI is judged before any file that one names is opened. */
+const openGltf = Effect.fnUntraced(function* (build: Build, file: string, take: Take, repairUris: boolean) {
+  const [bytes] = yield* readSources(build, [{ path: file }])
+  const gltf = yield* take(parseGltf(bytes))
+  const needs = yield* take(listDependencies(gltf, file, { repairUris }))
+  const contents = yield* readSources(
+    build,
+    needs.map(({ path }) => ({ path, from: { file } }))
+  )
+  const decoders = yield* Effect.catch(
+    Encoder.use((encoder) => encoder.meshDecoders(meshCodecsOf(gltf))),
+    ({ message, hint }) => fail(build.root, error("build.failure", message, { file, hint }))
+  )
+  const resources = new Map(needs.map(({ path }, at) => [path, contents[at]]))
+  const imageOrigins = gltf.json.images?.map(({ uri }) => {
+    const target = uri === undefined || isDataUri(uri) ? undefined : resolveUri(uri, file).target
+    return typeof target === "string" ? nameOf(target) : undefined
+  })
+  return { model: yield* take(loadModel(gltf, file, resources, decoders)), imageOrigins }
+})
+
+/** Any other format goes by way of the GLB that a build makes of it. */
+const openOther = Effect.fnUntraced(function* (build: Build, file: string, take: Take) {
+  const hasWorkspace = familyOf(file) === "language" && (yield* findWorkspaceRoot(build.root)) === build.root
+  const { product, warnings } = yield* importOne(build, file, hasWorkspace ? yield* readWorkspace(build) : {})
+  if (product.kind !== "model") {
+    const hint = "Only models and EXR or HDR panoramas need importing. Copy it under @assets as it is."
+    return yield* fail(build.root, error("source.file", `This is a ${product.kind}, not a model.`, { file, hint }))
+  }
+  const glb = yield* take({ value: (yield* build.contents.read([product.file]))[0], diagnostics: warnings })
+  return { model: yield* take(yield* modelOf(glb)) }
+})
+
+export const prepareModel = (source: Source, to: Destination, options: ModelOptions): Step<Prepared> =>
+  withBuild(
+    { root: source.root, purpose: "import", cache: "read" },
+    Effect.fnUntraced(function* (build) {
+      const { file } = source
+      const warnings: Diagnostic[] = []
+      const take = taking(source, warnings)
+      const { model, imageOrigins }: Opened = yield* familyOf(file) === "gltf"
+        ? openGltf(build, file, take, options.repairUris ?? false)
+        : openOther(build, file, take)
+      const { prefab, parts } = yield* take(importPrefab(model, to, { scene: options.scene, imageOrigins }))
+      const [sha256] = yield* (yield* Hasher).sha256Many([prefab.bytes])
+      const sidecar = {
+        path: sidecarPathOf(prefab.path),
+        bytes: encodeSidecar(prefab.document, sha256),
+        owner: prefab.path
+      }
+      const inputs = build.sources.opened().map(({ path }) => source.show(path))
+      return { kind: "prefab" as const, files: [prefab, sidecar, ...parts], inputs, warnings }
+    })
+  )

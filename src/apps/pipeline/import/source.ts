@@ -1,0 +1,65 @@
+/** Finds an import's source and reads it, with the checks that a build gives its sources. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error, inFile, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import { aliasOf } from "../../../domain/path/logical.ts"
+import { joinPath, parentOf, pathWithin } from "../../../domain/path/path.ts"
+import type { AssetRoots } from "../../../ports/aliases.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail, stopOnErrors } from "../../failure.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import type { SourceRequest } from "../sources/sources.ts"
+
+export interface Source {
+  /** The folder that its URIs may not leave. Logical, if it lies under an alias. */
+  readonly root: string
+  /** Relative to `root`. */
+  readonly file: string
+  /** The logical path of a file below `root`, if it has one, and else its path from `root`. */
+  readonly show: (file: string) => string
+}
+
+/** `roots` holds real paths. Where one root lies inside the other, the inner one counts. */
+const logicalOf = ({ assets, shared }: AssetRoots, path: string): string | undefined => {
+  if (aliasOf(path)) return path
+  const within = (alias: string, folder?: string) => {
+    const below = folder === undefined ? undefined : pathWithin(folder, path)
+    return below === undefined ? [] : [joinPath(alias, below)]
+  }
+  return [...within("@assets", assets), ...within("@shared", shared)].sort((a, b) => a.length - b.length)[0]
+}
+
+export const findSource: (roots: AssetRoots, given: string, givenRoot?: string) => Step<Source> = Effect.fnUntraced(
+  function* (roots, given, givenRoot) {
+    const fs = yield* FileSystem
+    const real = yield* fs.realPath(given)
+    const [stat] = yield* fs.statMany([real])
+    if (stat?.kind !== "file") {
+      return yield* fail(".", error("source.file", `"${given}" ${stat ? "is not a file" : "does not exist"}.`))
+    }
+    const realRoot = givenRoot === undefined ? parentOf(real) : yield* fs.realPath(givenRoot)
+    const root = logicalOf(roots, realRoot) ?? realRoot
+    const file = (pathWithin(realRoot, real) ?? pathWithin(root, logicalOf(roots, real) ?? real))?.normalize("NFC")
+    if (!file) return yield* fail(".", error("cli.arguments", `"${given}" lies outside the root "${givenRoot}".`))
+    return { root, file, show: (below) => logicalOf(roots, joinPath(root, below))?.normalize("NFC") ?? below }
+  }
+)
+
+export const readSources: (build: Build, requests: readonly SourceRequest[]) => Step<readonly Uint8Array[]> =
+  Effect.fnUntraced(function* (build, requests) {
+    const opened = yield* build.sources.open(requests)
+    yield* stopOnErrors(
+      build.root,
+      opened.flatMap(({ diagnostics }) => diagnostics)
+    )
+    return yield* build.contents.read(opened.map(({ value }) => value as Digest))
+  })
+
+/** The value of a step on the source's content. Its warnings are added to `warnings`. */
+export const taking =
+  ({ root, file }: Source, warnings: Diagnostic[]) =>
+  <A>({ value, diagnostics }: Outcome<A>): Step<A> => {
+    warnings.push(...inFile(file, diagnostics))
+    return Effect.as(stopOnErrors(root, warnings), value as A)
+  }

@@ -1,0 +1,97 @@
+/** Looks at what lies where an import wants to write, and makes the plan. */
+import * as Effect from "effect/Effect"
+import { equalBytes } from "../../../domain/bytes/bytes.ts"
+import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Destination, ImportedFile } from "../../../domain/import/layout.ts"
+import { decodeLedger, encodeLedger } from "../../../domain/import/ledger.ts"
+import { type Change, planImport, type WantedFile } from "../../../domain/import/plan.ts"
+import { foldPath } from "../../../domain/path/collisions.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { Hasher } from "../../../ports/hasher.ts"
+import { stopOnErrors } from "../../failure.ts"
+import { readStored } from "../../files/folders.ts"
+import type { Step } from "../contents.ts"
+import { type Absence, makeListing } from "../sources/listing.ts"
+
+export interface Prepared {
+  readonly kind: "prefab" | "environment"
+  /** The document comes first. */
+  readonly files: readonly WantedFile[]
+  /** The files that were read. */
+  readonly inputs: readonly string[]
+  readonly warnings: readonly Diagnostic[]
+}
+
+export interface Plan {
+  readonly changes: readonly Change[]
+  /** A document follows the files that it names, and the ledger comes last. */
+  readonly writes: readonly ImportedFile[]
+  /** Files that make way, for a write or for good. */
+  readonly displaced: readonly LogicalPath[]
+  readonly warnings: readonly Diagnostic[]
+}
+
+/** Git on Windows checks text out with CRLF, and that is no edit. */
+const comparable = ({ path, bytes }: ImportedFile): Uint8Array =>
+  /\.(yaml|json)$/.test(path) ? bytes.filter((byte, at) => byte !== 13 || bytes[at + 1] !== 10) : bytes
+
+const hashOf = (file: ImportedFile) =>
+  Effect.map(
+    Hasher.use((hasher) => hasher.sha256Many([comparable(file)])),
+    ([sha256]) => sha256
+  )
+
+const isVacant = ({ code, reason }: Absence): boolean => code === "source.root" || reason === "does not exist"
+
+export const surveyDestination: (root: string, to: Destination, prepared: Prepared, force: boolean) => Step<Plan> =
+  Effect.fnUntraced(function* (root, to, { kind, files, inputs }, force) {
+    const fs = yield* FileSystem
+    const listing = makeListing(root)
+    const ledgerPath = `${to.folder}/.${to.name}.${kind}.import.json`
+    const [ledgerPlace] = yield* listing.locate([ledgerPath])
+    const oldLedger = "physical" in ledgerPlace ? yield* readStored(ledgerPlace.physical) : undefined
+    const before = decodeLedger(to, oldLedger)
+    const targets = new Set([...files.map(({ path }) => path), ledgerPath])
+    const paths = [...new Set([...targets, ...before.keys()])]
+    const present = new Map<LogicalPath, string>()
+    const blocked: { path: LogicalPath; absence: Absence }[] = []
+    for (const [at, place] of (yield* listing.locate(paths)).entries()) {
+      const path = paths[at]
+      if ("physical" in place) {
+        const [bytes] = yield* fs.readMany([place.physical])
+        present.set(path, yield* hashOf({ path, bytes }))
+      } else if (targets.has(path) && !isVacant(place)) blocked.push({ path, absence: place })
+    }
+    const wanted = yield* Effect.forEach(
+      files,
+      Effect.fnUntraced(function* (file) {
+        const sha256 = yield* hashOf(file)
+        return { ...file, sha256, recorded: file.unedited ? yield* hashOf({ ...file, bytes: file.unedited }) : sha256 }
+      })
+    )
+    const { value, diagnostics } = planImport({ wanted, before, present, inputs: new Set(inputs), force })
+    const { changes = [], ledger = new Map() } = value ?? {}
+    const pathsTo = (...actions: Change["action"][]) =>
+      changes.filter(({ action }) => actions.includes(action)).map(({ path }) => path)
+    // A material that was renamed from "Red" to "red" takes the place of its own old file.
+    const freed = new Set((value ? pathsTo("remove") : [...before.keys()]).map(foldPath))
+    const obstacles = new Map(
+      blocked
+        .filter(({ path, absence }) => absence.code !== "source.case" || !freed.has(foldPath(path)))
+        .map(({ path, absence: { reason } }) => [
+          reason,
+          error("import.blocked", `The import cannot write this path, which ${reason}.`, { file: path })
+        ])
+    )
+    const warnings = yield* stopOnErrors(root, [...obstacles.values(), ...diagnostics])
+    const written = new Set(pathsTo("create", "update"))
+    const record = { path: ledgerPath, bytes: encodeLedger(to, ledger) }
+    const isRecorded = oldLedger && equalBytes(comparable({ ...record, bytes: oldLedger }), record.bytes)
+    return {
+      changes,
+      writes: [...files.filter(({ path }) => written.has(path)).reverse(), ...(isRecorded ? [] : [record])],
+      displaced: [...pathsTo("update", "remove"), ...(oldLedger && !isRecorded ? [ledgerPath] : [])],
+      warnings
+    }
+  })
