@@ -71,7 +71,7 @@ export const forEachEngine = (
   beforeAll(async () => {
     browser = await launchBrowser(...flags)
   })
-  afterAll(() => browser.close())
+  afterAll(() => browser?.close())
   for (const engine of engines) describe(engine.title, () => body(stageOf(engine, () => browser)))
 }
 

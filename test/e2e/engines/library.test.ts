@@ -53,6 +53,9 @@ describeWith("chromium", "a library's items in an engine", () => {
           const character = lib.character(id)
           const { groups, group } = await lib.bindClips(character)
           const hand = character.model.node("Hips/Hand")
+          character.model.play("Run", { time: 0.25 })
+          const sampled = at(hand)
+          character.model.stop()
           poses[id] = [
             ["Walk", 0.5],
             ["Jump", 0.5],
@@ -64,8 +67,7 @@ describeWith("chromium", "a library's items in an engine", () => {
             playing.stop()
             return place
           })
-          character.model.play("Run", { time: 0.25 })
-          poses[id].push(at(hand), groups.length)
+          poses[id].push(sampled, groups.length)
         }
         return poses
       })

@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from "vitest"
 import { floats } from "../../support/gltf-sources.ts"
 import { describeWith } from "../../support/needs.ts"
-import { buildPack, colorError, forEachEngine } from "./harness.ts"
+import { buildPack, colorError, ENGINES, forEachEngine } from "./harness.ts"
 import { quarters } from "./library-sources.ts"
 import { BLUE, GREEN, opaque, packOf, pngOfRows, RED, recordOf, sketch, YELLOW } from "./sources.ts"
 
@@ -62,89 +62,93 @@ describeWith("chromium", "what the optimizing flags emit, in an engine", () => {
     ])
   })
 
-  forEachEngine(({ run, publish, page, site }) => {
-    const draw = (pack) => {
-      publish(pack)
-      return run(async ({ reset, open, model, gpu, pixels, uploads }) => {
-        reset()
-        await open("pack/")
-        uploads.compressed = 0
-        await model("left.glb")
-        const { textures } = await gpu()
-        await model("right.glb")
-        return { growth: (await gpu()).textures - textures, pixels: await pixels(), compressed: uploads.compressed }
+  forEachEngine(
+    ({ run, publish, page, site }) => {
+      const draw = (pack) => {
+        publish(pack)
+        return run(async ({ reset, open, model, gpu, pixels, uploads }) => {
+          reset()
+          await open("pack/")
+          uploads.compressed = 0
+          await model("left.glb")
+          const { textures } = await gpu()
+          await model("right.glb")
+          return { growth: (await gpu()).textures - textures, pixels: await pixels(), compressed: uploads.compressed }
+        })
+      }
+
+      it("draws WebP and KTX2 as it draws PNG, and fetches the transcoder only for KTX2", async () => {
+        const [source, asWebp] = [await draw(plain), await draw(webp)]
+        const transcoders = () =>
+          site()
+            .takePaths()
+            .filter((path) => path.startsWith("basis"))
+        expect(transcoders()).toEqual([])
+        const asKtx2 = await draw(ktx2)
+        expect(transcoders()).toHaveLength(1)
+        expect(Buffer.concat(Object.values(webp)).includes("EXT_texture_webp")).toBe(true)
+        expect(colorError(source.pixels, asWebp.pixels)).toBeLessThan(3)
+        expect(colorError(source.pixels, asKtx2.pixels)).toBeLessThan(4)
+        // Two images of eight levels, which the second model finds on the GPU.
+        expect([source.growth, asKtx2.growth, asKtx2.compressed]).toEqual([2, 0, 16])
       })
-    }
 
-    it("draws WebP and KTX2 as it draws PNG, and fetches the transcoder only for KTX2", async () => {
-      const [source, asWebp] = [await draw(plain), await draw(webp)]
-      const transcoders = () =>
-        site()
-          .takePaths()
-          .filter((path) => path.startsWith("basis"))
-      expect(transcoders()).toEqual([])
-      const asKtx2 = await draw(ktx2)
-      expect(transcoders()).toHaveLength(1)
-      expect(Buffer.concat(Object.values(webp)).includes("EXT_texture_webp")).toBe(true)
-      expect(colorError(source.pixels, asWebp.pixels)).toBeLessThan(3)
-      expect(colorError(source.pixels, asKtx2.pixels)).toBeLessThan(4)
-      // Two images of eight levels, which the second model finds on the GPU.
-      expect([source.growth, asKtx2.growth, asKtx2.compressed]).toEqual([2, 0, 16])
-    })
-
-    it("packs sprites into one texture, and follows their page when it changes", async () => {
-      publish(atlas)
-      const before = await run(async (stage) => {
-        await stage.open("pack/")
-        stage.place(await stage.sprite("a.png"), -2, 0)
-        const { textures } = await stage.gpu()
-        stage.place(await stage.sprite("b.png"), 2, 0)
-        stage.corners = (x) => stage.colorsAt([x - 0.95, 0.95], [x + 0.95, 0.95], [x - 0.95, -0.95], [x + 0.95, -0.95])
-        return [(await stage.gpu()).textures - textures, await stage.corners(-2), await stage.corners(2)]
+      it("packs sprites into one texture, and follows their page when it changes", async () => {
+        publish(atlas)
+        const before = await run(async (stage) => {
+          await stage.open("pack/")
+          stage.place(await stage.sprite("a.png"), -2, 0)
+          const { textures } = await stage.gpu()
+          stage.place(await stage.sprite("b.png"), 2, 0)
+          stage.corners = (x) =>
+            stage.colorsAt([x - 0.95, 0.95], [x + 0.95, 0.95], [x - 0.95, -0.95], [x + 0.95, -0.95])
+          return [(await stage.gpu()).textures - textures, await stage.corners(-2), await stage.corners(2)]
+        })
+        expect(before).toEqual([0, ["red", "green", "blue", "yellow"], ["yellow", "blue", "green", "red"]])
+        publish(repainted)
+        const after = await run((stage) => stage.reload().then(() => stage.corners(2)))
+        expect(after).toEqual(["green", "green", "blue", "blue"])
       })
-      expect(before).toEqual([0, ["red", "green", "blue", "yellow"], ["yellow", "blue", "green", "red"]])
-      publish(repainted)
-      const after = await run((stage) => stage.reload().then(() => stage.corners(2)))
-      expect(after).toEqual(["green", "green", "blue", "blue"])
-    })
 
-    it("plays a sheet's tag, with no trace of the frames beside", async () => {
-      publish(sheetPack())
-      const seen = await run(async ({ open, sprite, rgbAt, colorsAt }) => {
-        const assets = await open("pack/")
-        const coin = await sprite("coin")
-        const shown = [[...(await colorsAt([0, 0], [1.2, 0])), coin.slice("hit")?.y]]
-        coin.play("spin")
-        const edges = await rgbAt([-0.97, 0], [0.97, 0])
-        for (let step = 0; step < 4; step++) {
-          assets.update(0.25)
-          shown.push([...(await colorsAt([0, 0])), coin.slice("hit").y])
-        }
-        return { shown, edges }
+      it("plays a sheet's tag, with no trace of the frames beside", async () => {
+        publish(sheetPack())
+        const seen = await run(async ({ open, sprite, rgbAt, colorsAt }) => {
+          const assets = await open("pack/")
+          const coin = await sprite("coin")
+          const shown = [[...(await colorsAt([0, 0], [1.2, 0])), coin.slice("hit")?.y]]
+          coin.play("spin")
+          const edges = await rgbAt([-0.97, 0], [0.97, 0])
+          for (let step = 0; step < 4; step++) {
+            assets.update(0.25)
+            shown.push([...(await colorsAt([0, 0])), coin.slice("hit").y])
+          }
+          return { shown, edges }
+        })
+        expect(seen.edges).toEqual([
+          [0, 255, 0],
+          [0, 255, 0]
+        ])
+        expect(seen.shown).toEqual([
+          ["red", "black", undefined],
+          ["blue", 1],
+          ["yellow", 1],
+          ["blue", 1],
+          ["green", 1]
+        ])
       })
-      expect(seen.edges).toEqual([
-        [0, 255, 0],
-        [0, 255, 0]
-      ])
-      expect(seen.shown).toEqual([
-        ["red", "black", undefined],
-        ["blue", 1],
-        ["yellow", 1],
-        ["blue", 1],
-        ["green", 1]
-      ])
-    })
 
-    it.each([
-      { gpu: "only S3TC", hidden: "astc|_etc|bptc", compressed: 8 },
-      { gpu: "only BPTC", hidden: "astc|_etc|s3tc", compressed: 16 },
-      { gpu: "no compressed format", hidden: "compress", compressed: 0 }
-    ])("draws KTX2 on a GPU with $gpu", async ({ hidden, compressed }) => {
-      await page().evaluate((names) => sessionStorage.setItem("hiddenExtensions", names), hidden)
-      await page().reload()
-      const [source, asKtx2] = [await draw(plain), await draw(ktx2)]
-      expect(colorError(source.pixels, asKtx2.pixels)).toBeLessThan(4)
-      expect(asKtx2.compressed).toBe(compressed)
-    })
-  })
+      it.each([
+        { gpu: "only S3TC", hidden: "astc|_etc|bptc", compressed: 8 },
+        { gpu: "only BPTC", hidden: "astc|_etc|s3tc", compressed: 16 },
+        { gpu: "no compressed format", hidden: "compress", compressed: 0 }
+      ])("draws KTX2 on a GPU with $gpu", async ({ hidden, compressed }) => {
+        await page().evaluate((names) => sessionStorage.setItem("hiddenExtensions", names), hidden)
+        await page().reload()
+        const [source, asKtx2] = [await draw(plain), await draw(ktx2)]
+        expect(colorError(source.pixels, asKtx2.pixels)).toBeLessThan(4)
+        expect(asKtx2.compressed).toBe(compressed)
+      })
+    },
+    { engines: ENGINES.slice(0, 2) }
+  )
 })

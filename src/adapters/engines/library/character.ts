@@ -77,7 +77,7 @@ export const createActor = <Node extends object, Mesh extends Node, Group>(
     const rig = shared.current.copy()
     const loaded = { ...shared.current, copy: () => rig, dispose: release }
     // Its time comes from `update` below, which chooses between it and the graph's player.
-    const model = createInstance({ ...graph, onFrame: undefined }, share<LoadedModel<Node, Mesh>>(loaded))
+    const model = createInstance({ ...graph, onFrame: undefined }, share<LoadedModel<Node, Mesh>>(loaded), dispose)
     graph.setParent(model.root, root)
     dropPlaceholder()
     body = { item, model, rig, loaded }
