@@ -1,3 +1,21 @@
 import type { Listed } from "../../commands.ts"
 
-export const commands: ReadonlyMap<string, Listed> = new Map()
+const stepOf = (name: "materials" | "characters" | "authored" | "previews") => async () => ({
+  command: (await import("./steps.ts")).STEPS[name]
+})
+
+export const commands: ReadonlyMap<string, Listed> = new Map(
+  Object.entries<Listed>({
+    make: { summary: "Make a library from folders of exports: every step below", load: () => import("./make.ts") },
+    inventory: { summary: "Report what the exports hold, and write nothing", load: () => import("./inventory.ts") },
+    materials: { summary: "Stage tiling materials and texture sets", load: stepOf("materials") },
+    characters: { summary: "Stage characters, parts and clip sets", load: stepOf("characters") },
+    authored: { summary: "Stage the clips that authoredClips names", load: stepOf("authored") },
+    previews: { summary: "Draw every staged item", load: stepOf("previews") },
+    build: { summary: "Pack, sign and publish what is staged", load: () => import("./build.ts") },
+    gallery: { summary: "Write a static page that shows every item", load: () => import("./gallery.ts") },
+    keygen: { summary: "Make a key pair to sign catalogs with", load: () => import("./keygen.ts") },
+    list: { summary: "List or search a library's items", load: () => import("./list.ts") },
+    item: { summary: "Print one item's description as JSON", load: () => import("./item.ts") }
+  })
+)

@@ -1,0 +1,58 @@
+import * as Effect from "effect/Effect"
+import { count, showSize } from "../../../../domain/text/amounts.ts"
+import { libraryInventory } from "../../../pipeline/library/tools.ts"
+import { defineCommand } from "../../command.ts"
+import { table } from "../../help.ts"
+import { exportFolders, FROM_FLAGS } from "./flags.ts"
+import { describeLeftOut } from "./report.ts"
+
+const section = (title: string, rows: readonly (readonly [string, string])[]): string[] =>
+  rows.length > 0 ? [`${title}:`, table(rows)] : []
+
+export const command = defineCommand({
+  usage: [["--from <folder>", "Counts what the exports hold, and lists what is shared, missing or left out."]],
+  arity: [0, Infinity],
+  flags: FROM_FLAGS,
+  run: Effect.fnUntraced(function* (args, flags) {
+    const { root, warnings, ...result } = yield* libraryInventory(yield* exportFolders(args, flags), flags)
+    const { counts } = result
+    const items = [
+      count(counts.characters, "character"),
+      count(counts.parts, "part"),
+      `${count(counts.clipSets, "clip set")} with ${count(counts.clips, "clip")}`,
+      count(counts.materials, "material"),
+      count(counts.textures, "texture")
+    ]
+    const text = [
+      `${count(counts.models, "model")} and ${count(counts.images, "image")} hold ${items.join(", ")}.`,
+      ...section(
+        "Characters",
+        result.characters.map(({ id, lacks }) => [
+          id,
+          lacks.length > 0 ? `lacks ${lacks.join(" and ")}, which will be generated` : "has every tier"
+        ])
+      ),
+      ...section(
+        "Skeletons",
+        result.skeletons.map(({ id, bones, characters }) => [
+          id,
+          `${count(bones, "bone")}, in ${characters.join(", ") || "clips alone"}`
+        ])
+      ),
+      ...section(
+        "Clip sets",
+        result.clipSets.map(({ id, clips, sources }) => [
+          id,
+          `${count(clips, "clip")}, ${sources.length > 0 ? `in ${count(sources.length, "export")}` : "authored"}`
+        ])
+      ),
+      ...(result.materials.length > 0 ? [`Materials: ${result.materials.join(", ")}`] : []),
+      ...section(
+        "Duplicate images",
+        result.duplicateImages.map(({ byteLength, sources }) => [showSize(byteLength), sources.join(", ")])
+      ),
+      ...describeLeftOut(result.leftOut)
+    ].join("\n")
+    return { root, warnings, result, text }
+  })
+})

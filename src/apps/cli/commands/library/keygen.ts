@@ -1,0 +1,54 @@
+import { randomBytes } from "node:crypto"
+import { mkdirSync, writeFileSync } from "node:fs"
+import * as Effect from "effect/Effect"
+import { error } from "../../../../domain/diagnostic/diagnostic.ts"
+import { privateKeyPem, publicKeyPem } from "../../../../domain/library/keys.ts"
+import { publicKeyOf } from "../../../../domain/library/signature.ts"
+import { joinPath, parentOf } from "../../../../domain/path/path.ts"
+import { FileSystem, FileSystemError } from "../../../../ports/file-system.ts"
+import { fail } from "../../../failure.ts"
+import { defineCommand } from "../../command.ts"
+import { showPath } from "../../output.ts"
+
+const DEFAULT_NAME = "library.key"
+
+export const command = defineCommand({
+  usage: [
+    ["[--out <file>]", "Writes an Ed25519 private key, and its public key beside it as .pub. It replaces neither."]
+  ],
+  arity: [0, 1],
+  flags: {
+    out: { type: "text", value: "file or folder", short: "o", help: `The private key; by default, ${DEFAULT_NAME}` }
+  },
+  run: Effect.fnUntraced(function* ([named = DEFAULT_NAME], { out = named }) {
+    const fs = yield* FileSystem
+    const given = yield* fs.realPath(out)
+    const isFolder = /[\\/]$/.test(out) || (yield* fs.statMany([given]))[0]?.kind === "folder"
+    const privateKeyPath = isFolder ? joinPath(given, DEFAULT_NAME) : given
+    const publicKeyPath = `${privateKeyPath.replace(/\.(key|pem)$/, "")}.pub`
+    const paths = [privateKeyPath, publicKeyPath]
+    const taken = paths[(yield* fs.statMany(paths)).findIndex(Boolean)]
+    if (taken) {
+      const hint = "Games trust only the key that they were given. For a second pair, name another file with --out."
+      return yield* fail(".", error("cli.arguments", `"${showPath(taken)}" exists already.`, { hint }))
+    }
+    const seed = randomBytes(32)
+    const key = publicKeyOf(seed)
+    // Not through the port, which knows no permissions: the secret is its owner's alone from its first byte.
+    yield* Effect.try({
+      try: () => {
+        mkdirSync(parentOf(privateKeyPath), { recursive: true })
+        writeFileSync(privateKeyPath, privateKeyPem(seed), { flag: "wx", mode: 0o600 })
+        writeFileSync(publicKeyPath, publicKeyPem(key), { flag: "wx" })
+      },
+      catch: (cause) =>
+        new FileSystemError({ reason: "failed", path: privateKeyPath, message: (cause as Error).message })
+    })
+    const publicKey = Buffer.from(key).toString("hex")
+    const text = [
+      `Wrote ${showPath(privateKeyPath)}. Keep it secret, and sign with --sign-key.`,
+      `Wrote ${showPath(publicKeyPath)}. Games take it as publicKeys: ["${publicKey}"]`
+    ].join("\n")
+    return { result: { privateKeyPath, publicKeyPath, publicKey }, text }
+  })
+})

@@ -1,0 +1,51 @@
+import { warning } from "../../../../domain/diagnostic/diagnostic.ts"
+import type { ItemType } from "../../../../domain/library/items.ts"
+import { groupBy } from "../../../../domain/library/tools/names.ts"
+import type { LeftOut } from "../../../../domain/library/tools/staged.ts"
+import { count, showSize } from "../../../../domain/text/amounts.ts"
+import type { LibraryBuild } from "../../../pipeline/library/tools.ts"
+import type { Reply } from "../../command.ts"
+import { showPath } from "../../output.ts"
+
+/** Past this many with one reason, the rest are counted. `--json` has them all. */
+const MAX_LISTED = 20
+
+export const describeLeftOut = (leftOut: readonly LeftOut[]): string[] =>
+  leftOut.length === 0
+    ? []
+    : [
+        "Left out:",
+        ...groupBy(leftOut, ({ reason }) => reason).flatMap((group) => [
+          ...group.slice(0, MAX_LISTED).map(({ source, reason }) => `  ${source} ${reason}`),
+          ...(group.length > MAX_LISTED ? [`  and ${count(group.length - MAX_LISTED, "other")} like it`] : [])
+        ])
+      ]
+
+const NOUNS: Record<ItemType, string> = {
+  character: "character",
+  clips: "clip set",
+  material: "material",
+  texture: "texture"
+}
+
+export const replyOf = ({ root, warnings, ...result }: LibraryBuild): Reply => {
+  const { catalog, directory, byteLength, written, removed, leftOut, idsPath } = result
+  const kinds = Object.entries(NOUNS).flatMap(([type, noun]) => {
+    const amount = Object.values(catalog.assets).filter((entry) => entry.type === type).length
+    return amount > 0 ? count(amount, noun) : []
+  })
+  const packages = `${count(Object.keys(catalog.packages).length, "package")}, ${showSize(byteLength)}`
+  const changes =
+    written + removed === 0 ? "Nothing changed." : `Wrote ${count(written, "file")} and removed ${removed}.`
+  const hasExpired = catalog.expires !== undefined && Date.parse(catalog.expires) <= Date.now()
+  const text = [
+    ...describeLeftOut(leftOut),
+    `Made ${showPath(directory)}: ${kinds.join(", ")} (${packages}). ${changes}`,
+    `Serial ${catalog.serial}, ${catalog.signature ? "signed" : "not signed"}. The ids are in ${showPath(idsPath)}; commit that file.`
+  ].join("\n")
+  const expired = warning(
+    "library.expired",
+    `The catalog expired at ${catalog.expires}, so clients with keys refuse it.`
+  )
+  return { root, warnings: [...warnings, ...(hasExpired ? [expired] : [])], result, text }
+}

@@ -1,0 +1,36 @@
+/** The commands that fill the staging folder. */
+import * as Effect from "effect/Effect"
+import { count } from "../../../../domain/text/amounts.ts"
+import { type LibraryStep, type StagedStep, stageLibrary, stagePreviews } from "../../../pipeline/library/tools.ts"
+import { type Command, defineCommand, type Reply } from "../../command.ts"
+import { showPath } from "../../output.ts"
+import { exportFolders, FROM_FLAGS, IDS_FLAG, STAGE_FLAG, stageOf } from "./flags.ts"
+import { describeLeftOut } from "./report.ts"
+
+const replyOf = (verb: string, { root, warnings, ...result }: StagedStep): Reply => {
+  const summary = `${verb} ${count(result.items.length, "item")} in ${showPath(result.directory)}.`
+  return { root, warnings, result, text: [...describeLeftOut(result.leftOut), summary].join("\n") }
+}
+
+const staging = (step: LibraryStep, help: string): Command =>
+  defineCommand({
+    usage: [["--from <folder> [--stage <folder>]", help]],
+    arity: [0, Infinity],
+    flags: { ...FROM_FLAGS, ...STAGE_FLAG },
+    run: Effect.fnUntraced(function* (args, flags) {
+      return replyOf("Staged", yield* stageLibrary(step, yield* exportFolders(args, flags), stageOf(flags), flags))
+    })
+  })
+
+export const STEPS: Record<LibraryStep | "previews", Command> = {
+  materials: staging("materials", "Turns levels' tiling materials and loose texture sets into packages."),
+  characters: staging("characters", "Turns characters, parts and clip exports into packages, with all three tiers."),
+  authored: staging("authored", "Samples the clip JSON that ids.json names, on the rest pose of its body."),
+  previews: defineCommand({
+    usage: [["[staging folder]", "Draws every staged item from its finished files, which checks that it loads."]],
+    arity: [0, 1],
+    flags: { ...STAGE_FLAG, ...IDS_FLAG },
+    run: ([stage], flags) =>
+      Effect.map(stagePreviews(stage ?? stageOf(flags), flags), (drawn) => replyOf("Drew", drawn))
+  })
+}

@@ -1,0 +1,138 @@
+/** Reads the export folders. Each file gets a source name that is the same in every checkout. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, error, type Span } from "../../../domain/diagnostic/diagnostic.ts"
+import { isHidden } from "../../../domain/folder/selection.ts"
+import type { LeftOut } from "../../../domain/library/tools/staged.ts"
+import { findLooseSets, type LooseSet } from "../../../domain/library/tools/surfaces/loose-sets.ts"
+import { type ModelProduct, obstaclesOf, type SpriteProduct } from "../../../domain/pack/product.ts"
+import { joinPath, nameOf, pathWithin } from "../../../domain/path/path.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import { sortBy } from "../../../domain/text/order.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail } from "../../failure.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { importSources } from "../products/import.ts"
+import { makeListing } from "../sources/listing.ts"
+import { scan } from "../sources/scan.ts"
+import { makeSources } from "../sources/sources.ts"
+
+export interface Exports {
+  /** By source name: the export folder's name, then the path in it. */
+  readonly models: ReadonlyMap<string, ModelProduct>
+  readonly images: ReadonlyMap<string, SpriteProduct>
+  readonly looseSets: readonly LooseSet[]
+  readonly leftOut: readonly LeftOut[]
+  readonly diagnostics: readonly Diagnostic[]
+  /** A source's file, as diagnostics name it. */
+  readonly fileOf: (source: string) => string
+  /** Fails if an export is no longer what was read. */
+  readonly confirm: () => Step<void>
+}
+
+/** From `root` where the file lies in it, and absolute otherwise. */
+export const nameFrom = (root: string, path: string): string => pathWithin(root, path) ?? path
+
+/** A folder within another adds nothing. Folders of one name are told apart by those above them. */
+const labelled = (folders: readonly string[]): { root: string; label: string }[] => {
+  const roots = [...new Set(folders)].filter((root) => !folders.some((other) => pathWithin(other, root)))
+  const ending = (root: string, depth: number): string =>
+    root
+      .split("/")
+      .filter((name) => name !== "" && !name.endsWith(":"))
+      .slice(-depth)
+      .join("/")
+      .normalize("NFC")
+  const labels = roots.map((root) => {
+    const rivals = roots.filter((other) => other !== root && nameOf(other) === nameOf(root))
+    let depth = 1
+    while (depth < root.length && rivals.some((other) => ending(other, depth) === ending(root, depth))) depth++
+    return { root, label: ending(root, depth) || "exports" }
+  })
+  return sortBy(labels, ({ label }) => label)
+}
+
+const realFolder = Effect.fnUntraced(function* (given: string) {
+  const fs = yield* FileSystem
+  const root = yield* fs.realPath(given)
+  const [stat] = yield* fs.statMany([root])
+  if (stat?.kind === "folder") return root
+  return yield* fail(root, error("source.file", `"${given}" ${stat ? "is not a folder" : "does not exist"}.`))
+})
+
+const unusedReason = (path: string): string => {
+  if (familyOf(path) === "sound") return "is a sound, which no item holds"
+  if (familyOf(path) === undefined) return "is not a model or an image that Ashfox reads"
+  return "is not named as a texture set's map, such as oak_albedo or oak_nor_gl"
+}
+
+const readFolder = Effect.fnUntraced(function* (outer: Build, root: string, label: string, ours: readonly string[]) {
+  const listing = makeListing(root)
+  const build = { ...outer, root, listing, sources: makeSources(root, listing, outer.memo, outer.contents) }
+  const skip = (path: string): boolean => isHidden(path) || ours.includes(joinPath(root, path))
+  const { files, diagnostics } = yield* scan(build, { skipFolder: skip, skipFile: skip })
+  const sourceOf = (path: string): string => joinPath(label, path)
+  const importAll = (paths: readonly string[]) =>
+    importSources(
+      build,
+      paths.map((path) => ({ path }))
+    )
+  // Models go first, since they tell which images are only their textures.
+  const leads = new Set(files.filter((path) => ![undefined, "image", "sound"].includes(familyOf(path))))
+  const first = yield* importAll([...leads])
+  const isImage = (path: string): boolean => familyOf(path) === "image" || first.products.get(path)?.kind === "sprite"
+  const loose = files.filter((path) => !first.dependencies.has(path))
+  const looseSets = findLooseSets(loose.filter(isImage).map(sourceOf))
+  const inSets = new Set(looseSets.flatMap(({ images }) => images.map(({ source }) => source)))
+  const second = yield* importAll(loose.filter((path) => !leads.has(path) && inSets.has(sourceOf(path))))
+  const products = [...first.products, ...second.products].map(([path, product]) => [sourceOf(path), product] as const)
+  const leftOut = loose.flatMap((path) => {
+    const kind = first.products.get(path)?.kind
+    if (kind === "model" || inSets.has(sourceOf(path)) || (leads.has(path) && !kind)) return []
+    return [{ source: sourceOf(path), reason: kind ? `is a ${kind}, which no item holds` : unusedReason(path) }]
+  })
+  const place = <A extends Span>(span: A): A =>
+    span.file === undefined ? span : { ...span, file: nameFrom(outer.root, joinPath(root, span.file)) }
+  const obstacles = products.flatMap(([, product]) => obstaclesOf(product))
+  return {
+    products,
+    looseSets,
+    leftOut,
+    confirm: build.sources.confirm,
+    diagnostics: [...diagnostics, ...first.diagnostics, ...second.diagnostics, ...obstacles].map((found) => ({
+      ...place(found),
+      ...(found.notes && { notes: found.notes.map(place) })
+    }))
+  }
+})
+
+/** `ours` are the tools' own files and folders, which are no exports wherever they lie. */
+export const readExports: (build: Build, from: readonly string[], ours: readonly string[]) => Step<Exports> =
+  Effect.fnUntraced(function* (build, from, ours) {
+    const folders = labelled(yield* Effect.forEach(from, realFolder))
+    const within = folders.find(({ root }) => ours.some((own) => pathWithin(own, root) !== undefined))
+    if (within) {
+      const message = `The exports in "${within.root}" lie in the folder that would be written.`
+      return yield* fail(build.root, error("cli.arguments", message, { hint: "Give the output a folder of its own." }))
+    }
+    const read = yield* Effect.forEach(folders, ({ root, label }) => readFolder(build, root, label, ours))
+    const products = sortBy(
+      read.flatMap((folder) => folder.products),
+      ([source]) => source
+    )
+    return {
+      models: new Map(products.flatMap(([source, product]) => (product.kind === "model" ? [[source, product]] : []))),
+      images: new Map(products.flatMap(([source, product]) => (product.kind === "sprite" ? [[source, product]] : []))),
+      looseSets: read.flatMap(({ looseSets }) => looseSets),
+      leftOut: read.flatMap(({ leftOut }) => leftOut),
+      diagnostics: read.flatMap(({ diagnostics }) => diagnostics),
+      fileOf: (source) => {
+        const [path] = folders.flatMap(({ root, label }) => {
+          const inner = pathWithin(label, source)
+          return inner === undefined ? [] : joinPath(root, inner)
+        })
+        return nameFrom(build.root, path)
+      },
+      confirm: () => Effect.forEach(read, ({ confirm }) => confirm(), { discard: true })
+    }
+  })

@@ -1,0 +1,60 @@
+import * as Effect from "effect/Effect"
+import { encodeBase64 } from "../../../domain/bytes/base64.ts"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { parseJson } from "../../../domain/json/stored-file.ts"
+import { CATALOG_NAME, type LibraryCatalog } from "../../../domain/library/catalog.ts"
+import { validateCatalog } from "../../../domain/library/catalog-check.ts"
+import { asDiagnostics } from "../../../domain/library/problem.ts"
+import { GALLERY_MARK, GALLERY_NAME, galleryPage } from "../../../domain/library/tools/gallery.ts"
+import { extensionOf, joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { decodeUtf8, encodeUtf8 } from "../../../domain/text/encoding.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail, type Reported, stopOnErrors } from "../../failure.ts"
+import { readStored } from "../../files/folders.ts"
+import type { Step } from "../contents.ts"
+
+export interface LibraryGallery extends Reported {
+  readonly path: string
+  readonly items: number
+}
+
+/** The mark lies within these first bytes, which are ASCII. */
+const HEAD_BYTES = 128
+
+/** Whether nothing lies there, or a gallery of ours. */
+export const mayWriteGallery = Effect.fnUntraced(function* (path: string) {
+  const fs = yield* FileSystem
+  const [stat] = yield* fs.statMany([path])
+  if (stat?.kind !== "file") return stat === undefined
+  return decodeUtf8(yield* fs.readRange(path, 0, HEAD_BYTES))?.includes(GALLERY_MARK) ?? false
+})
+
+/** `out` is a page or its folder. Outside the library, the page holds the previews itself. */
+export const writeGallery: (library: string, options?: { readonly out?: string }) => Step<LibraryGallery> =
+  Effect.fnUntraced(function* (library, { out } = {}) {
+    const fs = yield* FileSystem
+    const given = yield* fs.realPath(library)
+    const root = nameOf(given) === CATALOG_NAME ? parentOf(given) : given
+    const stored = yield* readStored(joinPath(root, CATALOG_NAME))
+    if (!stored)
+      return yield* fail(root, error("source.file", `"${library}" is no library: it has no ${CATALOG_NAME}.`))
+    const problems = validateCatalog(stored).map((found) => ({ ...found, path: CATALOG_NAME }))
+    yield* stopOnErrors(root, asDiagnostics("library.catalog", "", problems))
+    const catalog = parseJson(stored) as LibraryCatalog
+    const target = out === undefined ? root : yield* fs.realPath(out)
+    const path = target !== root && /^html?$/.test(extensionOf(target)) ? target : joinPath(target, GALLERY_NAME)
+    if (!(yield* mayWriteGallery(path))) {
+      const message = `"${path}" is there already, and is not a gallery.`
+      return yield* fail(root, error("output.unowned", message, { hint: "Name another page with --out." }))
+    }
+    const pictures = new Map<string | undefined, string>()
+    for (const preview of Object.values(catalog.assets).flatMap((entry) => entry.preview ?? [])) {
+      const bytes = yield* readStored(joinPath(root, preview))
+      if (!bytes) continue
+      const beside = preview.split("/").map(encodeURIComponent).join("/")
+      pictures.set(preview, parentOf(path) === root ? beside : `data:image/webp;base64,${encodeBase64(bytes)}`)
+    }
+    const bytes = encodeUtf8(galleryPage(catalog, ({ preview }) => pictures.get(preview)))
+    yield* fs.writeTree(parentOf(path), [{ path: nameOf(path), bytes }])
+    return { root, warnings: [], path, items: Object.keys(catalog.assets).length }
+  })

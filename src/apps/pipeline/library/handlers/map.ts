@@ -1,0 +1,63 @@
+import * as Effect from "effect/Effect"
+import { outcome } from "../../../../domain/diagnostic/diagnostic.ts"
+import type { Bitmap, Size } from "../../../../domain/image/bitmap.ts"
+import { type ImageFormat, sniffImage } from "../../../../domain/image/inspect.ts"
+import type { MapName } from "../../../../domain/library/items.ts"
+import {
+  isSeamless,
+  isWholeImage,
+  type Mix,
+  mixChannels,
+  useOfMap
+} from "../../../../domain/library/tools/surfaces/maps.ts"
+import { isOpaque } from "../../../../domain/texture/pixels.ts"
+import { type Candidate, prepareTexture } from "../../../../domain/texture/prepare.ts"
+import type { Handler } from "../../jobs/job.ts"
+import { encodeSmallest } from "../../jobs/texture.ts"
+import { bitmapOf } from "../../single/values.ts"
+
+interface MapOptions {
+  readonly version: string
+  readonly name: MapName
+  /** Its images are indices of the inputs. */
+  readonly mix: Mix<number>
+  readonly caps: readonly number[]
+}
+
+interface MapFacts {
+  readonly extension: string
+  readonly seamless: boolean
+  readonly sizes: readonly Size[]
+}
+
+/** What is mixed from JPEGs stays one: their noise would make a PNG several times larger and no better. */
+const MIXED_JPEG: Candidate = { format: "jpeg", quality: 94 }
+
+/** One file for each cap, all in one format, since a lighter package holds its copy under the same path. */
+export const makeMap: Handler<MapOptions, MapFacts> = Effect.fnUntraced(function* ({ name, mix, caps }, files) {
+  const decoded = yield* Effect.forEach(files, bitmapOf)
+  const failed = decoded.find(({ value }) => !value)
+  if (failed) return { ...failed, value: undefined }
+  const images = decoded.map(({ value }) => value as Bitmap)
+  const [use, isWhole] = [useOfMap(name), isWholeImage(mix)]
+  const source = isWhole ? images[0] : mixChannels(images, mix, use)
+  const staysJpeg = files.every((file) => sniffImage(file) === "jpeg") && isOpaque(source)
+  const format = isWhole ? (sniffImage(files[0]) as ImageFormat) : staysJpeg ? "jpeg" : "png"
+  const made: { size: Size; bytes: Uint8Array }[] = []
+  for (const maxSize of caps) {
+    const previous = made.at(-1)
+    if (previous && Math.max(previous.size.width, previous.size.height) <= maxSize) {
+      made.push(previous)
+      continue
+    }
+    const { bitmap, candidates } = prepareTexture(source, format, { use, maxSize })
+    const [wish] = candidates
+    const fits = wish === "source" ? isWhole : wish.format === format
+    const candidate = fits ? wish : format === "jpeg" ? MIXED_JPEG : { format: "png" as const }
+    const { bytes } = yield* encodeSmallest(bitmap, [candidate], files[0])
+    made.push({ size: { width: bitmap.width, height: bitmap.height }, bytes })
+  }
+  const extension = format === "jpeg" ? "jpg" : format
+  const value = { extension, seamless: isSeamless(source), sizes: made.map(({ size }) => size) }
+  return outcome({ value, outputs: made.map(({ bytes }) => bytes) })
+})

@@ -1,0 +1,67 @@
+import * as Effect from "effect/Effect"
+import { attempt, type Report, take } from "../../../../domain/diagnostic/refusal.ts"
+import type { Gltf } from "../../../../domain/gltf/json.ts"
+import type { Model } from "../../../../domain/gltf/model.ts"
+import { parseGltf } from "../../../../domain/gltf/parse.ts"
+import { writeGlb } from "../../../../domain/gltf/write.ts"
+import { type AuthoredClips, authorClips } from "../../../../domain/library/tools/cast/authored.ts"
+import { type SplitFacts, splitCharacter } from "../../../../domain/library/tools/cast/split.ts"
+import { type ModelSurvey, surveyModel } from "../../../../domain/library/tools/survey.ts"
+import { optimizeModel } from "../../../../domain/optimize/optimize.ts"
+import { sizeOf } from "../../../../domain/pose/topology.ts"
+import { listImages } from "../../../../domain/texture/glb-images.ts"
+import { Encoder } from "../../../../ports/encoder.ts"
+import type { Handler, Made } from "../../jobs/job.ts"
+import { modelOf } from "../../single/values.ts"
+
+const withModel = <Value>(glb: Uint8Array, work: (model: Model, report: Report) => Made<Value>) =>
+  Effect.map(modelOf(glb), (loaded) => attempt((report) => work(take(loaded, report), report)))
+
+export const survey: Handler<null, ModelSurvey> = (_, [glb]) =>
+  withModel(glb, (model, report) => ({ value: take(surveyModel(model), report), outputs: [] }))
+
+/** The outputs are the body, then the clips if there are any. */
+export const split: Handler<null, SplitFacts> = (_, [glb]) =>
+  withModel(glb, (model) => {
+    const { facts, body, clips } = splitCharacter(model)
+    return { value: facts, outputs: [body, ...(clips ? [clips] : [])].map((one) => writeGlb(one)) }
+  })
+
+/** The inputs are the body, then each of `files`. */
+export const author: Handler<{ bones: readonly string[]; files: readonly string[] }, Omit<AuthoredClips, "model">> = (
+  { bones, files },
+  [glb, ...texts]
+) =>
+  withModel(glb, (body, report) => {
+    const sources = files.map((file, at) => ({ file, bytes: texts[at] }))
+    const { model, ...value } = take(authorClips(body, bones, sources), report)
+    return { value, outputs: [writeGlb(model)] }
+  })
+
+/** Keeps the clips that `names` lists, under their new names, and optimizes them. */
+export const finishClips: Handler<{ version: string; names: readonly (readonly string[])[] }, null> = Effect.fnUntraced(
+  function* ({ names }, [glb]) {
+    const encoders = yield* (yield* Encoder).meshEncoders()
+    return yield* withModel(glb, ({ json, views }, report) => {
+      const animations = names.flatMap(([from, name]) =>
+        (json.animations ?? []).filter((clip) => clip.name === from).map((clip) => ({ ...clip, name }))
+      )
+      return { value: null, outputs: [take(optimizeModel({ json: { ...json, animations }, views }, encoders), report)] }
+    })
+  }
+)
+
+export const measure: Handler<null, { triangles: number; textureSize: number }> = (_, [glb]) =>
+  Effect.sync(() =>
+    attempt((report) => {
+      const json = take(parseGltf(glb), report).json as Gltf
+      const sizes = (json.nodes ?? [])
+        .flatMap(({ mesh = -1 }) => json.meshes?.[mesh]?.primitives ?? [])
+        .map((primitive) => sizeOf(json, primitive))
+      const sides = take(listImages(glb), report).flatMap(({ facts: { size } }) =>
+        size ? [size.width, size.height] : []
+      )
+      const triangles = sizes.reduce((sum, { corners, elements }) => sum + (corners === 3 ? elements : 0), 0)
+      return { value: { triangles, textureSize: Math.max(0, ...sides) }, outputs: [] }
+    })
+  )

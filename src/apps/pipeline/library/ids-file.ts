@@ -1,0 +1,58 @@
+/** `ids.json` on disk. */
+import * as Effect from "effect/Effect"
+import { equalBytes } from "../../../domain/bytes/bytes.ts"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { DEFAULT_TIER_CAPS } from "../../../domain/library/tiers.ts"
+import { type Change, editJson } from "../../../domain/library/tools/ids/edit.ts"
+import { IDS_NAME, type IdsFile, parseIds } from "../../../domain/library/tools/ids/schema.ts"
+import { extensionOf, joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { decodeText, decodeUtf8, encodeUtf8 } from "../../../domain/text/encoding.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail, valueOrFail } from "../../failure.ts"
+import { readStored } from "../../files/folders.ts"
+import type { Step } from "../contents.ts"
+
+export interface OpenIds extends IdsFile {
+  readonly path: string
+  /** Diagnostics name their files from here. */
+  readonly folder: string
+  /** Once. */
+  readonly save: (changes: readonly Change[]) => Step<void>
+}
+
+const FIRST = encodeUtf8(editJson("{}\n", [{ path: ["tiers"], value: DEFAULT_TIER_CAPS }]))
+
+/** With its line endings and its byte-order mark. UTF-16 comes back as UTF-8. */
+const textAsWritten = (bytes: Uint8Array): { mark: string; text: string } => ({
+  mark: bytes[0] === 0xef ? "\ufeff" : "",
+  text: (bytes.includes(0) ? undefined : decodeUtf8(bytes)) ?? decodeText(bytes).value ?? ""
+})
+
+/** `location` is the file or its folder. Neither needs to exist yet. */
+export const openIds: (location?: string) => Step<OpenIds> = Effect.fnUntraced(function* (location = ".") {
+  const fs = yield* FileSystem
+  const given = yield* fs.realPath(location)
+  const [stat] = yield* fs.statMany([given])
+  const isFile = stat ? stat.kind !== "folder" : /^jsonc?$/.test(extensionOf(given))
+  const path = isFile ? given : yield* fs.realPath(joinPath(given, IDS_NAME))
+  const [folder, file] = [parentOf(path), nameOf(path)]
+  const stored = yield* readStored(path)
+  const parsed = yield* valueOrFail(folder, parseIds(stored ?? FIRST, file))
+  const save = Effect.fnUntraced(function* (changes: readonly Change[]) {
+    if (stored && changes.length === 0) return
+    const now = yield* readStored(path)
+    if (now && stored ? !equalBytes(now, stored) : now !== stored) {
+      const details = { file, hint: "Run the command again." }
+      return yield* fail(folder, error("source.changed", "The file changed while the library was being made.", details))
+    }
+    const { mark, text } = textAsWritten(stored ?? FIRST)
+    const pending = `.${file}.pending`
+    yield* Effect.uninterruptible(
+      Effect.andThen(
+        fs.writeTree(folder, [{ path: pending, bytes: encodeUtf8(mark + editJson(text, changes)) }]),
+        fs.renameMany([{ from: joinPath(folder, pending), to: path }])
+      )
+    )
+  })
+  return { ...parsed, path, folder, save }
+})

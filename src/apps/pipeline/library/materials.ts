@@ -1,0 +1,36 @@
+import * as Effect from "effect/Effect"
+import { TIERS } from "../../../domain/library/tiers.ts"
+import type { StagedPackage } from "../../../domain/library/tools/staged.ts"
+import { type FinishedMap, mapNamesOf, surfacePackages } from "../../../domain/library/tools/surfaces/packages.ts"
+import type { Step } from "../contents.ts"
+import { useCodecs } from "../products/stages/stage.ts"
+import { type LibraryPlan, runJobs, type Work } from "./plan.ts"
+
+export const makeMaterials: (work: Work, plan: LibraryPlan) => Step<StagedPackage[]> = Effect.fnUntraced(function* (
+  work,
+  { surfaces, exports }
+) {
+  const version = yield* useCodecs(work.build, "image")
+  const caps = TIERS.map((tier) => work.ids.caps[tier])
+  const maps = surfaces.textures.flatMap((texture) => mapNamesOf(texture).map((name) => ({ texture, name })))
+  const made = yield* runJobs(
+    work,
+    maps.map(({ texture, name }) => {
+      const channels = texture.maps[name] ?? []
+      const inputs = [...new Map(channels.flatMap((from) => (from ? [[from.image.sha256, from.image]] : []))).values()]
+      const mix = channels.map(
+        (from) => from && { ...from, image: inputs.findIndex(({ sha256 }) => sha256 === from.image.sha256) }
+      )
+      const file = exports.fileOf(texture.source)
+      return { kind: "library.map" as const, options: { version, name, mix, caps }, inputs, file, slow: true }
+    })
+  )
+  const finished = new Map(
+    maps.map(({ texture, name }, at) => {
+      const { value, outputs } = made[at]
+      const [desktop, mobile, low] = outputs.map((digest, tier) => ({ ...digest, ...value.sizes[tier] }))
+      return [`${texture.id}/${name}`, { ...value, tiers: { desktop, mobile, low } }]
+    })
+  )
+  return surfacePackages(surfaces, ({ id }, name) => finished.get(`${id}/${name}`) as FinishedMap, work.ids.caps)
+})

@@ -1,0 +1,171 @@
+/** Everything that the exports hold, with its id. Each step starts from all of it, so the steps agree in any order. */
+import * as Effect from "effect/Effect"
+import { type Diagnostic, hasErrors, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import { membersOf } from "../../../domain/library/tools/cast/items.ts"
+import { type Actor, type CastPlan, type ClipSetPlan, planCast } from "../../../domain/library/tools/cast/plan.ts"
+import { type ModelExport, rolesOf } from "../../../domain/library/tools/cast/roles.ts"
+import type { Change } from "../../../domain/library/tools/ids/edit.ts"
+import { makeRegistry } from "../../../domain/library/tools/ids/registry.ts"
+import { titleOf } from "../../../domain/library/tools/names.ts"
+import type { LeftOut } from "../../../domain/library/tools/staged.ts"
+import { levelCandidate, looseCandidate } from "../../../domain/library/tools/surfaces/candidates.ts"
+import { planSurfaces, type SurfacePlan } from "../../../domain/library/tools/surfaces/plan.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import { joinPath } from "../../../domain/path/path.ts"
+import { didYouMean } from "../../../domain/text/nearest.ts"
+import { sortBy } from "../../../domain/text/order.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { stopOnErrors } from "../../failure.ts"
+import { readStored } from "../../files/folders.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import type { Job, JobKind, JobResult } from "../jobs/job.ts"
+import { type Exports, nameFrom, readExports } from "./exports.ts"
+import type { OpenIds } from "./ids-file.ts"
+
+/** One run of a tool. */
+export interface Work {
+  readonly build: Build
+  readonly ids: OpenIds
+  readonly warnings: Diagnostic[]
+}
+
+/** Fails on errors, and keeps the warnings for the report. */
+export const heed = ({ build, warnings }: Work, diagnostics: readonly Diagnostic[]): Step<void> =>
+  Effect.map(
+    stopOnErrors(build.root, hasErrors(diagnostics) ? [...warnings, ...diagnostics] : diagnostics),
+    (found) => {
+      warnings.push(...found)
+    }
+  )
+
+export const valuesOf = <A>(work: Work, steps: readonly Outcome<A>[]): Step<A[]> =>
+  Effect.as(
+    heed(
+      work,
+      steps.flatMap(({ diagnostics }) => diagnostics)
+    ),
+    steps.map(({ value }) => value as A)
+  )
+
+export const runJobs = <Kind extends JobKind>(work: Work, jobs: readonly Job<Kind>[]): Step<JobResult<Kind>[]> =>
+  Effect.flatMap(work.build.runner.run(jobs), (results) => valuesOf(work, results))
+
+export interface LibraryPlan {
+  readonly exports: Exports
+  readonly cast: CastPlan
+  readonly surfaces: SurfacePlan
+  /** Each model's, by source name. */
+  readonly images: ReadonlyMap<string, readonly Digest[]>
+  readonly leftOut: readonly LeftOut[]
+  readonly changes: readonly Change[]
+}
+
+const planAuthored = Effect.fnUntraced(function* (work: Work, cast: CastPlan) {
+  const { build, ids } = work
+  const fs = yield* FileSystem
+  const faults: Diagnostic[] = []
+  const sets = []
+  for (const [id, { body, files: written, name = titleOf(id), tags }] of Object.entries(ids.ids.authoredClips ?? {})) {
+    const character = cast.characters.find((one) => one.id === body)
+    const { lead, skeleton } = (character && membersOf(character, cast).find((member) => member.lead)) ?? {}
+    if (!lead || !skeleton) {
+      const hint = didYouMean(
+        body,
+        cast.characters.map((one) => one.id)
+      )
+      faults.push(ids.fault(["authoredClips", id, "body"], `is "${body}", which is no character with bones`, hint))
+      continue
+    }
+    const [inputs, files]: [Digest[], string[]] = [[lead.body], []]
+    for (const [at, file] of written.entries()) {
+      const path = yield* fs.realPath(joinPath(ids.folder, file.replaceAll("\\", "/")))
+      const bytes = yield* readStored(path)
+      if (bytes) inputs.push(yield* build.contents.add(bytes))
+      else
+        faults.push(
+          ids.fault(["authoredClips", id, "files", at], `is "${file}", but no such file lies beside this one`)
+        )
+      files.push(nameFrom(ids.folder, path))
+    }
+    const options = { bones: lead.skeleton.names, files }
+    sets.push({ id, name, tags, skeleton, job: { kind: "library.author" as const, options, inputs, file: files[0] } })
+  }
+  yield* heed(work, faults)
+  const made = yield* runJobs(
+    work,
+    sets.map(({ job }) => job)
+  )
+  const plans = sets.map(({ job: _job, ...set }, at): ClipSetPlan => {
+    const { value, outputs } = made[at]
+    const clips = value.entries.map((entry) => ({ from: entry.name, entry }))
+    return { ...set, origin: "authored", sources: [], targets: value.targets, file: outputs[0], clips }
+  })
+  return { plans, files: new Set(sets.flatMap(({ job }) => job.options.files)) }
+})
+
+export const planLibrary: (work: Work, from: readonly string[], ours: readonly string[]) => Step<LibraryPlan> =
+  Effect.fnUntraced(function* (work, from, ours) {
+    const { build, ids } = work
+    const exports = yield* readExports(build, from, [ids.path, ...ours])
+    yield* heed(work, exports.diagnostics)
+    const jobFor = <Kind extends JobKind>(kind: Kind, { source, product }: Omit<ModelExport, "survey">) =>
+      ({ kind, options: null, inputs: [product.file], file: exports.fileOf(source) }) as Job<Kind>
+    const found = [...exports.models].map(([source, product]) => ({ source, product }))
+    const surveys = yield* runJobs(
+      work,
+      found.map((model) => jobFor("library.survey", model))
+    )
+    const models = found.map((model, at) => ({ ...model, survey: surveys[at].value }))
+    const roles = [...rolesOf(models, ids.ids)]
+    const splits = yield* runJobs(
+      work,
+      roles.map(([model]) => jobFor("library.split", model))
+    )
+    const actors = roles.map(([model, role], at): Actor => {
+      const [body, clipsFile] = splits[at].outputs
+      return { ...model, ...splits[at].value, role, body, clipsFile }
+    })
+    const registry = makeRegistry(ids.ids)
+    const exported = planCast(actors, ids, registry)
+    yield* heed(work, exported.diagnostics)
+    const authored = yield* planAuthored(work, exported)
+
+    const extracted = yield* runJobs(
+      work,
+      models.map((model) => jobFor("model.images", model))
+    )
+    const images = new Map(models.map(({ source }, at) => [source, extracted[at].outputs]))
+    const cast = new Set(actors.map(({ source }) => source).filter((source) => !exported.skipped.has(source)))
+    const scenery = models.filter(({ source }) => !cast.has(source))
+    const files = new Map(
+      [...exports.images].map(([source, { file, width, height }]) => [
+        source,
+        { digest: { sha256: file.sha256, byteLength: file.byteLength }, pixels: width * height }
+      ])
+    )
+    const candidates = [
+      ...exports.looseSets.map((set) => looseCandidate(set, files)),
+      ...scenery.flatMap(({ source, survey }) =>
+        survey.materials.map((material) => levelCandidate(source, material, images.get(source) ?? []))
+      )
+    ]
+    const surfaces = planSurfaces(candidates, ids, registry)
+    yield* heed(work, surfaces.diagnostics)
+
+    const reason = "is no character, since it has no skin and too little of it moves; only its materials count"
+    const leftOut = [
+      ...exports.leftOut.filter(({ source }) => !authored.files.has(exports.fileOf(source))),
+      ...scenery.flatMap(({ source }) => (exported.skipped.has(source) ? [] : { source, reason })),
+      ...exported.leftOut,
+      ...surfaces.leftOut
+    ]
+    return {
+      exports,
+      cast: { ...exported, clipSets: [...exported.clipSets, ...authored.plans] },
+      surfaces,
+      images,
+      leftOut: sortBy(leftOut, ({ source }) => source),
+      changes: registry.changes
+    }
+  })

@@ -1,0 +1,34 @@
+import * as Effect from "effect/Effect"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { sittingsOf } from "../../../domain/library/tools/previews/subjects.ts"
+import type { StagedPackage } from "../../../domain/library/tools/staged.ts"
+import type { Digest } from "../../../domain/pack/file-record.ts"
+import type { Step } from "../contents.ts"
+import { useCodecs } from "../products/stages/stage.ts"
+import { heed, runJobs, type Work } from "./plan.ts"
+
+/** By item id. They are drawn from the finished files, so an item that does not load fails here. */
+export const drawPreviews: (work: Work, packages: readonly StagedPackage[]) => Step<Map<string, Digest>> =
+  Effect.fnUntraced(function* (work, packages) {
+    const sittings = sittingsOf(packages)
+    yield* heed(
+      work,
+      sittings
+        .filter(({ files }) => files.includes(undefined))
+        .map(({ id }) =>
+          error("library.package", `"${id}" cannot be drawn, since no package has a file that it needs.`)
+        )
+    )
+    const version = yield* useCodecs(work.build, "image", "mesh")
+    const drawn = yield* runJobs(
+      work,
+      sittings.map(({ id, subject, files }) => ({
+        kind: "library.preview" as const,
+        options: { version, subject },
+        inputs: files as Digest[],
+        file: id,
+        slow: true
+      }))
+    )
+    return new Map(sittings.map(({ id }, at) => [id, drawn[at].outputs[0]]))
+  })

@@ -1,0 +1,107 @@
+/** What an export is, by its content and its name. `ids.json` has the last word. */
+import type { ModelProduct } from "../../../pack/product.ts"
+import type { CharacterKind } from "../../items.ts"
+import type { Tier } from "../../tiers.ts"
+import { namesSource } from "../ids/registry.ts"
+import type { Ids } from "../ids/schema.ts"
+import { foldersOf, stemOf, wordsOf } from "../names.ts"
+import { extentOf, type ModelSurvey } from "../survey.ts"
+import { type Skeleton, shareAmong } from "./skeleton.ts"
+
+export interface ModelExport {
+  /** The export folder's name, then the path in it. */
+  readonly source: string
+  readonly product: ModelProduct
+  readonly survey: ModelSurvey
+}
+
+export type Role = "character" | "part" | "clips"
+
+const TIER_WORDS: readonly (readonly [Tier, RegExp])[] = [
+  ["desktop", /^(desktop|high|hi|lod0)$/i],
+  ["mobile", /^(mobile|medium|med|mid|lod1)$/i],
+  ["low", /^(low|lo|lod2)$/i]
+]
+
+const tierNamed = (word: string): Tier | undefined => TIER_WORDS.find(([, words]) => words.test(word))?.[0]
+
+export interface Sizing {
+  readonly tier: Tier
+  /** The file's and its folders' names, without what says the size. */
+  readonly name: string
+  readonly folders: readonly string[]
+}
+
+/** `hero_low.glb`, `hero.mobile.glb`, `mobile/hero.glb` and `hero/low.glb` are all sizes of `hero`. */
+export const sizingOf = (source: string): Sizing => {
+  const [stem, all] = [stemOf(source), foldersOf(source)]
+  const folders = all.filter((folder) => !tierNamed(folder))
+  const whole = tierNamed(stem)
+  if (whole && folders.length > 0) return { tier: whole, name: folders[0], folders: folders.slice(1) }
+  const [, name = stem, suffix = ""] = /^(.+?)[_.@ -]+([a-z]+\d?)$/i.exec(stem) ?? []
+  const tier = tierNamed(suffix)
+  return tier ? { tier, name, folders } : { tier: all.map(tierNamed).find(Boolean) ?? "desktop", name: stem, folders }
+}
+
+const PART_FOLDER = /^(parts?|attachments?|accessor(y|ies)|outfits?|wearables?)$/i
+const CLIP_WORD = /^(anims?|animations?|clips?|motions?)$/i
+const LIVELY_CLIP = /^(idle|walk(ing)?|run(ning)?|fly(ing)?|swim(ming)?|hop|jump|attack|graze)$/
+
+const hasPartName = (source: string): boolean =>
+  foldersOf(source).some((folder) => PART_FOLDER.test(folder)) || wordsOf(stemOf(source)).includes("part")
+
+const hasClipsName = (source: string): boolean =>
+  [...foldersOf(source).slice(0, 1), ...wordsOf(stemOf(source))].some((word) => CLIP_WORD.test(word)) ||
+  sizingOf(source).name.includes("@")
+
+/** A level may hold a skinned flag or a door that swings, but those are little of its surface. */
+const isLively = ({ product, survey: { skinned, animated, clips, targets } }: ModelExport): boolean =>
+  skinned >= 0.25 ||
+  (animated > 0 && product.forward !== undefined) ||
+  (animated >= 0.5 && targets.length >= 3) ||
+  (animated >= 0.05 && clips.some((clip) => wordsOf(clip).some((word) => LIVELY_CLIP.test(word))))
+
+/** A skinned mesh that covers little of its skeleton, as hair or boots do. */
+const isPiece = ({ skinned, clips, bounds, skeletonHeight }: ModelSurvey): boolean =>
+  skinned > 0 && clips.length === 0 && extentOf(bounds)[1] < 0.6 * skeletonHeight
+
+const sourcesIn = (section: Ids["characters"] | Ids["clips"]): string[] =>
+  Object.values(section ?? {}).flatMap(({ sources = [] }) => sources)
+
+/** A model with no role is looked at for its materials. */
+export const rolesOf = (models: readonly ModelExport[], ids: Ids): Map<ModelExport, Role> => {
+  const [characters, clipSets] = [sourcesIn(ids.characters), sourcesIn(ids.clips)]
+  const isIn = (listed: readonly string[], source: string): boolean => listed.some((one) => namesSource(one, source))
+  const lively = models.filter((model) => model.survey.triangles > 0 && isLively(model))
+  const bodies = lively.filter(({ source }) => !hasClipsName(source))
+  const moving = models.filter(
+    (model) => model.survey.targets.length >= 3 && (lively.includes(model) || !model.survey.bounds)
+  )
+  const roleOf = (model: ModelExport): Role | undefined => {
+    const { source, survey } = model
+    const hasClips = survey.targets.length > 0
+    if (survey.triangles === 0) return hasClips ? "clips" : undefined
+    if (hasPartName(source) || isPiece(survey)) return "part"
+    if (isIn(characters, source)) return "character"
+    const hasBody = (): boolean => bodies.some((body) => shareAmong(survey.targets, body.survey.nodeNames) >= 0.9)
+    if (hasClips && (isIn(clipSets, source) || (hasClipsName(source) && hasBody()))) return "clips"
+    if (lively.includes(model)) return "character"
+    // A jointed figure that has no clips of its own.
+    return moving.some((other) => shareAmong(other.survey.targets, survey.nodeNames) === 1) ? "character" : undefined
+  }
+  return new Map(
+    models.flatMap((model) => {
+      const role = roleOf(model)
+      return role ? [[model, role]] : []
+    })
+  )
+}
+
+export const kindOf = ({ names }: Skeleton, { bounds }: Pick<ModelSurvey, "bounds">): CharacterKind => {
+  const has = (pattern: RegExp): boolean => names.some((name) => pattern.test(wordsOf(name).join(" ")))
+  const [width, height, depth] = extentOf(bounds)
+  const isBeast = has(/\b(tail|paw|hoof|wing|fin|beak|snout)/)
+  const hasLimbs = has(/(\b|upper|lower|fore)arm(?!ature)|\bhand/) && has(/leg|thigh|foot/)
+  if (hasLimbs && !isBeast && height > Math.min(width, depth)) return "human"
+  return (isBeast && (!hasLimbs || depth > height)) || (has(/leg/) && depth > height) ? "animal" : "creature"
+}

@@ -1,0 +1,148 @@
+/** Which materials and texture items a library gets, and under which ids. */
+import type { Diagnostic } from "../../../diagnostic/diagnostic.ts"
+import { isObject } from "../../../gltf/json.ts"
+import { canonicalText } from "../../../json/canonical.ts"
+import { sortBy } from "../../../text/order.ts"
+import { memberOf } from "../../catalog.ts"
+import type { Pair } from "../../items.ts"
+import type { Registry } from "../ids/registry.ts"
+import type { IdsFile, MaterialChoices, TextureChoices } from "../ids/schema.ts"
+import { foldersOf, groupBy, titleOf } from "../names.ts"
+import type { LeftOut } from "../staged.ts"
+import type { Candidate, LookPlan, Looks, MapMixes } from "./candidates.ts"
+import { flipGreen } from "./maps.ts"
+
+export interface TexturePlan {
+  readonly id: string
+  readonly name: string
+  readonly source: string
+  readonly aliases: readonly string[]
+  readonly maps: MapMixes
+  readonly tiling?: Pair
+  readonly choices: TextureChoices
+}
+
+export interface MaterialPlan {
+  readonly id: string
+  readonly name: string
+  readonly looks: Looks
+  readonly worldSize?: Pair
+  readonly choices: MaterialChoices
+}
+
+export interface SurfacePlan {
+  readonly materials: readonly MaterialPlan[]
+  /** By id. */
+  readonly textures: readonly TexturePlan[]
+  /** Of the looks that have maps. */
+  readonly textureOf: ReadonlyMap<LookPlan, TexturePlan>
+  readonly leftOut: readonly LeftOut[]
+  readonly diagnostics: readonly Diagnostic[]
+}
+
+/** One number, two, or an object with either as its `size`. */
+const metresOf = (value: unknown): Pair | undefined => {
+  const size = isObject(value) ? value.size : value
+  const [u, v] = Array.isArray(size) ? size : [size, size]
+  return [u, v].every((side) => typeof side === "number" && side > 0 && side < Infinity) ? [u, v] : undefined
+}
+
+const everyLook = ({ own, variants }: Looks): LookPlan[] => [own, ...variants.map(([, look]) => look)]
+
+const contentOf = ({ looks, mapping, worldAligned }: Candidate): string =>
+  canonicalText([
+    mapping,
+    worldAligned,
+    looks.variants.map(([name]) => name),
+    everyLook(looks).map(({ factors, maps }) => [factors, maps])
+  ])
+
+const isWanted = ({ mapping, looks }: Candidate): boolean =>
+  mapping === "tiling" || (mapping === "plain" && looks.variants.length > 0)
+
+const omission = (id: string, candidate: Candidate, { skip, mapping }: MaterialChoices): string | undefined => {
+  if (skip) return "is skipped in ids.json"
+  if (mapping ? mapping === "tiling" : isWanted(candidate)) return undefined
+  const why = candidate.mapping === "plain" ? "is a plain colour" : "is baked for one model"
+  return `${why}; to take it, give "${id}" the mapping "tiling" in ids.json`
+}
+
+const planTextures = (looks: readonly LookPlan[], { ids }: IdsFile, registry: Registry): Map<LookPlan, TexturePlan> => {
+  const mapped = looks.filter(({ maps }) => Object.keys(maps).length > 0)
+  const groups = groupBy(mapped, ({ maps }) => canonicalText(maps))
+  const claimed = registry.claim(
+    "textures",
+    groups.map((group) => ({
+      sources: [...new Set(group.map(({ source }) => source))],
+      name: `${group[0].name} maps`,
+      places: foldersOf(group[0].source.split("#")[0])
+    }))
+  )
+  return new Map(
+    groups.flatMap((group, at) => {
+      const [{ source, maps }] = group
+      const choices = memberOf(ids.textures ?? {}, claimed[at]) ?? {}
+      const [name, ...aliases] = new Set(group.map((look) => titleOf(look.name)))
+      const isFlipped = maps.normal?.[1]?.invert === true
+      const flips = maps.normal && choices.normals && isFlipped !== (choices.normals === "directx")
+      const plan = {
+        id: claimed[at],
+        name: `${name} Maps`,
+        source,
+        aliases,
+        maps: flips && maps.normal ? { ...maps, normal: flipGreen(maps.normal) } : maps,
+        tiling: metresOf(choices.tiling) ?? group.find(({ tiling }) => tiling)?.tiling,
+        choices
+      }
+      return group.map((look) => [look, plan] as const)
+    })
+  )
+}
+
+export const planSurfaces = (candidates: readonly Candidate[], file: IdsFile, registry: Registry): SurfacePlan => {
+  // Those that are left out have ids too, so that a person can take them, but they choose last.
+  const groups = sortBy(groupBy(candidates, contentOf), ([first]) => (isWanted(first) ? "a" : "b"))
+  const claimed = registry.claim(
+    "materials",
+    groups.map((group) => {
+      const [{ name, places, mapping }] = group
+      return {
+        sources: group.map(({ source }) => source),
+        name,
+        places,
+        defaults: mapping === "plain" ? {} : { mapping }
+      }
+    })
+  )
+  const leftOut: LeftOut[] = []
+  const taken = groups.flatMap((group, at) => {
+    const [id, [first, ...equals]] = [claimed[at], group]
+    const choices = memberOf(file.ids.materials ?? {}, id) ?? {}
+    const reason = omission(id, first, choices)
+    if (reason) leftOut.push(...group.map(({ source }) => ({ source, reason })))
+    else leftOut.push(...first.looks.leftOut, ...equals.map(({ source }) => ({ source, reason: `equals "${id}"` })))
+    return reason ? [] : [{ id, group, choices }]
+  })
+  const looks = taken.flatMap(({ group }) => group.flatMap((candidate) => everyLook(candidate.looks)))
+  const textureOf = planTextures(looks, file, registry)
+  const diagnostics: Diagnostic[] = []
+  const materials = taken.map(({ id, group: [{ name, looks, worldAligned }], choices }) => {
+    const wish = choices.worldAligned ?? worldAligned
+    const texture = textureOf.get(looks.own)
+    const known = metresOf(texture?.choices.tiling) ?? looks.own.tiling ?? texture?.tiling
+    const worldSize = wish ? (metresOf(wish) ?? known) : undefined
+    if (choices.worldAligned && !worldSize) {
+      const hint = 'Give the metres that one repeat covers, as in "worldAligned": 2.'
+      diagnostics.push(file.fault(["materials", id, "worldAligned"], "is true, but no surface shows its size", hint))
+    }
+    return { id, name: titleOf(name), looks, worldSize, choices }
+  })
+  const textures = sortBy(new Set(textureOf.values()), ({ id }) => id)
+  return {
+    materials,
+    textures,
+    textureOf,
+    leftOut: [...new Map(leftOut.map((one) => [canonicalText(one), one])).values()],
+    diagnostics
+  }
+}
