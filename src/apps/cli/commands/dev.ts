@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import { answerText } from "../../../adapters/node/serve/answers.ts"
 import { folderRoute } from "../../../adapters/node/serve/folder-route.ts"
 import type { Mount } from "../../../adapters/node/serve/mounts.ts"
 import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
@@ -8,6 +7,7 @@ import { openDevSession } from "../../dev/session.ts"
 import { isPlainFolder } from "../../dev/target.ts"
 import { fail } from "../../failure.ts"
 import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
+import { LIVE_PACK, viewerMount } from "../../viewer/serve/page.ts"
 import { usageError } from "../arguments.ts"
 import { printRounds, TYPES_FLAG } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
@@ -16,13 +16,7 @@ import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
 import { refuseFolderFlags } from "../target.ts"
 
-const FRONT_PAGE: Mount = {
-  at: "/",
-  route: (path) =>
-    path === ""
-      ? answerText(200, `Ashfox serves the pack at /${MANIFEST_NAME}. For a page of your own, add --public <folder>.`)
-      : undefined
-}
+const FRONT_PAGE = viewerMount(LIVE_PACK)
 
 const publicMount = Effect.fnUntraced(function* (given: string) {
   const fs = yield* FileSystem

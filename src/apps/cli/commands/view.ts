@@ -1,1 +1,91 @@
-export { command } from "./doctor.ts"
+import { relative, sep } from "node:path"
+import * as Effect from "effect/Effect"
+import { answerFile } from "../../../adapters/node/serve/answers.ts"
+import { folderRoute } from "../../../adapters/node/serve/folder-route.ts"
+import { mediaTypeOf } from "../../../adapters/node/serve/media-types.ts"
+import type { Mount } from "../../../adapters/node/serve/mounts.ts"
+import { nameOf, parentOf } from "../../../domain/path/path.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { openDevSession } from "../../dev/session.ts"
+import { fail } from "../../failure.ts"
+import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
+import type { Preset } from "../../viewer/preset.ts"
+import { loneSourceId, openLoneSource } from "../../viewer/serve/lone-source.ts"
+import { copyViewer, LIVE_PACK, viewerMount } from "../../viewer/serve/page.ts"
+import { builtIn, type Subject, subjectAt } from "../../viewer/serve/subject.ts"
+import { usageError } from "../arguments.ts"
+import { printRounds } from "../build-output.ts"
+import { defineCommand } from "../command.ts"
+import { showPath } from "../output.ts"
+import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
+
+/** Where `AssetLibrary` looks when it is given no URL. */
+const DEFAULT_LIBRARY = "/lib/ferret-assets/"
+const ZIP_NAME = "pack.zip"
+
+const isBuilt = ({ kind }: Subject): boolean => kind === "library" || kind === "pack" || kind === "zip"
+
+const presetFor = ({ kind, path }: Subject, url: string): Preset => ({
+  [kind === "library" ? "library" : "pack"]: url,
+  title: nameOf(kind === "zip" ? path : parentOf(path))
+})
+
+/** A ZIP is served alone, since the folder that it lies in was not what was named. */
+const builtMounts = (subject: Subject): Mount[] => {
+  const { kind, path } = subject
+  if (kind === "zip") {
+    const answer = answerFile(path, { type: mediaTypeOf(ZIP_NAME) })
+    const route: Mount["route"] = (asked) => (asked === ZIP_NAME || asked === nameOf(path) ? answer : undefined)
+    return [viewerMount(presetFor(subject, ZIP_NAME)), { at: "/", route }]
+  }
+  const route = folderRoute(parentOf(path))
+  const places = kind === "library" ? ["/", DEFAULT_LIBRARY] : ["/"]
+  return [viewerMount(presetFor(subject, encodeURIComponent(nameOf(path)))), ...places.map((at) => ({ at, route }))]
+}
+
+const copy = Effect.fnUntraced(function* (given: string | undefined, to: string) {
+  const folder = yield* (yield* FileSystem).realPath(to)
+  const subject =
+    given === undefined ? ((yield* builtIn(folder)) ?? (yield* builtIn(parentOf(folder)))) : yield* subjectAt(given)
+  if (subject && !isBuilt(subject)) {
+    const message = `A copied viewer shows a library or a built pack, and "${given}" holds sources.`
+    return yield* fail(".", usageError(message, "Build them first, and name the output."))
+  }
+  const url = subject && relative(folder, subject.path).split(sep).map(encodeURIComponent).join("/")
+  const page = yield* copyViewer(folder, subject && url ? presetFor(subject, url) : {})
+  const shows = url ? `It shows ${url}.` : "Open it with ?library=<url> or ?pack=<url>."
+  return { result: { page, shows: url ?? null }, text: `Wrote ${showPath(page)}. ${shows}` }
+})
+
+export const command = defineCommand({
+  usage: [
+    ["<library, pack folder or ZIP>", "Serves it with the viewer on this machine, and prints the URL."],
+    ["[workspace, folder or source]", "Builds it first, and again after each change."],
+    ["[library or pack] --copy <folder>", "Writes the viewer as static files, for any web server."]
+  ],
+  arity: [0, 1],
+  flags: {
+    ...PORT_FLAG,
+    copy: { type: "text", value: "folder", help: "Write the viewer's files here, and serve nothing" }
+  },
+  run: Effect.fnUntraced(function* ([given], flags, progress) {
+    if (flags.copy !== undefined) {
+      if (flags.port === undefined) return yield* copy(given, flags.copy)
+      return yield* fail(".", usageError("--copy serves nothing, so it takes no --port."))
+    }
+    const subject = yield* subjectAt(given ?? (yield* findWorkspaceRoot(".")) ?? ".")
+    const { kind, path } = subject
+    const serve = Effect.fnUntraced(function* (mounts: readonly Mount[]) {
+      const url = yield* serveOnPort(mounts, flags.port)
+      progress.print("view", { reply: { result: { url, kind, path }, text: `Viewer: ${url}` }, diagnostics: [] })
+    })
+    if (isBuilt(subject)) return yield* Effect.andThen(serve(builtMounts(subject)), Effect.never)
+
+    const session = yield* kind === "source"
+      ? openLoneSource(path)
+      : openDevSession({ source: path, folder: kind === "folder" ? { options: {} } : undefined })
+    const preset = { ...LIVE_PACK, title: nameOf(path), item: kind === "source" ? loneSourceId(path) : undefined }
+    yield* serve([viewerMount(preset), { at: "/", route: session.main }, { at: "/packs/", route: session.byName }])
+    return yield* session.watch(printRounds("view", progress, false))
+  })
+})

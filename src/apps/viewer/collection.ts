@@ -1,0 +1,85 @@
+/** What the page knows of a library or a pack. */
+import type { CommandArguments, CommandResult } from "../runtime/library/types.ts"
+
+export interface Entry {
+  readonly id: string
+  readonly name: string
+  readonly type: string
+  readonly tags?: readonly string[]
+}
+
+export interface Query {
+  readonly type?: string
+  readonly text?: string
+}
+
+/** An item, and the way in which it is shown. */
+export interface Selection {
+  readonly id: string
+  readonly tier?: string
+  readonly variant?: string
+  readonly clip?: string
+}
+
+export interface Option {
+  readonly value: string
+  /** By default the value. */
+  readonly label?: string
+  /** A size or a length. */
+  readonly note?: string
+}
+
+/** Choosing another option loads the item again. The empty value stands for no choice. */
+export interface Switch {
+  readonly field: "tier" | "variant"
+  readonly title: string
+  readonly options: readonly Option[]
+  readonly chosen: string
+}
+
+/** A model's clips, a sheet's tags or a sound's variants. Times are in seconds. */
+export interface Timeline {
+  /** Where a selection keeps the choice. */
+  readonly field: "clip" | "variant"
+  readonly title: string
+  readonly options: readonly Option[]
+  readonly chosen: string
+  readonly time: number
+  readonly duration: number
+  readonly playing: boolean
+  /** Starts one of the options from its beginning. */
+  play(value: string): void
+  pause(): void
+  resume(): void
+  seek(time: number): void
+}
+
+export type Fact = readonly [name: string, value: string]
+
+/** An item that has loaded. Nothing of it shows before `present`, so one that is no longer wanted disturbs nothing. */
+export interface Exhibit {
+  readonly facts: readonly Fact[]
+  readonly switches?: readonly Switch[]
+  readonly timeline?: Timeline
+  /** The line that loads it in a game. */
+  readonly code?: string
+  /** `again` says that it replaces another form of the same item, so the camera should stay. */
+  present(stage: HTMLElement, again: boolean): void
+  dispose(): void
+}
+
+export interface Collection {
+  readonly noun: "library" | "pack"
+  readonly url: string
+  list(query?: Query): readonly Entry[]
+  /** Throws for an unknown id. */
+  entry(id: string): Entry
+  /** `signal` aborts when the tile has left the screen. */
+  thumbnail(id: string, signal: AbortSignal): Promise<Blob | undefined>
+  exhibit(selection: Selection): Promise<Exhibit>
+  /** Gets the ids that a build has added, changed or removed. */
+  onChange?(listener: (ids: readonly string[]) => void): void
+  /** A library's `lib.*` commands. What they add to the scene shows in `stage`, until `clearScene`. */
+  command?(name: string, args: CommandArguments, stage: () => HTMLElement): Promise<CommandResult>
+  clearScene?(): void
+}

@@ -1,0 +1,74 @@
+/** An asset library in the viewer. */
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js"
+import type { Item, ItemType } from "../../../domain/library/items.ts"
+import { chooseTier, TIERS, type Tier } from "../../../domain/library/tiers.ts"
+import { showSize } from "../../../domain/text/amounts.ts"
+import { AssetLibrary } from "../../../entries/babylon.ts"
+import type { AssetStore } from "../../runtime/types.ts"
+import type { Collection, Exhibit, Selection, Switch } from "../collection.ts"
+import { theStage } from "../studio/stage.ts"
+import { characterExhibit, clipsExhibit } from "./characters.ts"
+import { materialExhibit, type Request, textureExhibit } from "./surfaces.ts"
+
+const exhibitOf = (request: Request, item: Item): Promise<Exhibit> => {
+  switch (item.type) {
+    case "character":
+      return characterExhibit(request, item)
+    case "clips":
+      return clipsExhibit(request, item)
+    case "material":
+      return materialExhibit(request, item)
+    case "texture":
+      return textureExhibit(request, item)
+  }
+}
+
+const exhibitIn = async (library: AssetLibrary, selection: Selection): Promise<Exhibit> => {
+  const { id, variant, clip, tier: namedTier } = selection
+  const tier = (namedTier ?? library.tier) as Tier
+  const item = await library.item(id, { tier })
+  const exhibit = await exhibitOf({ library, tier, namedTier, variant, clip }, item)
+  const { bytes = {}, package: name } = library.entry(id)
+  const options = TIERS.flatMap((value) => (bytes[value] === undefined ? [] : { value, note: showSize(bytes[value]) }))
+  const tiers: Switch = { field: "tier", title: "Tier", options, chosen: chooseTier(tier, bytes) ?? tier }
+  return {
+    ...exhibit,
+    switches: [...(options.length > 0 ? [tiers] : []), ...(exhibit.switches ?? [])],
+    facts: [...exhibit.facts, ["Package", name]]
+  }
+}
+
+export const openLibraryCollection = async (url: string | undefined, store: AssetStore): Promise<Collection> => {
+  const library = await new AssetLibrary({ store }).open(url)
+  let hasExtras = false
+  return {
+    noun: "library",
+    get url() {
+      return library.url ?? ""
+    },
+    list: ({ type, text } = {}) => library.list({ type: type as ItemType, text }),
+    entry: (id) => library.entry(id),
+    thumbnail: async (id, signal) => {
+      const bytes = await library.preview(id, { signal })
+      return bytes && new Blob([bytes], { type: "image/webp" })
+    },
+    exhibit: (selection) => exhibitIn(library, selection),
+    command: async (name, args, place) => {
+      if (name !== "lib.spawn" && name !== "lib.material") return library.command(name, args)
+      const stage = theStage()
+      hasExtras = true
+      const answer = await library.command(name, args)
+      stage.wake()
+      if (!answer.ok || name !== "lib.spawn") return answer
+      const meshes = stage.scene.meshes.filter(
+        (mesh) => mesh instanceof Mesh && !mesh.name.startsWith("floor")
+      ) as Mesh[]
+      stage.present(place(), { meshes, standing: true, isMoving: () => true }, false)
+      return answer
+    },
+    clearScene: () => {
+      if (hasExtras) library.dispose()
+      hasExtras = false
+    }
+  }
+}

@@ -1,0 +1,69 @@
+/** The viewer's page. */
+import { createStore } from "../../entries/runtime.ts"
+import type { Collection } from "./collection.ts"
+import { readAddress, readSource, writeParameters } from "./page/address.ts"
+import { offerCommands } from "./page/commands.ts"
+import { firstGoodBuild, showDiagnostics } from "./page/diagnostics.ts"
+import { element, fill, icon, notice } from "./page/dom.ts"
+import { listenToKeys } from "./page/keys.ts"
+import { Viewer } from "./page/viewer.ts"
+import { messageOf } from "./text.ts"
+
+const source = readSource()
+const noun = source.pack === undefined ? "library" : "pack"
+const isNamed = (source.pack ?? source.library) !== undefined
+
+const heading = element("h1", {}, icon("fox"), element("span", {}, source.title ?? "Ashfox"))
+const bar = element("header", { class: "bar" }, heading)
+const diagnostics = element("div", { class: "diagnostics", role: "status" })
+const start = element("main", { class: "start" })
+
+const sourceForm = (): HTMLElement => {
+  const input = element("input", {
+    "aria-label": "URL of a library or a pack",
+    placeholder: "catalog.json, assets.json or a pack's ZIP",
+    required: ""
+  })
+  const form = element("form", {}, input, element("button", {}, "Open"))
+  form.onsubmit = (event) => {
+    event.preventDefault()
+    const url = input.value.trim()
+    location.search = String(
+      new URLSearchParams({ [/(assets\.json|\.zip)(\?|$)/i.test(url) ? "pack" : "library"]: url })
+    )
+  }
+  return form
+}
+
+const openCollection = async (): Promise<Collection> => {
+  // A viewer must show what the server has now, and a kept copy would hide a file that has gone bad there.
+  const store = createStore({ cache: false, retries: 1 })
+  if (source.pack === undefined) {
+    return (await import("./library/collection.ts")).openLibraryCollection(source.library || undefined, store)
+  }
+  if (source.live) await firstGoodBuild(source.live, diagnostics)
+  const { openPackCollection } = await import("./pack/collection.ts")
+  return openPackCollection(source.pack || "./", store, (all) => showDiagnostics(diagnostics, all, true))
+}
+
+const openViewer = async (): Promise<Viewer> => {
+  if (!isNamed) throw new Error("Give the URL of a library or of a pack.")
+  const viewer = new Viewer(await openCollection(), source.title ?? "")
+  bar.append(viewer.filters.element)
+  start.replaceWith(viewer.element)
+  listenToKeys(viewer)
+  addEventListener("popstate", () => viewer.followAddress())
+  if (source.item && !readAddress().selection) writeParameters({ item: source.item })
+  await viewer.followAddress()
+  if (document.activeElement === document.body) viewer.grid.element.focus()
+  return viewer
+}
+
+fill(start, element("div", { class: "spinner", role: "status", "aria-label": "Loading" }))
+fill(document.body, bar, diagnostics, start)
+const ready = openViewer()
+offerCommands(ready)
+ready.catch((cause) => {
+  const title = isNamed ? `This ${noun} cannot be opened` : "Nothing is open yet"
+  fill(start, notice(isNamed ? "alert" : "status", title, messageOf(cause), sourceForm()))
+})

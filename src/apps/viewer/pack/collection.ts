@@ -1,0 +1,69 @@
+/** A game pack in the viewer. Babylon loads only when a model is wanted. */
+import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Asset } from "../../../domain/pack/manifest.ts"
+import { nameOf } from "../../../domain/path/path.ts"
+import { showSize } from "../../../domain/text/amounts.ts"
+import { openPack } from "../../../entries/runtime.ts"
+import type { AnyAssets, AssetStore, Pack } from "../../runtime/types.ts"
+import type { Collection, Entry, Exhibit, Fact, Selection } from "../collection.ts"
+import { fileExhibit } from "./files.ts"
+import { soundExhibit, soundThumbnail } from "./sounds.ts"
+import { atlasExhibit, spriteExhibit, spriteThumbnail } from "./sprites.ts"
+
+const fold = (text: string): string => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "")
+
+const entryOf = ({ id, kind }: Asset): Entry => ({ id, type: kind, name: nameOf(id) || id })
+
+const exhibitOf = async (pack: Pack<AnyAssets>, asset: Asset, selection: Selection): Promise<Exhibit> => {
+  switch (asset.kind) {
+    case "model":
+      return (await import("./models.ts")).packModelExhibit(pack, asset, selection)
+    case "sprite":
+      return spriteExhibit(pack, asset, selection)
+    case "atlas":
+      return atlasExhibit(pack, asset)
+    case "sound":
+      return soundExhibit(pack, asset, selection)
+    default:
+      return fileExhibit(pack, asset)
+  }
+}
+
+export const openPackCollection = async (
+  url: string,
+  store: AssetStore,
+  onDiagnostics: (diagnostics: readonly Diagnostic[]) => void
+): Promise<Collection> => {
+  const pack = await openPack<AnyAssets>(url, { store })
+  pack.onDiagnostics(onDiagnostics)
+  const indexed = () => pack.assets.map((asset) => ({ entry: entryOf(asset), text: fold(asset.id) }))
+  let index = indexed()
+  pack.onChange(() => {
+    index = indexed()
+  })
+  return {
+    noun: "pack",
+    url: pack.url,
+    list: ({ type, text = "" } = {}) => {
+      const words = fold(text).match(/\S+/g) ?? []
+      return index
+        .filter((row) => (!type || row.entry.type === type) && words.every((word) => row.text.includes(word)))
+        .map(({ entry }) => entry)
+    },
+    entry: (id) => entryOf(pack.get(id)),
+    onChange: pack.onChange,
+    thumbnail: async (id, signal) => {
+      const asset: Asset = pack.get(id)
+      if (asset.kind === "model") return (await import("./models.ts")).modelThumbnail(pack, asset, signal)
+      if (asset.kind === "sound") return soundThumbnail(pack, asset)
+      return asset.kind === "sprite" || asset.kind === "atlas" ? spriteThumbnail(pack, asset) : undefined
+    },
+    exhibit: async (selection) => {
+      const asset: Asset = pack.get(selection.id)
+      const exhibit = await exhibitOf(pack, asset, selection)
+      const byteLength = asset.files.reduce((sum, file) => sum + file.byteLength, 0)
+      const download: Fact[] = asset.files.length > 0 ? [["Download", showSize(byteLength)]] : []
+      return { ...exhibit, facts: [...download, ...exhibit.facts] }
+    }
+  }
+}

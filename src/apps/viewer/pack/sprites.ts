@@ -1,0 +1,125 @@
+/** Sprites, sheets and atlas pages. None of them needs WebGL. */
+import type { Sheet } from "../../../adapters/engines/sprite/sheet.ts"
+import type { Frame } from "../../../domain/atlas/layout.ts"
+import type { AtlasAsset, SpriteAsset } from "../../../domain/pack/manifest.ts"
+import type { AnyAssets, Pack } from "../../runtime/types.ts"
+import type { Exhibit, Fact, Selection } from "../collection.ts"
+import { blobOf, paperOf } from "../page/canvas.ts"
+import { decodePicture, fittingZoom, presentPicture } from "../page/picture.ts"
+import { quote, showPixels } from "../text.ts"
+import { sheetTimeline } from "./sheet-timeline.ts"
+
+type Sprite = SpriteAsset & Sheet
+
+const THUMBNAIL_SIDE = 128
+const WHOLE_IMAGE = "sheet"
+
+/** Neighbours in the grid mostly share an atlas page, so the last image is kept. */
+let recent: { readonly key: string; readonly image: Promise<ImageBitmap> } | undefined
+
+const imageOf = (pack: Pack<AnyAssets>, asset: Sprite | AtlasAsset): Promise<ImageBitmap> => {
+  const owner = asset.kind === "sprite" && asset.atlas !== undefined ? pack.get(asset.atlas) : asset
+  const key = JSON.stringify([asset.image, owner.files])
+  if (recent?.key !== key) {
+    recent = { key, image: pack.file(asset.image).then(decodePicture) }
+    recent.image.catch(() => (recent = undefined))
+  }
+  return recent.image
+}
+
+const partsOf = (sprite: Sprite): readonly Frame[] => sprite.frames ?? (sprite.frame ? [sprite.frame] : [])
+
+const wholeOf = ({ width, height }: ImageBitmap): Frame => ({ x: 0, y: 0, width, height })
+
+const draw = (paper: CanvasRenderingContext2D, image: ImageBitmap, { x, y, width, height }: Frame): void => {
+  const { canvas } = paper
+  paper.clearRect(0, 0, canvas.width, canvas.height)
+  paper.imageSmoothingEnabled = canvas.width < width
+  paper.imageSmoothingQuality = "high"
+  paper.drawImage(image, x, y, width, height, 0, 0, canvas.width, canvas.height)
+}
+
+export const spriteThumbnail = async (pack: Pack<AnyAssets>, asset: Sprite | AtlasAsset): Promise<Blob | undefined> => {
+  const image = await imageOf(pack, asset)
+  const part = (asset.kind === "sprite" && partsOf(asset)[0]) || wholeOf(image)
+  const longer = Math.max(part.width, part.height)
+  const zoom =
+    longer > THUMBNAIL_SIDE
+      ? Math.min(1, (2 * THUMBNAIL_SIDE) / longer)
+      : fittingZoom(part, THUMBNAIL_SIDE, THUMBNAIL_SIDE)
+  const paper = paperOf(Math.ceil(part.width * zoom), Math.ceil(part.height * zoom))
+  draw(paper, image, part)
+  return blobOf(paper.canvas)
+}
+
+/** `partNow` is asked in every frame. */
+const pictureOf = (
+  id: string,
+  image: ImageBitmap,
+  partNow: () => Frame,
+  outlines?: readonly Frame[]
+): Pick<Exhibit, "present" | "dispose"> => {
+  const paper = paperOf(partNow().width, partNow().height)
+  let drawn: Frame | undefined
+  let request = 0
+  let end = (): void => {}
+  const follow = (): void => {
+    request = requestAnimationFrame(follow)
+    const part = partNow()
+    if (part !== drawn) draw(paper, image, part)
+    drawn = part
+  }
+  return {
+    present: (place) => {
+      follow()
+      end = presentPicture(place, paper.canvas, id, outlines)
+    },
+    dispose: () => {
+      cancelAnimationFrame(request)
+      end()
+    }
+  }
+}
+
+export const spriteExhibit = async (pack: Pack<AnyAssets>, sprite: Sprite, selection: Selection): Promise<Exhibit> => {
+  const image = await imageOf(pack, sprite)
+  const [parts, whole] = [partsOf(sprite), wholeOf(image)]
+  const isPart = sprite.atlas !== undefined || parts.length > 1
+  const showsWhole = isPart && selection.variant === WHOLE_IMAGE
+  const timeline = parts.length > 1 && !showsWhole ? sheetTimeline(sprite, selection.clip) : undefined
+  const { width, height } = parts[0] ?? whole
+  const options = [
+    { value: "", label: "Sprite", note: showPixels(width, height) },
+    { value: WHOLE_IMAGE, label: sprite.atlas ? "Atlas" : "Sheet", note: showPixels(image.width, image.height) }
+  ]
+  const facts: (Fact | false)[] = [
+    ["Size", showPixels(width, height)],
+    parts.length > 1 && ["Frames", String(parts.length)],
+    sprite.atlas !== undefined && ["Atlas", sprite.atlas],
+    ["Pixels per unit", String(sprite.pixelsPerUnit)],
+    ["Filter", sprite.filter]
+  ]
+  return {
+    ...(showsWhole
+      ? pictureOf(sprite.id, image, () => whole, parts)
+      : pictureOf(sprite.id, image, () => parts[timeline?.frame ?? 0] ?? whole)),
+    facts: facts.filter((fact) => fact !== false),
+    switches: isPart ? [{ field: "variant", title: "Show", options, chosen: showsWhole ? WHOLE_IMAGE : "" }] : [],
+    timeline,
+    code: `await assets.sprite(${quote(sprite.id)})`
+  }
+}
+
+export const atlasExhibit = async (pack: Pack<AnyAssets>, atlas: AtlasAsset): Promise<Exhibit> => {
+  const image = await imageOf(pack, atlas)
+  const whole = wholeOf(image)
+  const sprites = pack.assets.flatMap((asset) => (asset.kind === "sprite" && asset.atlas === atlas.id ? asset : []))
+  return {
+    ...pictureOf(atlas.id, image, () => whole, sprites.flatMap(partsOf)),
+    facts: [
+      ["Size", showPixels(image.width, image.height)],
+      ["Sprites", sprites.length.toLocaleString("en")]
+    ],
+    code: `await pack.bytes(${quote(atlas.id)})`
+  }
+}

@@ -1,0 +1,120 @@
+/** The opened item: its stage, and the panel beside it. */
+import { AssetError } from "../../runtime/types.ts"
+import type { Entry, Exhibit, Switch } from "../collection.ts"
+import { messageOf } from "../text.ts"
+import { element, fill, iconButton, notice } from "./dom.ts"
+import { type OptionGroup, optionGroup } from "./options.ts"
+import { createTransport } from "./transport.ts"
+
+export interface DetailActions {
+  close(): void
+  choose(field: Switch["field"], value: string): void
+  play(value: string): void
+}
+
+/** The clipboard is only there on secure origins. Elsewhere the selection is copied. */
+const copyText = async (code: HTMLElement): Promise<boolean> => {
+  try {
+    await navigator.clipboard.writeText(code.textContent ?? "")
+    return true
+  } catch {
+    getSelection()?.selectAllChildren(code)
+    return document.execCommand("copy")
+  }
+}
+
+const codeBlock = (line: string): HTMLElement => {
+  const code = element("code", {}, line)
+  const button = element("button", { type: "button", "aria-live": "polite" }, "Copy")
+  button.onclick = async () => {
+    button.textContent = (await copyText(code)) ? "Copied" : "Selected"
+    setTimeout(() => button.replaceChildren("Copy"), 2000)
+  }
+  return element("section", { class: "code" }, element("h3", {}, "Load it"), button, code)
+}
+
+const failureNotice = (cause: unknown): HTMLElement => {
+  if (!(cause instanceof AssetError && cause.code === "load.integrity")) {
+    return notice("alert", "This item cannot be shown", messageOf(cause))
+  }
+  const advice = "It was damaged or replaced after it was built. Build it, or upload it, again."
+  return notice("alert", "A file failed its hash check", advice, element("small", {}, cause.message))
+}
+
+export class Detail {
+  readonly stage = element("div", { class: "stage" })
+  readonly #cover = element("div", { class: "cover" })
+  readonly #playback = element("div")
+  readonly #heading = element("div")
+  readonly #body = element("div", { class: "panel" })
+  readonly element = element("section", { class: "detail", tabindex: "-1", hidden: "" })
+  #timelineOptions: OptionGroup | undefined
+
+  constructor(private readonly actions: DetailActions) {
+    const head = element("header", {}, this.#heading, iconButton("close", "Close (Escape)", actions.close))
+    const view = element("div", { class: "view" }, this.stage, this.#cover, this.#playback)
+    fill(this.element, head, view, this.#body)
+  }
+
+  /** Another form of the same item keeps the panel while it loads, so that a switch keeps the focus. */
+  begin({ id, name, type, tags = [] }: Entry, again: boolean): void {
+    Object.assign(this.element, { hidden: false, ariaLabel: name, ariaBusy: "true" })
+    fill(
+      this.#heading,
+      element("h2", {}, name),
+      element("code", { class: "id" }, id),
+      element(
+        "ul",
+        { "aria-label": "Type and tags" },
+        ...[type, ...tags].map((tag) => tag !== "" && element("li", {}, tag))
+      )
+    )
+    fill(this.#cover, element("div", { class: "spinner", role: "status", "aria-label": "Loading" }))
+    if (again) return
+    if (this.#body.contains(document.activeElement)) this.element.focus()
+    for (const part of [this.stage, this.#playback, this.#body]) fill(part)
+  }
+
+  /** Takes the spinner away. */
+  end(): void {
+    this.element.ariaBusy = "false"
+    fill(this.#cover)
+  }
+
+  show({ facts, switches = [], timeline, code }: Exhibit): void {
+    const focused = this.#body.querySelector("input:focus")?.getAttribute("name")
+    const groups = switches.map(({ field, title, options, chosen }) => {
+      const group = optionGroup(field, title, options, (value) => this.actions.choose(field, value))
+      group.check(chosen)
+      return group.element
+    })
+    this.#timelineOptions = timeline && optionGroup("timeline", timeline.title, timeline.options, this.actions.play)
+    const rows = facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])
+    fill(
+      this.#body,
+      code !== undefined && codeBlock(code),
+      ...groups,
+      this.#timelineOptions?.element,
+      element("section", {}, element("h3", {}, "Details"), element("dl", {}, ...rows))
+    )
+    fill(this.#playback, timeline && createTransport(timeline))
+    this.markPlaying(timeline?.chosen ?? "")
+    if (focused) this.#body.querySelector<HTMLElement>(`input[name=${focused}]:checked`)?.focus()
+    this.end()
+  }
+
+  markPlaying(value: string): void {
+    this.#timelineOptions?.check(value)
+  }
+
+  fail(cause: unknown): void {
+    this.end()
+    for (const part of [this.stage, this.#playback]) fill(part)
+    fill(this.#cover, failureNotice(cause))
+  }
+
+  hide(): void {
+    this.element.hidden = true
+    for (const part of [this.stage, this.#cover, this.#playback, this.#body]) fill(part)
+  }
+}

@@ -1,0 +1,64 @@
+/** Tells what a path is to the viewer: something built, which it serves, or sources, which it builds first. */
+import * as Effect from "effect/Effect"
+import { GAME_PACK_ROOT, OWNER_NAME, RECEIPT_NAME } from "../../../domain/bundle/catalog.ts"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { parseJson } from "../../../domain/json/stored-file.ts"
+import { CATALOG_FORMAT, CATALOG_NAME } from "../../../domain/library/catalog.ts"
+import { MANIFEST_FORMAT, MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
+import { extensionOf, joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
+import { parseWorkspace } from "../../../domain/workspace/parse.ts"
+import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { fail } from "../../failure.ts"
+import { namesIn, readStored } from "../../files/folders.ts"
+import type { Step } from "../../pipeline/contents.ts"
+
+export interface Subject {
+  readonly kind: "library" | "pack" | "zip" | "workspace" | "folder" | "source"
+  /** The folder of a workspace or of plain sources. Otherwise a file: the catalog, the manifest, the ZIP or the source. */
+  readonly path: string
+}
+
+const formatOf = (path: string): Step<unknown> =>
+  Effect.map(readStored(path), (bytes) => bytes && (parseJson(bytes) as { format?: unknown } | undefined)?.format)
+
+/** A library or a pack in this very folder. One that is damaged counts too, so that the page can say what is wrong. */
+export const builtIn: (folder: string) => Step<Subject | undefined> = Effect.fnUntraced(function* (folder) {
+  const names = yield* namesIn(folder, [MANIFEST_NAME, CATALOG_NAME, RECEIPT_NAME])
+  if (names.has(MANIFEST_NAME)) return { kind: "pack" as const, path: joinPath(folder, MANIFEST_NAME) }
+  // A workspace's bundle has a catalog of another kind.
+  if (!names.has(CATALOG_NAME) || names.has(RECEIPT_NAME)) return undefined
+  return { kind: "library" as const, path: joinPath(folder, CATALOG_NAME) }
+})
+
+const folderSubject: (folder: string) => Step<Subject> = Effect.fnUntraced(function* (folder) {
+  const settings = yield* readStored(joinPath(folder, WORKSPACE_NAME))
+  if (settings) {
+    // Without a game pack there would be nothing to show, so its sources are built as a plain folder's are.
+    const hasPack = parseWorkspace(settings).value?.packs.some(({ format }) => format === "game_assets") ?? true
+    return { kind: hasPack ? ("workspace" as const) : ("folder" as const), path: folder }
+  }
+  const isDelivery = (yield* namesIn(folder, [OWNER_NAME])).size > 0
+  const inner = yield* (yield* FileSystem).realPath(
+    joinPath(folder, `${isDelivery ? "current/" : ""}${GAME_PACK_ROOT}`)
+  )
+  return (yield* builtIn(folder)) ?? (yield* builtIn(inner)) ?? { kind: "folder" as const, path: folder }
+})
+
+export const subjectAt: (given: string) => Step<Subject> = Effect.fnUntraced(function* (given) {
+  const fs = yield* FileSystem
+  const path = yield* fs.realPath(given)
+  const [stat] = yield* fs.statMany([path])
+  if (!stat) return yield* fail(".", error("source.file", `"${given}" does not exist.`))
+  if (stat.kind === "folder") return yield* folderSubject(path)
+  const name = nameOf(path)
+  if (name === WORKSPACE_NAME) return yield* folderSubject(parentOf(path))
+  if (extensionOf(path) === "zip") return { kind: "zip" as const, path }
+  const format = extensionOf(path) === "json" && (yield* formatOf(path))
+  if (format === CATALOG_FORMAT || name === CATALOG_NAME) return { kind: "library" as const, path }
+  if (format === MANIFEST_FORMAT || name === MANIFEST_NAME) return { kind: "pack" as const, path }
+  if (familyOf(path)) return { kind: "source" as const, path }
+  const hint = "Name a library, a pack's folder or ZIP, a workspace, a folder of sources, or a model, image or sound."
+  return yield* fail(".", error("source.file", `"${given}" is nothing that the viewer shows.`, { hint }))
+})

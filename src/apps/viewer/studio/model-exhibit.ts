@@ -1,0 +1,96 @@
+/** A model on the stage with its clips, whether it came from a pack or from a library. */
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js"
+import type { Facing } from "../../../domain/library/items.ts"
+import type { Model } from "../../../entries/babylon.ts"
+import type { Exhibit, Fact, Timeline } from "../collection.ts"
+import { prefersStill } from "../page/dom.ts"
+import { showNumber, showSeconds } from "../text.ts"
+import { type Bounds, boundsOf } from "./bounds.ts"
+import { theStage } from "./stage.ts"
+
+interface Showing {
+  readonly facing?: Facing
+  /** The clip to start with, if the model has it. */
+  readonly clip?: string
+  /** By default all that the model has. */
+  readonly clips?: readonly string[]
+  /** By default the model's own. */
+  readonly meshes?: readonly Mesh[]
+}
+
+export const restingClip = (names: readonly string[]): string | undefined =>
+  names.find((name) => /^idle$/i.test(name)) ?? names.find((name) => /idle/i.test(name))
+
+const timelineOf = (model: Model, clips: Model["clips"], first: string): Timeline => {
+  const stage = theStage()
+  let chosen = first
+  const play = (name: string): void => {
+    chosen = name
+    model.play(name, { loop: true, time: 0 })
+    model.resume()
+  }
+  play(first)
+  if (prefersStill()) model.pause()
+  return {
+    field: "clip",
+    title: "Clips",
+    options: clips.map(({ name, durationSeconds }) => ({ value: name, note: showSeconds(durationSeconds) })),
+    get chosen() {
+      return chosen
+    },
+    get time() {
+      return model.time
+    },
+    get duration() {
+      return clips.find(({ name }) => name === chosen)?.durationSeconds ?? 0
+    },
+    get playing() {
+      return !model.paused
+    },
+    play,
+    pause: () => model.pause(),
+    resume: () => model.resume(),
+    seek(time) {
+      // A loop's very end is its start again.
+      model.seek(Math.max(0, Math.min(time, this.duration - 1e-4)))
+      stage.wake()
+    }
+  }
+}
+
+const factsOf = (meshes: readonly Mesh[], { min, max }: Bounds): Fact[] => {
+  const corners = meshes.reduce((sum, mesh) => sum + (mesh.getTotalIndices() || mesh.getTotalVertices()), 0)
+  return [
+    ["Size", `${max.subtract(min).asArray().map(showNumber).join(" × ")} m`],
+    ["Triangles", Math.floor(corners / 3).toLocaleString("en")],
+    ["Materials", String(new Set(meshes.map(({ material }) => material)).size)]
+  ]
+}
+
+/** Hides the model until it is presented. The caller disposes the model itself. */
+export const modelExhibit = (
+  model: Model,
+  { facing, clip, clips: only, meshes = model.meshes() }: Showing
+): Exhibit => {
+  const stage = theStage()
+  const clips = model.clips.filter(({ name }) => !only || only.includes(name))
+  const names = clips.map(({ name }) => name)
+  const first = names.find((name) => name === clip) ?? restingClip(names) ?? names[0]
+  // At rest, so that the figures and the floor do not depend on the clip.
+  const bounds = boundsOf(meshes)
+  const timeline = first === undefined ? undefined : timelineOf(model, clips, first)
+  model.root.setEnabled(false)
+  return {
+    facts: model.meshes().length > 0 ? factsOf(meshes, bounds) : [],
+    timeline,
+    present: (place, again) => {
+      model.root.setEnabled(true)
+      stage.present(
+        place,
+        { meshes, bounds, facing, standing: true, isMoving: () => timeline?.playing ?? false },
+        again
+      )
+    },
+    dispose: () => stage.release(meshes)
+  }
+}

@@ -1,0 +1,123 @@
+/** The studio that the user looks into and orbits. There is one, made when the first 3D item opens. */
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js"
+import type { Scene } from "@babylonjs/core/scene.js"
+import type { Facing } from "../../../domain/library/items.ts"
+import { element, fill, iconButton } from "../page/dom.ts"
+import { showNumber } from "../text.ts"
+import { type Bounds, boundsOf } from "./bounds.ts"
+import { createFloor } from "./floor.ts"
+import { createStudio, frame } from "./studio.ts"
+
+export interface Subject {
+  readonly meshes: readonly Mesh[]
+  readonly facing?: Facing
+  /** By default those of the meshes. */
+  readonly bounds?: Bounds
+  /** Whether it stands on a floor. */
+  readonly standing?: boolean
+  readonly isMoving?: () => boolean
+}
+
+/** A still scene is drawn only this long after a touch, which lets the camera coast to rest. */
+const AWAKE_MS = 1000
+const TURN = 0.15
+const HELP = "3D view. Arrow keys orbit, plus and minus zoom, F frames the item."
+
+class Stage {
+  readonly #studio = createStudio()
+  readonly #floor = createFloor(this.#studio)
+  readonly #caption = element("span", { class: "caption" })
+  readonly #tools = element(
+    "div",
+    { class: "tools" },
+    iconButton("frame", "Frame the item (F)", () => this.#frame())
+  )
+  #subject: (Subject & { readonly bounds: Bounds }) | undefined
+  #awakeUntil = 0
+
+  constructor() {
+    const { canvas, camera, engine, scene } = this.#studio
+    Object.assign(canvas, { className: "scene", role: "application", ariaLabel: HELP })
+    camera.inputs.removeByType("ArcRotateCameraKeyboardMoveInput")
+    camera.attachControl(false)
+    Object.assign(camera, { wheelDeltaPercentage: 0.02, useNaturalPinchZoom: true, inertia: 0.8 })
+    canvas.addEventListener("keydown", (event) => this.#press(event))
+    for (const type of ["pointerdown", "pointermove", "wheel"]) {
+      canvas.addEventListener(type, () => this.wake(), { passive: true })
+    }
+    new ResizeObserver(() => this.#fit()).observe(canvas)
+    engine.runRenderLoop(() => {
+      if (!canvas.isConnected) return
+      if (this.#subject?.isMoving?.() || performance.now() < this.#awakeUntil) {
+        scene.render()
+        if (!scene.isReady()) this.wake()
+      }
+    })
+  }
+
+  get scene(): Scene {
+    return this.#studio.scene
+  }
+
+  wake(): void {
+    this.#awakeUntil = performance.now() + AWAKE_MS
+  }
+
+  present(place: HTMLElement, subject: Subject, keepsCamera: boolean): void {
+    const { canvas } = this.#studio
+    if (canvas.parentElement !== place) fill(place, canvas, this.#caption, this.#tools)
+    const bounds = subject.bounds ?? boundsOf(subject.meshes)
+    this.#subject = { ...subject, bounds }
+    this.#floor.remove()
+    fill(this.#caption, subject.standing && `Grid: ${showNumber(this.#floor.lay(bounds, subject.meshes))} m`)
+    this.#fit()
+    if (!keepsCamera) this.#frame()
+  }
+
+  /** Lets go of these meshes, if they are still the ones on show. */
+  release(meshes: readonly Mesh[]): void {
+    if (this.#subject?.meshes !== meshes) return
+    this.#subject = undefined
+    this.#floor.remove()
+  }
+
+  #fit(): void {
+    const { canvas, engine } = this.#studio
+    if (!canvas.isConnected) return
+    engine.setHardwareScalingLevel(1 / Math.min(devicePixelRatio, 2))
+    this.wake()
+  }
+
+  #frame(): void {
+    if (!this.#subject) return
+    const { bounds, facing = "+z", standing } = this.#subject
+    frame(this.#studio, bounds, facing, standing ? 1.2 : 1)
+    this.wake()
+  }
+
+  #press(event: KeyboardEvent): void {
+    const { camera } = this.#studio
+    const act = {
+      ArrowLeft: () => (camera.alpha += TURN),
+      ArrowRight: () => (camera.alpha -= TURN),
+      ArrowUp: () => (camera.beta -= TURN),
+      ArrowDown: () => (camera.beta += TURN),
+      "+": () => (camera.radius /= 1.2),
+      "=": () => (camera.radius /= 1.2),
+      "-": () => (camera.radius *= 1.2),
+      f: () => this.#frame()
+    }[event.key === "F" ? "f" : event.key]
+    if (!act || event.ctrlKey || event.metaKey || event.altKey) return
+    event.preventDefault()
+    act()
+    this.wake()
+  }
+}
+
+let stage: Stage | undefined
+
+/** Throws where there is no WebGL. */
+export const theStage = (): Stage => {
+  stage ??= new Stage()
+  return stage
+}
