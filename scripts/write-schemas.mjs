@@ -1,5 +1,8 @@
 // Writes schemas/ from the built library. A test fails while the two differ.
 import { writeFileSync } from "node:fs"
-import { workspaceJsonSchema } from "ashfox"
+import { documentJsonSchema, workspaceJsonSchema } from "ashfox"
 
-writeFileSync("schemas/workspace.schema.json", `${JSON.stringify(workspaceJsonSchema(), null, 2)}\n`)
+const write = (name, schema) => writeFileSync(`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`)
+
+write("workspace", workspaceJsonSchema())
+for (const kind of ["scene", "prefab", "material", "environment", "profile"]) write(kind, documentJsonSchema(kind))

@@ -11,6 +11,9 @@ export type LogicalPath = string
 export const aliasOf = (path: string): Alias | undefined =>
   ALIASES.find((alias) => path.startsWith(alias) && (path.length === alias.length || path[alias.length] === "/"))
 
+/** Whether free text is meant as a logical path, be it a valid one or not. */
+export const looksLogical = (text: string): boolean => /^@(assets|shared)\//.test(text)
+
 /** Why `path` is no logical path, worded to follow it in a sentence, or nothing if it is one. */
 export const badLogicalReason = (path: string): string | undefined => {
   const alias = aliasOf(path.replace("\\", "/"))

@@ -1,6 +1,6 @@
 /** What a document refers to, and for what. */
 import type { JsonPath } from "../json/schema-problems.ts"
-import type { LogicalPath } from "../path/logical.ts"
+import { type LogicalPath, looksLogical } from "../path/logical.ts"
 import {
   type AuthoredDocument,
   type DocumentKind,
@@ -21,8 +21,6 @@ export interface Reference {
   /** Where the document says it. */
   readonly at: JsonPath
 }
-
-const looksLogical = (text: string): boolean => /^@(assets|shared)\//.test(text)
 
 /** In the document's order, with repeats. */
 export const referencesOf = (document: AuthoredDocument): Reference[] => {

@@ -34,7 +34,8 @@ const publish = Effect.fnUntraced(function* (
   folder?: string
 ) {
   const fs = yield* FileSystem
-  yield* stopOnErrors(".", folderOptionFaults(options))
+  const { assets: _assets, shared: _shared, from: _from, ...forPack } = options
+  yield* stopOnErrors(".", folderOptionFaults(forPack))
   if (aliasOf(out))
     return yield* fail(".", error("cli.arguments", "A bundle is no source, so it cannot go to a logical path."))
   const directory = yield* fs.realPath(out)
