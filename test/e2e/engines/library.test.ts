@@ -45,7 +45,7 @@ describeWith("chromium", "a library's items in an engine", () => {
       })
     })
 
-    it("plays the engine's own animations, and does not stretch a taller skeleton", async () => {
+    it("plays the engine's own animations, leaves no bone behind, and does not stretch a taller skeleton", async () => {
       const seen = await run(async ({ library, showGroup, at }) => {
         const lib = await library("pack/")
         const poses = {}
@@ -57,8 +57,8 @@ describeWith("chromium", "a library's items in an engine", () => {
           const sampled = at(hand)
           character.model.stop()
           poses[id] = [
-            ["Walk", 0.5],
             ["Jump", 0.5],
+            ["Walk", 0.5],
             ["Ease", 0.5]
           ].map(([name, time]) => {
             const playing = group(name)
@@ -72,8 +72,8 @@ describeWith("chromium", "a library's items in an engine", () => {
         return poses
       })
       expect(seen).toEqual({
-        short: [handAt(20), handAt(90, 1, 1.5), near(0.5, 1.5, 0), handAt(40), 5],
-        tall: [handAt(20, 2), handAt(90, 2, 3), near(1, 3, 0), handAt(40, 2), 5]
+        short: [handAt(90, 1, 1.5), handAt(20), near(0.5, 1.5, 0), handAt(40), 5],
+        tall: [handAt(90, 2, 3), handAt(20, 2), near(1, 3, 0), handAt(40, 2), 5]
       })
     })
 

@@ -2,6 +2,7 @@
 import type { Gltf } from "../../../domain/gltf/json.ts"
 import type { CharacterItem, ClipEntry, ClipsItem } from "../../../domain/library/items.ts"
 import type { Track } from "../../../domain/pose/clip.ts"
+import { restOf } from "../../../domain/pose/pose.ts"
 import { type Clip, readClips } from "../model/clips.ts"
 import { readModel } from "../model/template.ts"
 import { retargeter } from "./retarget.ts"
@@ -19,8 +20,32 @@ interface ClipFile {
 
 export type BindClips = (character: CharacterItem, body: Gltf) => Promise<readonly BoundClip[]>
 
+/** A track that holds the set's rest value, for each property that any of its clips moves. */
+const restTracks = ({ nodes = [], animations = [] }: Gltf): Track[] => {
+  const targets = animations.flatMap(({ channels }) => channels.map(({ target }) => target))
+  return [...new Map(targets.map((target) => [`${target.node} ${target.path}`, target])).values()].flatMap(
+    ({ node = -1, path }) =>
+      nodes[node] && (path === "translation" || path === "rotation" || path === "scale")
+        ? {
+            node,
+            path,
+            interpolation: "STEP",
+            times: Float32Array.of(0),
+            values: Float32Array.from(restOf(nodes[node])[path])
+          }
+        : []
+  )
+}
+
+/** An engine leaves a bone where the last clip had it, so each clip also puts to rest what only the others move. */
+const withRest = (tracks: readonly Track[], rests: readonly Track[]): Track[] => {
+  const moved = new Set(tracks.map(({ node, path }) => `${node} ${path}`))
+  return [...tracks, ...rests.filter(({ node, path }) => !moved.has(`${node} ${path}`))]
+}
+
 const fit = (set: ClipsItem, file: ClipFile, body: Gltf, sameSkeleton: boolean): BoundClip[] => {
   const retarget = retargeter(file.json, body, sameSkeleton)
+  const rests = restTracks(file.json)
   return set.clips.flatMap((entry) => {
     const clip = file.clips.find(({ name }) => name === entry.name)
     if (!clip) return []
@@ -31,7 +56,7 @@ const fit = (set: ClipsItem, file: ClipFile, body: Gltf, sameSkeleton: boolean):
       // The optimizer drops keys at the end of a clip that change nothing.
       durationSeconds: Math.max(clip.durationSeconds, entry.duration),
       loop: entry.loop ? "loop" : entry.loop === false && clip.loop === "loop" ? "hold_on_last_frame" : clip.loop,
-      tracks: () => (tracks ??= clip.tracks().flatMap((track) => retarget(track) ?? []))
+      tracks: () => (tracks ??= withRest(clip.tracks(), rests).flatMap((track) => retarget(track) ?? []))
     }
   })
 }
