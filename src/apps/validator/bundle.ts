@@ -12,8 +12,8 @@ import {
   RECEIPT_NAME,
   type Receipt
 } from "../../domain/bundle/catalog.ts"
-import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
 import { canonicalText } from "../../domain/json/canonical.ts"
+import { RESOURCE_PACK_ROOT } from "../../domain/minecraft/versions.ts"
 import { integrityFault, treeFaults } from "../../domain/pack/tree-faults.ts"
 import { joinPath, nameOf, pathWithin } from "../../domain/path/path.ts"
 import { FileSystem } from "../../ports/file-system.ts"
@@ -22,7 +22,8 @@ import { type Failure, fail, type Reported, stopOnErrors, valueOrFail } from "..
 import { digestFiles, sha256Of } from "../files/digests.ts"
 import { listFiles, readStored } from "../files/folders.ts"
 import { verifyPackTree } from "./pack.ts"
-import { folderTree, zipTree } from "./tree.ts"
+import { javaPackFaults } from "./resource-pack.ts"
+import { folderTree, within, zipTree } from "./tree.ts"
 
 export interface VerifiedBundle extends Reported {
   readonly kind: "bundle"
@@ -52,9 +53,6 @@ const receiptFaults = Effect.fnUntraced(function* (bundle: string, { files }: Re
     others
   )
 })
-
-const within = (folder: string, diagnostics: readonly Diagnostic[]): Diagnostic[] =>
-  diagnostics.map((found) => ({ ...found, file: joinPath(folder, found.file ?? "") }))
 
 const gamePackFaults = Effect.fnUntraced(function* (bundle: string, { id, files }: Delivery, archive: unknown) {
   const fs = yield* FileSystem
@@ -90,6 +88,7 @@ export const verifyBundle: (bundle: string) => Check<VerifiedBundle> = Effect.fn
   yield* stopOnErrors(bundle, catalogFaults(catalog, receipt))
   const faults = yield* Effect.forEach(catalog.assets, (delivery) => {
     const { resourceRoot, archive } = delivery.metadata as Record<string, unknown>
+    if (resourceRoot === RESOURCE_PACK_ROOT) return javaPackFaults(bundle, delivery, archive)
     return resourceRoot === GAME_PACK_ROOT ? gamePackFaults(bundle, delivery, archive) : Effect.succeed([])
   })
   const warnings = yield* stopOnErrors(bundle, faults.flat())

@@ -35,6 +35,9 @@ export interface Tree {
 
 export const refused = (diagnostics: readonly Diagnostic[]): Outcome<Uint8Array> => ({ value: undefined, diagnostics })
 
+export const within = (folder: string, diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  diagnostics.map((found) => ({ ...found, file: joinPath(folder, found.file ?? "") }))
+
 export const sizeFault = (file: Sought, byteLength: number | undefined): Diagnostic[] => {
   // Equal stand-ins for the hashes, which are compared once the file is read.
   if (file.byteLength !== undefined) {

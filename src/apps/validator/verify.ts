@@ -12,8 +12,9 @@ import { digestFiles } from "../files/digests.ts"
 import { readStored } from "../files/folders.ts"
 import { type VerifiedBundle, verifyBuildDirectory, verifyBundle } from "./bundle.ts"
 import type { VerifiedLibrary, VerifiedPackage } from "./library.ts"
-import { locate } from "./locate.ts"
+import { isUrl, locate } from "./locate.ts"
 import { verifyPackTree } from "./pack.ts"
+import { findResourcePack, type VerifiedResourcePack, verifyResourcePack } from "./resource-pack.ts"
 import { blame, type PackSite } from "./site.ts"
 
 export interface VerifiedPack extends Reported {
@@ -23,7 +24,7 @@ export interface VerifiedPack extends Reported {
   readonly manifest: Manifest
 }
 
-export type Verified = VerifiedBundle | VerifiedPack | VerifiedLibrary | VerifiedPackage
+export type Verified = VerifiedBundle | VerifiedPack | VerifiedLibrary | VerifiedPackage | VerifiedResourcePack
 
 export interface VerifyOptions {
   /** For a library: Ed25519 keys as PEM, hex, base64 or bytes, one of which must have signed its catalog. */
@@ -66,13 +67,14 @@ const libraryChecks = Effect.promise(() => import("./library.ts"))
 
 /**
  * `target` is a workspace or its build directory, a bundle, a pack's folder, manifest or ZIP, a library's folder or
- * catalog, or a `.ferret` file. Packs, libraries and packages may be URLs, which take the `Http` port.
+ * catalog, a `.ferret` file, or a Minecraft resource pack.
+ * Game packs, libraries and packages may be URLs, which take the `Http` port.
  */
 export const verify: (target: string, options?: VerifyOptions) => Check = Effect.fnUntraced(function* (
   target,
   { publicKeys = [] } = {}
 ) {
-  const site = yield* locate(target)
+  const site = (isUrl(target) ? undefined : yield* findResourcePack(target)) ?? (yield* locate(target))
   if (site.kind === "library") return yield* (yield* libraryChecks).verifyLibrary(site, publicKeys)
   if (publicKeys.length > 0) {
     // To pass would look like a checked signature.
@@ -80,6 +82,7 @@ export const verify: (target: string, options?: VerifyOptions) => Check = Effect
     return yield* fail(site.path, error("output.signature", message, { hint: "Only a library's catalog is signed." }))
   }
   if (site.kind === "package") return yield* (yield* libraryChecks).verifyPackage(site)
+  if (site.kind === "resource pack") return yield* verifyResourcePack(site)
   if (site.kind === "pack") return yield* verifyPack(site)
   return yield* site.kind === "bundle" ? verifyBundle(site.path) : verifyBuildDirectory(site.path)
 })

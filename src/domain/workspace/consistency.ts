@@ -1,10 +1,10 @@
 /** The rules that tie one part of a workspace to another. Each value's own rules are in the schema. */
 import { type JsonPath, type Problem, showPath } from "../json/schema-problems.ts"
 import { findCollisions } from "../path/collisions.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { formatKeyProblems, javaPackProblems, useProblems } from "./minecraft-rules.ts"
 import { packageProblems } from "./package-rules.ts"
 import { type Named, repeats } from "./repeats.ts"
-import type { BindingSetting, WorkspaceFile } from "./schema.ts"
+import type { BindingSetting, ExportSetting, GamePackSetting, WorkspaceFile } from "./schema.ts"
 import type { Workspace } from "./workspace.ts"
 
 const exactlyOne = <A>(value: A, path: JsonPath, a: keyof A & string, b: keyof A & string): Problem[] =>
@@ -12,7 +12,7 @@ const exactlyOne = <A>(value: A, path: JsonPath, a: keyof A & string, b: keyof A
     ? [{ path, message: `${showPath(path)} needs either "${a}" or "${b}", and not both.` }]
     : []
 
-const bindingProblems = (binding: BindingSetting, path: JsonPath, exports: readonly string[]): Problem[] => {
+const bindingProblems = (binding: BindingSetting, path: JsonPath, exports: readonly ExportSetting[]): Problem[] => {
   const { source, glob } = binding
   const [owner, strays] = glob === undefined ? ["glob", ["exclude", "include"] as const] : ["source", ["id"] as const]
   const problems = exactlyOne(binding, path, "source", "glob")
@@ -20,15 +20,23 @@ const bindingProblems = (binding: BindingSetting, path: JsonPath, exports: reado
     if (binding[key] === undefined) continue
     problems.push({ path: [...path, key], inKey: true, message: `"${key}" goes only with "${owner}".` })
   }
-  if (source !== undefined && !exports.includes(source)) {
-    problems.push({
-      path: [...path, "source"],
-      message: `There is no export named "${source}".`,
-      hint: didYouMean(source, exports)
-    })
-  }
-  return problems
+  if (source === undefined) return problems
+  return [...problems, ...useProblems(source, [...path, "source"], exports, ["glb", "png", "wav", undefined])]
 }
+
+const gamePackProblems = (
+  { assets }: GamePackSetting,
+  path: JsonPath,
+  exports: readonly ExportSetting[]
+): Problem[] => [
+  ...assets.flatMap((binding, at) => bindingProblems(binding, [...path, "assets", at], exports)),
+  ...repeats(
+    assets.flatMap(({ id, source }, at) =>
+      source === undefined ? [] : [{ text: id ?? source, path: [...path, "assets", at, "id"] }]
+    ),
+    "asset id"
+  )
+]
 
 const directoryProblems = (workspace: Workspace): Problem[] => {
   const directories: Named[] = [
@@ -45,7 +53,6 @@ const directoryProblems = (workspace: Workspace): Problem[] => {
 
 export const consistencyProblems = (file: WorkspaceFile, workspace: Workspace): Problem[] => {
   const { exports = [], packs = [] } = file
-  const exportNames = exports.map(({ name }) => name)
   const nameProblems = repeats(
     [
       ...exports.map(({ name }, at) => ({ text: name, path: ["exports", at, "name"] })),
@@ -58,14 +65,11 @@ export const consistencyProblems = (file: WorkspaceFile, workspace: Workspace): 
     ...(nameProblems.length > 0 ? nameProblems : directoryProblems(workspace)),
     ...packageProblems(workspace.packages ?? []),
     ...exports.flatMap((item, at) => exactlyOne(item, ["exports", at], "file", "entry")),
-    ...packs.flatMap(({ assets }, pack) => [
-      ...assets.flatMap((binding, at) => bindingProblems(binding, ["packs", pack, "assets", at], exportNames)),
-      ...repeats(
-        assets.flatMap(({ id, source }, at) =>
-          source === undefined ? [] : [{ text: id ?? source, path: ["packs", pack, "assets", at, "id"] }]
-        ),
-        "asset id"
-      )
-    ])
+    ...exports.flatMap((item, at) => formatKeyProblems(item, ["exports", at])),
+    ...packs.flatMap((pack, at) =>
+      pack.format === "minecraft_java"
+        ? javaPackProblems(pack, ["packs", at], exports)
+        : gamePackProblems(pack, ["packs", at], exports)
+    )
   ]
 }

@@ -1,7 +1,7 @@
 /** What a workspace's exports and pack bindings make of their products. */
 import type { Delivery } from "../bundle/catalog.ts"
 import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
-import { recordAt } from "../pack/file-record.ts"
+import { type FileRecord, recordAt } from "../pack/file-record.ts"
 import type { Placement } from "../pack/game-pack.ts"
 import { type FileProduct, filesOf, obstaclesOf, type Product } from "../pack/product.ts"
 import type { Export, ExportBinding } from "./workspace.ts"
@@ -16,9 +16,13 @@ export const namedAfterExport = (product: ExportProduct, name: string): ExportPr
 
 export const exportFaults = (item: Export, file: string, product: ExportProduct): Diagnostic[] => {
   const { extension } = filesOf(product)[0].file
-  if (item.format === undefined || item.format === extension) return [...obstaclesOf(product)]
-  const message = `Export "${item.name}" asks for ${item.format}, but "${file}" is a ${product.kind} that gives ${extension}.`
-  return [error("export.kind", message, { ...item.span, hint: 'Leave "format" out, or name another source.' })]
+  // A Minecraft export finds its faults as it is made.
+  if (item.minecraft) return []
+  const format = item.format ?? (item.encoding === "optimized" ? "glb" : extension)
+  if (format === extension) return [...obstaclesOf(product)]
+  const hint = `Leave "${item.format ? "format" : "encoding"}" out, or name another source.`
+  const message = `Export "${item.name}" asks for ${format}, but "${file}" is a ${product.kind} that gives ${extension}.`
+  return [error("export.kind", message, { ...item.span, hint })]
 }
 
 const metadataOf = (product: ExportProduct): object => {
@@ -35,12 +39,18 @@ const metadataOf = (product: ExportProduct): object => {
   }
 }
 
-export const exportDelivery = ({ name, directory }: Export, product: ExportProduct): Delivery => ({
+/** `files` are those of a Minecraft export, which stand in for the product's own. */
+export const exportDelivery = (
+  { name, directory }: Export,
+  product: ExportProduct,
+  files?: readonly FileRecord[]
+): Delivery => ({
   id: name,
   kind: product.kind,
   directory,
   metadata: metadataOf(product),
-  files: filesOf(product).map(({ id, file }) => recordAt(`${name}${id ? `/${id}` : ""}.${file.extension}`, file))
+  files:
+    files ?? filesOf(product).map(({ id, file }) => recordAt(`${name}${id ? `/${id}` : ""}.${file.extension}`, file))
 })
 
 export const placeExport = ({ id, source, path, span }: ExportBinding, product: ExportProduct): Placement => {

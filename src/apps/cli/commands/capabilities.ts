@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
+import { FORMAT_OF } from "../../../domain/minecraft/versions.ts"
 import { SOURCE_EXTENSIONS } from "../../../domain/source/source-kind.ts"
-import { EXPORT_FORMATS } from "../../../domain/workspace/workspace.ts"
+import { ENCODINGS, EXPORT_FORMATS } from "../../../domain/workspace/workspace.ts"
 import { VERSION } from "../../version.ts"
 import { defineCommand } from "../command.ts"
 import { COMMANDS } from "../commands.ts"
@@ -16,7 +17,9 @@ export const command = defineCommand({
       commands: [...COMMANDS.keys()],
       sources: SOURCE_EXTENSIONS,
       exports: EXPORT_FORMATS,
-      packs: ["game_assets"],
+      encodings: ENCODINGS,
+      packs: ["game_assets", "minecraft_java"],
+      minecraftVersions: [...FORMAT_OF.keys()],
       audio: FOLDER_FLAGS.audio.type,
       oggEncoders: FOLDER_FLAGS["ogg-encoder"].type
     }

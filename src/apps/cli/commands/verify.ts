@@ -32,6 +32,9 @@ const describe = (result: Verified): string => {
   if (result.kind === "pack") {
     return `${start}: ${describeKinds(result.manifest.assets)} (${describeFiles(manifestFiles(result.manifest))}).`
   }
+  if (result.kind === "resource pack") {
+    return `${start}: a Minecraft resource pack (${count(result.files.length, "file")}) with no dangling reference.`
+  }
   if (result.kind === "package") {
     const { name, provides, files } = result.index
     return `${start}: the package "${name}" with ${count(provides.assets.length, "item")} (${describeFiles(files)}).`
@@ -60,6 +63,7 @@ export const command = defineCommand({
   usage: [
     ["<folder, ZIP or URL>", "Checks a pack: its manifest, each file's hash, and what the manifest says of each file."],
     ["<library, .ferret file or URL>", "Checks a library's signature, packages, items, references and previews."],
+    ["<resource pack>", "Checks a Minecraft pack's folder or ZIP for dangling textures, models and sounds."],
     ["[build directory]", "Checks a workspace's current bundle; by default, that of the workspace that you are in."]
   ],
   arity: [0, 1],

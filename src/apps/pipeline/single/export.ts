@@ -3,6 +3,13 @@ import { encodeWav } from "../../../domain/audio/wav-encode.ts"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { writeSeparateGltf } from "../../../domain/gltf/write-separate.ts"
 import { encodePng } from "../../../domain/image/png-encode.ts"
+import { badModelPathReason, badNamespaceReason, tokenOf } from "../../../domain/minecraft/names.ts"
+import {
+  isMinecraftFormat,
+  MINECRAFT_FORMATS,
+  type MinecraftFormat,
+  type Placement
+} from "../../../domain/minecraft/target.ts"
 import { filesOf, obstaclesOf, type SoundProduct } from "../../../domain/pack/product.ts"
 import { packSettings } from "../../../domain/pack/settings.ts"
 import { writeZip } from "../../../domain/zip/write.ts"
@@ -10,20 +17,34 @@ import { fail, type Reported, stopOnErrors } from "../../failure.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { adaptForPack } from "../products/for-pack.ts"
+import { optimizeProducts } from "../products/stages/meshes.ts"
+import { exportMinecraftModels } from "../workspace/minecraft-models.ts"
 import { type OpenedSource, type SourceOptions, withSource } from "./open.ts"
 import { refuseIdleOptions, valueFor, variantIndex } from "./parts.ts"
 import { bitmapOf, modelOf, soundOf } from "./values.ts"
 
 /** For each kind of asset; the first is the default. */
-export const SINGLE_FORMATS = { model: ["glb", "gltf"], sprite: ["png"], sound: ["wav", "ogg"] } as const
+export const SINGLE_FORMATS = {
+  model: ["glb", "gltf", ...MINECRAFT_FORMATS],
+  sprite: ["png"],
+  sound: ["wav", "ogg"]
+} as const
 
 export type SingleFormat = (typeof SINGLE_FORMATS)[keyof typeof SINGLE_FORMATS][number]
 
 export interface ExportOptions extends SourceOptions {
-  /** `gltf` gives a ZIP of the JSON, its buffer and its images. */
+  /** `gltf` gives a ZIP of the JSON, its buffer and its images, and each of Minecraft's a ZIP of its files. */
   readonly format?: SingleFormat
   /** Of a sound. By default the first. */
   readonly variant?: string
+  /** Of a GLB. By default `portable`. */
+  readonly encoding?: "portable" | "optimized"
+  /** Needed by `java_block` and `geckolib5`. */
+  readonly namespace?: string
+  /** A Minecraft model's name. By default the source's. */
+  readonly modelPath?: string
+  /** Of a `java_block`. By default `centered`. */
+  readonly placement?: Placement
 }
 
 export interface Exported extends Reported {
@@ -32,11 +53,54 @@ export interface Exported extends Reported {
 
 type Made = Step<Pick<Exported, "bytes"> & Partial<Reported>>
 
-const exportModel = Effect.fnUntraced(function* (opened: OpenedSource, format: SingleFormat) {
-  const [glb] = opened.contents
-  yield* stopOnErrors(opened.root, obstaclesOf(opened.product))
+const exportModel = Effect.fnUntraced(function* (
+  build: Build,
+  opened: OpenedSource,
+  format: SingleFormat,
+  encoding: ExportOptions["encoding"]
+) {
+  const {
+    root,
+    file: path,
+    product,
+    contents: [glb]
+  } = opened
+  yield* stopOnErrors(root, obstaclesOf(product))
+  if (encoding === "optimized") {
+    const { products, diagnostics } = yield* optimizeProducts(build, [{ path, product }])
+    const warnings = yield* stopOnErrors(root, diagnostics)
+    return { bytes: (yield* build.contents.read([filesOf(products[0])[0].file]))[0], warnings }
+  }
   if (format === "glb") return { bytes: glb }
   return { bytes: writeZip(writeSeparateGltf(yield* valueFor(opened, yield* modelOf(glb)), opened.name)) }
+})
+
+const exportForMinecraft = Effect.fnUntraced(function* (
+  build: Build,
+  { root, file, name, product }: OpenedSource,
+  format: MinecraftFormat,
+  { namespace, modelPath = tokenOf(name), placement }: ExportOptions
+) {
+  if (namespace === undefined && format !== "bedrock") {
+    const hint = "Give the id of your mod with --namespace."
+    return yield* fail(root, error("cli.arguments", `A ${format} export needs a namespace.`, { hint }))
+  }
+  const reasons = [
+    [`The namespace "${namespace}"`, namespace === undefined ? undefined : badNamespaceReason(namespace)],
+    [`The model path "${modelPath}"`, badModelPathReason(modelPath)]
+  ]
+  yield* stopOnErrors(
+    root,
+    reasons.flatMap(([subject, reason]) => (reason ? error("cli.arguments", `${subject} ${reason}.`) : []))
+  )
+  const target = { format, namespace: namespace ?? "", modelPath, placement }
+  const [{ value, diagnostics }] = yield* exportMinecraftModels(build, [
+    { path: file, product, target, span: { file } }
+  ])
+  const warnings = yield* stopOnErrors(root, diagnostics)
+  const files = value?.files ?? []
+  const contents = yield* build.contents.read(files)
+  return { bytes: writeZip(files.map(({ path }, at) => ({ path, bytes: contents[at] }))), warnings }
 })
 
 const exportSprite = Effect.fnUntraced(function* (opened: OpenedSource) {
@@ -69,6 +133,17 @@ const exportSound = Effect.fnUntraced(function* (
   return { bytes: (yield* build.contents.read([filesOf(products[0])[0].file]))[0], warnings }
 })
 
+const OPTIONS_OF: Record<SingleFormat, readonly (keyof ExportOptions)[]> = {
+  glb: ["encoding"],
+  gltf: [],
+  java_block: ["namespace", "modelPath", "placement"],
+  geckolib5: ["namespace", "modelPath"],
+  bedrock: ["namespace", "modelPath"],
+  png: [],
+  wav: ["variant"],
+  ogg: ["variant"]
+}
+
 /** One source as one file. */
 export const exportAsset = (source: string, options: ExportOptions = {}): Step<Exported> =>
   withSource(source, options, (opened, build): Made => {
@@ -79,14 +154,12 @@ export const exportAsset = (source: string, options: ExportOptions = {}): Step<E
       const message = `A ${product.kind} is exported as ${formats.join(" or ")}, not as ${format}.`
       return fail(root, error("cli.arguments", message, { file }))
     }
-    const applies = product.kind === "sound" ? ["format", "variant"] : ["format"]
-    return Effect.andThen(
-      refuseIdleOptions(opened, options, applies, product.kind),
-      (): Made =>
-        product.kind === "model"
-          ? exportModel(opened, format)
-          : product.kind === "sprite"
-            ? exportSprite(opened)
-            : exportSound(build, opened, product, format, options.variant)
-    )
+    const subject = product.kind === "model" ? `model as ${format}` : product.kind
+    return Effect.andThen(refuseIdleOptions(opened, options, ["format", ...OPTIONS_OF[format]], subject), (): Made => {
+      if (product.kind === "sound") return exportSound(build, opened, product, format, options.variant)
+      if (product.kind === "sprite") return exportSprite(opened)
+      return isMinecraftFormat(format)
+        ? exportForMinecraft(build, opened, format, options)
+        : exportModel(build, opened, format, options.encoding)
+    })
   })

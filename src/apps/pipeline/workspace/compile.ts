@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error, hasErrors } from "../../../domain/diagnostic/diagnostic.ts"
 import { isHidden } from "../../../domain/folder/selection.ts"
+import type { ExportedModel } from "../../../domain/minecraft/java-pack.ts"
 import type { SourceProduct } from "../../../domain/pack/place-by-path.ts"
 import { coversFolder, matchAny } from "../../../domain/path/glob.ts"
 import { foldersAbove } from "../../../domain/path/path.ts"
@@ -18,12 +19,15 @@ import type { Step } from "../contents.ts"
 import { gatherAssets } from "../products/by-path.ts"
 import { importSources, notAnAsset } from "../products/import.ts"
 import { type Scan, scan } from "../sources/scan.ts"
+import { exportMinecraftModels } from "./minecraft-models.ts"
 
-type Exported = SourceProduct & { readonly product: ExportProduct }
+export type Exported = SourceProduct & { readonly product: ExportProduct }
 
 export interface Compiled {
   /** By the export's name. */
   readonly exports: ReadonlyMap<string, Exported>
+  /** The files of each export to Minecraft, by its name. */
+  readonly minecraftModels: ReadonlyMap<string, ExportedModel>
   readonly globs: ReadonlyMap<GlobBinding, readonly SourceProduct[]>
   /** Every source that is an asset, exported or not, by its path. */
   readonly products: ReadonlyMap<string, CheckedProduct>
@@ -91,6 +95,22 @@ const compileExports = Effect.fnUntraced(function* (
   return { exports, diagnostics: found.flat() }
 })
 
+const compileMinecraftModels = Effect.fnUntraced(function* (
+  build: Build,
+  workspace: Workspace,
+  exports: Compiled["exports"]
+) {
+  const requests = workspace.exports.flatMap(({ name, minecraft: target, span }) => {
+    const source = exports.get(name)
+    return target && source ? [{ ...source, name, target, span }] : []
+  })
+  const results = yield* exportMinecraftModels(build, requests)
+  return {
+    models: new Map(results.flatMap(({ value }, at) => (value ? [[requests[at].name, value]] : []))),
+    diagnostics: results.flatMap(({ diagnostics }) => diagnostics)
+  }
+})
+
 const gatherGlob = Effect.fnUntraced(function* (
   build: Build,
   workspace: Workspace,
@@ -115,9 +135,11 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
       sources.entries,
       hasErrors(sources.diagnostics)
     )
-    const found = [scanned.diagnostics, sources.diagnostics, diagnostics]
+    const minecraft = yield* compileMinecraftModels(build, workspace, exports)
+    const found = [scanned.diagnostics, sources.diagnostics, diagnostics, minecraft.diagnostics]
     const globs = new Map<GlobBinding, readonly SourceProduct[]>()
-    for (const binding of workspace.packs.flatMap(({ assets }) => assets).filter((asset) => "glob" in asset)) {
+    const bindings = workspace.packs.flatMap((pack) => (pack.format === "game_assets" ? pack.assets : []))
+    for (const binding of bindings.filter((asset) => "glob" in asset)) {
       const gathered = yield* gatherGlob(build, workspace, scanned.files, binding)
       globs.set(binding, gathered.assets)
       found.push(gathered.diagnostics)
@@ -132,6 +154,6 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
     for (const { path, product } of [...exports.values(), ...[...globs.values()].flat()]) {
       if (!products.has(path)) products.set(path, { kind: product.kind, entry: { file: path } })
     }
-    return { exports, globs, products, warnings }
+    return { exports, minecraftModels: minecraft.models, globs, products, warnings }
   }
 )

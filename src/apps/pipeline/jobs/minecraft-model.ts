@@ -1,0 +1,28 @@
+import * as Effect from "effect/Effect"
+import { exportMinecraftModel } from "../../../domain/minecraft/export-model.ts"
+import type { MinecraftTarget, Turned } from "../../../domain/minecraft/target.ts"
+import type { CuboidSource } from "../../../domain/pack/product.ts"
+import { cuboidOf } from "./cuboid.ts"
+import type { Handler } from "./job.ts"
+
+export interface MinecraftModelOptions extends Omit<CuboidSource, "inputs"> {
+  readonly target: MinecraftTarget
+}
+
+export interface MinecraftModelFacts {
+  /** Of the outputs. */
+  readonly paths: readonly string[]
+  readonly turned: readonly Turned[]
+}
+
+export const minecraftModel: Handler<MinecraftModelOptions, MinecraftModelFacts> = Effect.fnUntraced(
+  function* (options, inputs) {
+    // The reader's warnings were given when the source was imported.
+    const read = yield* cuboidOf(options, inputs)
+    if (!read.value) return { value: undefined, diagnostics: read.diagnostics }
+    const { value: made, diagnostics } = exportMinecraftModel(read.value, options.target)
+    if (!made) return { value: undefined, diagnostics }
+    const value = { paths: made.files.map(({ path }) => path), turned: made.turned }
+    return { value: { value, outputs: made.files.map(({ bytes }) => bytes) }, diagnostics }
+  }
+)

@@ -1,0 +1,74 @@
+import * as Effect from "effect/Effect"
+import { type Diagnostic, hasErrors, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import { canonicalJson } from "../../../domain/json/canonical.ts"
+import { type JavaPack, type PackEntry, planJavaPack } from "../../../domain/minecraft/java-pack.ts"
+import { RESOURCE_PACK_ROOT } from "../../../domain/minecraft/versions.ts"
+import { type FileRecord, recordAt, underFolder } from "../../../domain/pack/file-record.ts"
+import { filesOf, productFile } from "../../../domain/pack/product.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import { toOgg } from "../products/stages/ogg.ts"
+import { planArchive } from "../publish/archive.ts"
+import type { PlannedDelivery } from "../publish/bundle.ts"
+import type { Compiled } from "./compile.ts"
+
+type SoundEntry = Extract<PackEntry, { readonly sound: unknown }>
+
+/** The advice for a game pack is to ship WAV, which Minecraft does not play. */
+const forMinecraft = (found: Diagnostic): Diagnostic => {
+  if (found.code === "audio.loop") return { ...found, hint: "Give Minecraft a sound whose playback is oneshot." }
+  if (found.code !== "audio.kept-wav") return { ...found, hint: found.hint?.replace(", or ship WAV", "") }
+  return { ...found, severity: "error", hint: "Minecraft plays only Ogg Vorbis. Resample the sound to 48000 Hz." }
+}
+
+const soundFiles = Effect.fnUntraced(function* (build: Build, pack: JavaPack, entries: readonly SoundEntry[]) {
+  const decoding = entries.flatMap((entry) => {
+    const [{ codec, channels, file }] = entry.sound.product.variants
+    const mix = entry.mono && channels > 1
+    const job = { kind: "minecraft.sound" as const, options: { mix }, inputs: [file], file: entry.sound.path }
+    return mix || codec !== "wav" ? [{ entry, job }] : []
+  })
+  const results = yield* build.runner.run(decoding.map(({ job }) => job))
+  const decoded = new Map(decoding.map(({ entry }, at) => [entry, results[at].value]))
+  const sounds = entries.map((entry) => {
+    const made = decoded.get(entry)
+    if (!made) return entry.sound
+    const { path, product } = entry.sound
+    const variant = { ...product.variants[0], ...made.value, file: productFile(made.value.codec, made.outputs[0]) }
+    return { path, product: { ...product, variants: [variant] } }
+  })
+  const { products, diagnostics } = yield* toOgg(build, sounds, pack.oggEncoder)
+  return {
+    files: entries.map(({ path }, at) => recordAt(path, filesOf(products[at])[0].file)),
+    diagnostics: [...results.flatMap((result) => result.diagnostics), ...diagnostics.map(forMinecraft)]
+  }
+})
+
+export const javaPackDelivery: (build: Build, pack: JavaPack, compiled: Compiled) => Step<Outcome<PlannedDelivery>> =
+  Effect.fnUntraced(function* (build, pack, compiled) {
+    const { value: entries, diagnostics: planning } = planJavaPack(pack, compiled)
+    if (!entries) return { value: undefined, diagnostics: planning }
+    const sounds = yield* soundFiles(
+      build,
+      pack,
+      entries.filter((entry) => "sound" in entry)
+    )
+    const diagnostics = [...planning, ...sounds.diagnostics]
+    if (hasErrors(diagnostics)) return { value: undefined, diagnostics }
+
+    const files: FileRecord[] = [...sounds.files]
+    for (const entry of entries) {
+      if ("file" in entry) files.push(recordAt(entry.path, entry.file))
+      if ("json" in entry) files.push(recordAt(entry.path, yield* build.contents.add(canonicalJson(entry.json))))
+    }
+    const { name, directory, minecraftVersion } = pack
+    const archive = pack.archive ? yield* planArchive(build, `${name}.zip`, files) : undefined
+    const delivery: PlannedDelivery = {
+      id: name,
+      kind: "pack",
+      directory,
+      metadata: { resourceRoot: RESOURCE_PACK_ROOT, minecraftVersion, archive: archive?.path ?? null },
+      files: [...underFolder(RESOURCE_PACK_ROOT, files), ...(archive ? [archive] : [])]
+    }
+    return { value: delivery, diagnostics }
+  })

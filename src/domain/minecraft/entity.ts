@@ -1,0 +1,144 @@
+/** The geometry, animations and texture of a Bedrock or GeckoLib entity. Their X axis runs the other way from ours. */
+import type { Channel, Clip, CuboidModel, Face, Side } from "../cuboid/cuboid-model.ts"
+import { encodePng } from "../image/png-encode.ts"
+import { canonicalJson } from "../json/canonical.ts"
+import { sub, type Vec3 } from "../math/matrix.ts"
+import { encodeUtf8 } from "../text/encoding.ts"
+import { compareText } from "../text/order.ts"
+import { zyxAngles } from "./angles.ts"
+import type { Box } from "./boxes.ts"
+import { type Curve, curvesOf, TICKS_PER_SECOND } from "./curves.ts"
+import { tokenOf } from "./names.ts"
+import { isZero, tidy, tidyVec } from "./numbers.ts"
+import { type RigBone, rigOf } from "./rig.ts"
+import type { MinecraftTarget, ModelFiles } from "./target.ts"
+import { type Sheet, sheetOf, shownTextures } from "./textures.ts"
+import { visibleBounds } from "./visible-bounds.ts"
+
+const WRITTEN: Record<Channel, (value: Vec3) => Vec3> = {
+  position: ([x, y, z]) => tidyVec([-x, y, z]),
+  rotation: ([x, y, z]) => tidyVec([-x, -y, z]),
+  scale: tidyVec
+}
+
+const rotationOf = (angles: Vec3): Vec3 | undefined => (isZero(angles) ? undefined : WRITTEN.rotation(angles))
+
+/** `up` and `down` start at the opposite corner, so half a turn is one more swap of corners. */
+const faceOf = (side: Side, { texture, uv, rotation }: Face, { corners }: Sheet): object => {
+  const [left, top] = corners.get(texture) as readonly [number, number]
+  const [x, y] = [left + uv.x, top + uv.y]
+  const reversed = (side === "up" || side === "down") !== (rotation === 180)
+  return {
+    uv: (reversed ? [x + uv.width, y + uv.height] : [x, y]).map(tidy),
+    uv_size: [uv.width, uv.height].map((length) => tidy(reversed ? -length : length)),
+    uv_rotation: rotation % 180 === 0 ? undefined : rotation
+  }
+}
+
+/** UVs are given face by face, because the game's box layout is not ours: it has east and west the other way round. */
+const cubeOf = ({ from, to, inflate, pivot, turn, mirror, faces }: Box, sheet: Sheet): object => {
+  const rotation = rotationOf(zyxAngles(turn))
+  return {
+    origin: WRITTEN.position([to[0], from[1], from[2]]),
+    size: tidyVec(sub(to, from)),
+    pivot: rotation && WRITTEN.position(pivot),
+    rotation,
+    inflate: inflate || undefined,
+    mirror: mirror || undefined,
+    uv: Object.fromEntries(faces.map(([side, face]) => [side, faceOf(side, face, sheet)]))
+  }
+}
+
+const boneOf = ({ name, parent, pivot, angles, boxes, locators }: RigBone, rig: readonly RigBone[], sheet: Sheet) => {
+  const places = locators.map((locator) => {
+    const [offset, rotation] = [WRITTEN.position(locator.offset), rotationOf(locator.angles)]
+    return [locator.name, rotation ? { offset, rotation } : offset]
+  })
+  return {
+    name,
+    parent: parent === undefined ? undefined : rig[parent].name,
+    pivot: WRITTEN.position(pivot),
+    rotation: rotationOf(angles),
+    cubes: boxes.length > 0 ? boxes.map((box) => cubeOf(box, sheet)) : undefined,
+    locators: places.length > 0 ? Object.fromEntries(places) : undefined
+  }
+}
+
+/** GeckoLib plays a jump's first value this long before its second, so the key before must be earlier still. */
+const JUMP_TICKS = 10
+
+const channelOf = ({ channel, points }: Curve): object => {
+  const values = points.map(({ value }) => WRITTEN[channel](value))
+  if (values.every((value) => isZero(sub(value, values[0])))) return values[0]
+  const keys: [string, object][] = []
+  for (let first = 0, last = 0; first < points.length; first = ++last) {
+    const { tick } = points[first]
+    while (points[last + 1]?.tick === tick) last++
+    const jumps = last > first && first > 0 && tick - points[first - 1].tick > JUMP_TICKS
+    const time = (tick / TICKS_PER_SECOND).toFixed(4).replace(/0{1,3}$/, "")
+    keys.push([time, jumps ? { pre: values[first], post: values[last] } : values[last]])
+  }
+  return Object.fromEntries(keys)
+}
+
+const LOOPS = { once: undefined, loop: true, hold_on_last_frame: "hold_on_last_frame" }
+
+const animationOf = ({ durationSeconds, loop }: Clip, curves: readonly Curve[], rig: readonly RigBone[]): object => {
+  const bones = new Map<string, object>()
+  for (const curve of curves) {
+    const { name } = rig[curve.bone]
+    bones.set(name, { ...bones.get(name), [curve.channel]: channelOf(curve) })
+  }
+  return {
+    animation_length: Math.max(1, Math.round(durationSeconds * TICKS_PER_SECOND)) / TICKS_PER_SECOND,
+    loop: LOOPS[loop],
+    bones: bones.size > 0 ? Object.fromEntries(bones) : undefined
+  }
+}
+
+/** Canonical, but with times in rising order: GeckoLib takes keys as they come, and as text "10.0" precedes "2.0". */
+const animationJson = (value: object): Uint8Array => {
+  const inOrder = (_: string, member: unknown): unknown =>
+    typeof member !== "object" || member === null || Array.isArray(member)
+      ? member
+      : Object.fromEntries(Object.entries(member).sort(([a], [b]) => Number(a) - Number(b) || compareText(a, b)))
+  return encodeUtf8(`${JSON.stringify(value, inOrder)}\n`)
+}
+
+/** The model must draw something, and its clips must have different tokens. */
+export const entityFiles = (model: CuboidModel, { format, namespace, modelPath }: MinecraftTarget): ModelFiles => {
+  const rig = rigOf(model)
+  const boxes = rig.flatMap((bone) => bone.boxes)
+  const sheet = sheetOf(model.textures, shownTextures(model.textures, boxes))
+  const curves = model.clips.map((clip) => curvesOf(rig, clip))
+  const isBedrock = format === "bedrock"
+  const turnsUvs = boxes.some(({ faces }) => faces.some(([, { rotation }]) => rotation % 180 !== 0))
+  const dotted = modelPath.replaceAll("/", ".")
+
+  const description = {
+    identifier: `geometry.${dotted}`,
+    texture_width: sheet.bitmap.width,
+    texture_height: sheet.bitmap.height,
+    ...(isBedrock && visibleBounds(rig, curves))
+  }
+  const geometry = canonicalJson({
+    format_version: isBedrock || turnsUvs ? "1.21.0" : "1.12.0",
+    "minecraft:geometry": [{ description, bones: rig.map((bone) => boneOf(bone, rig, sheet)) }]
+  })
+  const clips = model.clips.map((clip, at) => [
+    `animation.${dotted}.${tokenOf(clip.name)}`,
+    animationOf(clip, curves[at], rig)
+  ])
+  const animations = animationJson({ format_version: "1.8.0", animations: Object.fromEntries(clips) })
+
+  const root = `assets/${namespace}`
+  const [models, motions, textures] = isBedrock
+    ? ["models/entity", "animations", "textures/entity"]
+    : [`${root}/geckolib/models/entity`, `${root}/geckolib/animations/entity`, `${root}/textures/entity`]
+  const files = [
+    { path: `${models}/${modelPath}.geo.json`, bytes: geometry },
+    { path: `${motions}/${modelPath}.animation.json`, bytes: animations },
+    { path: `${textures}/${modelPath}.png`, bytes: encodePng(sheet.bitmap) }
+  ]
+  return { files, turned: [] }
+}

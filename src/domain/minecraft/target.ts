@@ -1,0 +1,30 @@
+/** What a Minecraft export is asked for, and what it gives. */
+import type { Named } from "../cuboid/cuboid-model.ts"
+
+export const MINECRAFT_FORMATS = ["java_block", "geckolib5", "bedrock"] as const
+export const PLACEMENTS = ["centered", "floor", "authored"] as const
+
+export type MinecraftFormat = (typeof MINECRAFT_FORMATS)[number]
+export type Placement = (typeof PLACEMENTS)[number]
+
+export const isMinecraftFormat = (format: string | undefined): format is MinecraftFormat =>
+  MINECRAFT_FORMATS.includes(format as MinecraftFormat)
+
+export interface MinecraftTarget {
+  readonly format: MinecraftFormat
+  readonly namespace: string
+  readonly modelPath: string
+  /** Where a `java_block` lies in its block. By default `centered`. */
+  readonly placement?: Placement
+}
+
+/** A turned element of a block model, which an older game may refuse. */
+export interface Turned extends Named {
+  /** Absent unless it turns about one axis. */
+  readonly angle?: number
+}
+
+export interface ModelFiles {
+  readonly files: readonly { readonly path: string; readonly bytes: Uint8Array }[]
+  readonly turned: readonly Turned[]
+}

@@ -1,0 +1,152 @@
+/** The defaults of a workspace's Minecraft exports and packs, and the rules that tie them to the rest and to the game. */
+import { type JsonPath, type Problem, showPath } from "../json/schema-problems.ts"
+import type { SettingsFile } from "../json/settings-file.ts"
+import type { JavaPack } from "../minecraft/java-pack.ts"
+import { isMinecraftFormat, type MinecraftTarget } from "../minecraft/target.ts"
+import { compareFormats, FORMAT_OF, LATEST_FORMAT, metadataFor, refusalReason, SINCE } from "../minecraft/versions.ts"
+import { didYouMean } from "../text/nearest.ts"
+import type { JavaPackSetting } from "./minecraft-schema.ts"
+import { repeats } from "./repeats.ts"
+import type { ExportSetting } from "./schema.ts"
+import type { ExportFormat } from "./workspace.ts"
+
+export const minecraftTargetOf = (item: ExportSetting): MinecraftTarget | undefined => {
+  const { name, format, namespace = "", modelPath = name, placement } = item
+  return isMinecraftFormat(format) ? { format, namespace, modelPath, placement } : undefined
+}
+
+const itemStyleOf = (format: number) => (format < SINCE.itemDefinitions ? "legacy" : "modern")
+
+export const javaPackOf = (pack: JavaPackSetting, path: JsonPath, spanAt: SettingsFile["spanAt"]): JavaPack => {
+  const { name, minecraftVersion, models = [], items = [], sounds = [] } = pack
+  const at = (...steps: JsonPath) => spanAt([...path, ...steps])
+  const known = FORMAT_OF.get(minecraftVersion)
+  const metadata = pack.metadata ?? metadataFor(known ?? LATEST_FORMAT)
+  const format = known ?? (metadata.format === "legacy" ? metadata.packFormat : metadata.maxFormat[0])
+  return {
+    format: pack.format,
+    name,
+    directory: pack.directory ?? `dist/${name}`,
+    minecraftVersion,
+    description: pack.metadata?.description ?? pack.description ?? name,
+    metadata,
+    itemDefinitions: pack.itemDefinitions ?? itemStyleOf(format),
+    archive: pack.archive ?? false,
+    oggEncoder: pack.oggEncoder ?? "builtin",
+    icon: pack.icon ? { source: pack.icon, span: at("icon") } : undefined,
+    models: models.map((source, nth) => ({ source, span: at("models", nth) })),
+    items: items.map((item, nth) => ({ parent: "generated", ...item, span: at("items", nth, "source") })),
+    sounds: sounds.map(({ variants = "all", subtitle, ...sound }, nth) => ({
+      ...{ replace: false, volume: 1, pitch: 1, stream: false, mono: false },
+      ...sound,
+      subtitle: subtitle ?? undefined,
+      variants:
+        variants === "all"
+          ? variants
+          : variants.map(({ id, weight = 1 }, k) => ({ id, weight, span: at("sounds", nth, "variants", k, "id") })),
+      span: at("sounds", nth, "source")
+    })),
+    span: at("metadata")
+  }
+}
+
+const FORMATS_WITH: Readonly<Record<string, readonly (ExportFormat | undefined)[]>> = {
+  encoding: ["glb", undefined],
+  namespace: ["java_block", "geckolib5", "bedrock"],
+  modelPath: ["java_block", "geckolib5", "bedrock"],
+  placement: ["java_block"]
+}
+
+const showFormats = (formats: readonly (ExportFormat | undefined)[]): string => formats.filter(Boolean).join(" or ")
+
+/** For the keys that only some formats have. */
+export const formatKeyProblems = (item: ExportSetting, path: JsonPath): Problem[] => {
+  const problems: Problem[] = Object.entries(FORMATS_WITH)
+    .filter(([key, formats]) => key in item && !formats.includes(item.format))
+    .map(([key, formats]) => ({
+      path: [...path, key],
+      inKey: true,
+      message: `"${key}" goes only with the format ${showFormats(formats)}.`
+    }))
+  if (item.namespace === undefined && (item.format === "java_block" || item.format === "geckolib5")) {
+    const hint = 'Write the id of your mod, or "minecraft" to replace one of the game\'s models.'
+    problems.push({ path, message: `${showPath(path)} lacks the key "namespace", which ${item.format} needs.`, hint })
+  }
+  return problems
+}
+
+/** For a pack's use of an export, which must have one of these formats. */
+export const useProblems = (
+  source: string,
+  path: JsonPath,
+  exports: readonly ExportSetting[],
+  formats: readonly (ExportFormat | undefined)[]
+): Problem[] => {
+  const item = exports.find(({ name }) => name === source)
+  if (!item) {
+    const names = exports.map(({ name }) => name)
+    return [{ path, message: `There is no export named "${source}".`, hint: didYouMean(source, names) }]
+  }
+  if (formats.includes(item.format)) return []
+  const has = item.format ? `is ${item.format}` : "has no format"
+  const message = `${showPath(path)} takes a ${showFormats(formats)} export, but "${source}" ${has}.`
+  return [{ path, message, hint: "A source may be exported more than once, each time in another format." }]
+}
+
+const versionProblems = (pack: JavaPackSetting, path: JsonPath): Problem[] => {
+  const { minecraftVersion: version, metadata, itemDefinitions, items = [] } = pack
+  if (metadata?.format === "range" && compareFormats(metadata.minFormat, metadata.maxFormat) > 0) {
+    return [{ path: [...path, "metadata", "minFormat"], message: '"minFormat" is above "maxFormat".' }]
+  }
+  const format = FORMAT_OF.get(version)
+  if (format === undefined) {
+    const known = [...FORMAT_OF.keys()]
+    const message = `The pack format of Minecraft "${version}" is not known.`
+    const hint = `Name a release from ${known[0]} to ${known.at(-1)}, or give the format in "metadata".`
+    return metadata ? [] : [{ path: [...path, "minecraftVersion"], message, hint }]
+  }
+  const problems: Problem[] = []
+  const refusal = metadata && refusalReason(metadata, format)
+  if (refusal) {
+    const right = JSON.stringify(metadataFor(format)).replace(/[:,]/g, "$& ")
+    const message = `Minecraft ${version} would not take this metadata: ${refusal}.`
+    problems.push({ path: [...path, "metadata"], message, hint: `Leave "metadata" out, or write ${right}.` })
+  }
+  if (items.length > 0 && itemDefinitions && itemDefinitions !== itemStyleOf(format)) {
+    problems.push({
+      path: [...path, "itemDefinitions"],
+      message: `Minecraft ${version} does not read ${itemDefinitions} item definitions; they changed in 1.21.4.`,
+      hint: `Leave "itemDefinitions" out, or write "${itemStyleOf(format)}".`
+    })
+  }
+  return problems
+}
+
+export const javaPackProblems = (
+  pack: JavaPackSetting,
+  path: JsonPath,
+  exports: readonly ExportSetting[]
+): Problem[] => {
+  const { icon, models = [], items = [], sounds = [] } = pack
+  const repeatedIds = (list: readonly { readonly id: string }[], what: string, ...steps: JsonPath): Problem[] =>
+    repeats(
+      list.map(({ id }, nth) => ({ text: id, path: [...path, ...steps, nth, "id"] })),
+      what
+    )
+  const named = models.map((text, nth) => ({ text, path: [...path, "models", nth] }))
+  return [
+    ...versionProblems(pack, path),
+    ...(icon ? useProblems(icon, [...path, "icon"], exports, ["png", undefined]) : []),
+    ...named.flatMap((model) => useProblems(model.text, model.path, exports, ["java_block", "geckolib5"])),
+    ...repeats(named, "model"),
+    ...items.flatMap(({ source }, nth) =>
+      useProblems(source, [...path, "items", nth, "source"], exports, ["png", undefined])
+    ),
+    ...repeatedIds(items, "item id", "items"),
+    ...sounds.flatMap(({ source, variants = "all" }, nth) => [
+      ...useProblems(source, [...path, "sounds", nth, "source"], exports, ["wav", undefined]),
+      ...(variants === "all" ? [] : repeatedIds(variants, "variant", "sounds", nth, "variants"))
+    ]),
+    ...repeatedIds(sounds, "sound id", "sounds")
+  ]
+}
