@@ -5,8 +5,8 @@ import { expect, it } from "vitest"
 import { nodeFileSystemLayer } from "../../src/adapters/node/file-system.ts"
 import { aliasLayer } from "../../src/ports/aliases.ts"
 import { FileSystem } from "../../src/ports/file-system.ts"
-import { AUTHORED, TOWN } from "../support/authored.ts"
-import { folderOf, start } from "../support/cli.ts"
+import { AUTHORED, spotsOf, TOWN } from "../support/authored.ts"
+import { ashfoxJson, folderOf, start } from "../support/cli.ts"
 import { ask, devServer, saveAtomically } from "../support/dev.ts"
 
 const servedAt = async (url: string) => JSON.parse(String((await ask(url, "/assets.json")).body)).assets
@@ -74,4 +74,22 @@ it("serves what a bundle would hold beside a workspace's pack, and follows an ed
   await after(() => saveAtomically(join(top, "shared/iron.material.yaml"), edited))
   const { file } = (await servedAt(url)).find(({ id }) => id === "@shared/iron.material.yaml")
   expect(String((await ask(url, `/${file}`)).body)).toBe(edited)
+})
+
+it("finds the documents in a plain folder's assets with no flag", async () => {
+  const scene = 'version: 1\nprofile: "@assets/a.profile.yaml"\nnodes: []\n'
+  const cwd = folderOf({ "assets/a.scene.yaml": scene })
+  expect(spotsOf((await ashfoxJson(["check"], { cwd })).diagnostics)).toEqual([
+    "source.missing @assets/a.scene.yaml:2:10"
+  ])
+
+  const { url, after, lines } = await devServer([], { cwd })
+  expect(lines[1].ok).toBe(false)
+  await after(() => saveAtomically(join(cwd, "assets/a.profile.yaml"), "version: 1\nvalues: {}\n"))
+  expect(await servedAt(url)).toHaveLength(4)
+  await after(
+    () => saveAtomically(join(cwd, "horn.wav"), AUTHORED["game/assets/horn.wav"]),
+    ({ result }) => result?.assets === 1
+  )
+  expect((await servedAt(url)).map(({ id }) => id).slice(3)).toEqual(["@assets/a.scene.yaml", "horn.wav"])
 })

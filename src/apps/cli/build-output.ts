@@ -49,11 +49,8 @@ const workspaceReply = ({ root, warnings, jobs, sourceBytes, byteLength, ...resu
   ].join("\n")
 })
 
-export const replyOf = (built: Built): Reply => {
-  if ("manifest" in built) return folderReply(built)
-  const { authored: _, ...workspace } = built
-  return workspaceReply(workspace)
-}
+export const replyOf = ({ authored: _, ...built }: Built): Reply =>
+  "manifest" in built ? folderReply(built) : workspaceReply(built)
 
 /** Prints each build of a watch: in a line, but for the first if `detailed`. */
 export const printRounds = (command: string, { print }: Progress, detailed: boolean): WatchHooks["report"] => {

@@ -23,10 +23,16 @@ type Scoped<A> = Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
 
 /** Checks the settings, and gives them a private folder until the scope ends. */
 export const openTarget: (settings: DevSettings) => Scoped<{ target: Target; room: string }> = Effect.fnUntraced(
-  function* ({ source, folder, types, roots }) {
+  function* ({ source, folder, types, roots, rootsInFolder }) {
     const fs = yield* FileSystem
     const room = yield* fs.realPath(yield* privateFolder(yield* fs.realPath(source)))
-    const target = { source, types, roots, folder: folder && { ...folder, out: folder.out ?? joinPath(room, "pack") } }
+    const target = {
+      source,
+      types,
+      roots,
+      rootsInFolder,
+      folder: folder && { ...folder, out: folder.out ?? joinPath(room, "pack") }
+    }
     yield* rootOf(target)
     return { target, room }
   }

@@ -13,10 +13,10 @@ import { parseWorkspace } from "../../domain/workspace/parse.ts"
 import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
 import type { AssetRoots } from "../../ports/aliases.ts"
 import { FileSystem } from "../../ports/file-system.ts"
-import { type DiagnosticError, fail, stopOnErrors } from "../failure.ts"
+import { type DiagnosticError, type Failure, fail, stopOnErrors } from "../failure.ts"
 import { namesIn, readStored } from "../files/folders.ts"
 import type { BundleOptions } from "../pipeline/authored/bundle.ts"
-import { findRoots, namesRoots, usesAuthoredData } from "../pipeline/authored/roots.ts"
+import { findRoots, namesRoots, type RootOptions, usesAuthoredData } from "../pipeline/authored/roots.ts"
 import type { Step } from "../pipeline/contents.ts"
 import { buildFolder, type FolderBuild } from "../pipeline/folder.ts"
 import { buildWorkspace, type WorkspaceBuild } from "../pipeline/workspace/build.ts"
@@ -30,7 +30,9 @@ export interface Target {
   readonly types?: TypesFile
   /** With `folder`, naming a root builds the authored data in place of the folder's pack. */
   readonly roots?: AssetRoots
-  /** Where a workspace's authored data goes, if it is to be served beside the packs. */
+  /** The roots of the documents that a plain folder holds, which are served beside its pack. */
+  readonly rootsInFolder?: RootOptions
+  /** Where authored data goes, if it is to be served beside the packs. */
   readonly authoredOut?: string
 }
 
@@ -45,7 +47,7 @@ export interface BuiltPack {
   readonly elsewhere?: ReadonlyMap<string, string>
 }
 
-export type Built = FolderBuild | (WorkspaceBuild & { readonly authored?: FolderBuild })
+export type Built = (FolderBuild | WorkspaceBuild) & { readonly authored?: FolderBuild }
 
 export const isPlainFolder: (path: string) => Step<boolean> = Effect.fnUntraced(function* (path) {
   const fs = yield* FileSystem
@@ -75,7 +77,8 @@ const withAuthored = (pack: BuiltPack, { manifest, directory }: FolderBuild): Bu
 
 /** At least one, in the order of the workspace file, which the catalog does not keep. */
 export const packsOf: (built: Built) => Step<readonly BuiltPack[]> = Effect.fnUntraced(function* (built) {
-  if ("manifest" in built) return [built]
+  const { authored } = built
+  if ("manifest" in built) return [authored ? withAuthored(built, authored) : built]
   const settings = yield* readStored(joinPath(built.root, WORKSPACE_NAME))
   const packs: BuiltPack[] = []
   for (const { name } of (settings && parseWorkspace(settings).value?.packs) ?? []) {
@@ -90,7 +93,6 @@ export const packsOf: (built: Built) => Step<readonly BuiltPack[]> = Effect.fnUn
       archivePath: archive ? joinPath(delivery, archive) : null
     })
   }
-  const { authored } = built
   if (authored) return packs.length > 0 ? packs.map((pack) => withAuthored(pack, authored)) : [authored]
   if (packs.length > 0) return packs
   const hint = `A game loads assets from a pack. Build a plain folder, or add one to "packs" in ${WORKSPACE_NAME}.`
@@ -116,12 +118,24 @@ const bundleSources = (out: string, options: BundleOptions): Step<FolderBuild> =
     (loaded) => loaded.bundleSources(out, options)
   )
 
+const beside = (built: Built, authored: FolderBuild): Built => ({
+  ...built,
+  authored,
+  warnings: inSourceOrder([...built.warnings, ...authored.warnings])
+})
+
+const holdsOnlyDocuments = (failure: Failure): boolean =>
+  failure._tag === "DiagnosticError" && failure.diagnostics.some(({ code }) => code === "source.empty")
+
 const buildSources: (target: Target) => Step<Built> = Effect.fnUntraced(function* (target) {
-  const { source, folder, roots = {}, authoredOut } = target
+  const { source, folder, roots = {}, rootsInFolder, authoredOut } = target
   if (folder) {
-    return yield* namesRoots(roots)
-      ? bundleSources(folder.out, { ...folder.options, ...roots, from: source })
-      : buildFolder(source, folder.out, folder.options)
+    if (namesRoots(roots)) return yield* bundleSources(folder.out, { ...folder.options, ...roots, from: source })
+    const pack = buildFolder(source, folder.out, folder.options)
+    if (!rootsInFolder || authoredOut === undefined) return yield* pack
+    const authored = yield* bundleSources(authoredOut, rootsInFolder)
+    const both = Effect.map(pack, (built) => beside(built, authored))
+    return yield* Effect.catchIf(both, holdsOnlyDocuments, () => Effect.succeed(authored))
   }
   if (authoredOut === undefined) return yield* buildWorkspace(source, roots)
   const options = { ...roots, from: (yield* openProject(source)).root }
@@ -129,8 +143,7 @@ const buildSources: (target: Target) => Step<Built> = Effect.fnUntraced(function
   if (!found.workspace || !(yield* usesAuthoredData(found, roots))) return yield* buildWorkspace(source, roots)
   const authored = yield* bundleSources(authoredOut, options)
   if (found.workspace.exports.length + found.workspace.packs.length === 0) return authored
-  const built = yield* buildWorkspace(source, roots)
-  return { ...built, authored, warnings: inSourceOrder([...built.warnings, ...authored.warnings]) }
+  return beside(yield* buildWorkspace(source, roots), authored)
 })
 
 export const buildTarget: (target: Target) => Step<Built> = Effect.fnUntraced(function* (target) {

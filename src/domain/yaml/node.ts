@@ -101,8 +101,17 @@ export const toNode = (value: unknown): YamlNode => {
   }
 }
 
-export const entryOf = (node: YamlNode | undefined, key: string | number): MapEntry | undefined =>
-  node?.kind === "map" ? node.entries.find((entry) => entry.key.value === String(key)) : undefined
+/** Looking up each key of a large map would otherwise take quadratic time. */
+const INDEXED_FROM = 64
+const indexes = /* @__PURE__ */ new WeakMap<readonly MapEntry[], ReadonlyMap<string, MapEntry>>()
+
+export const entryOf = (node: YamlNode | undefined, key: string | number): MapEntry | undefined => {
+  if (node?.kind !== "map") return undefined
+  const { entries } = node
+  if (entries.length < INDEXED_FROM) return entries.find((entry) => entry.key.value === String(key))
+  if (!indexes.has(entries)) indexes.set(entries, new Map(entries.map((entry) => [entry.key.value, entry])))
+  return indexes.get(entries)?.get(String(key))
+}
 
 export const nodeAt = (root: YamlNode, path: NodePath): YamlNode | undefined =>
   path.reduce<YamlNode | undefined>(

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import type { FolderSelection } from "../../../domain/folder/options.ts"
 import { aliasOf } from "../../../domain/path/logical.ts"
 import { documentKindOf } from "../../../domain/scene/formats.ts"
 import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
@@ -11,6 +12,7 @@ import {
   namesRoots,
   type RootOptions,
   rootsAround,
+  rootsInFolder,
   usesAuthoredData
 } from "../../pipeline/authored/roots.ts"
 import type { CheckResult } from "../../pipeline/check.ts"
@@ -43,22 +45,37 @@ const checkDocuments = (paths: readonly string[], options: RootOptions): Step<Ch
     products: documents.map(({ kind, path }) => ({ kind, entry: { file: path } }))
   }))
 
-/** An error in one part hides none in the other. */
+/** An error in one part hides none in the other. Documents are named by logical path, so any root suits them. */
+const withDocuments = Effect.fnUntraced(function* (root: string, sources: Step<Checked>, options: RootOptions) {
+  const [own, authored] = yield* Effect.forEach([sources, checkDocuments([], options)], (part) =>
+    Effect.catchTag(part, "DiagnosticError", ({ diagnostics }) =>
+      Effect.succeed<Checked>({ root, sourceHash: "", products: [], warnings: diagnostics })
+    )
+  )
+  // A folder that holds only documents is not empty.
+  const found = own.warnings.filter(({ code, file }) => code !== "source.empty" || file !== undefined)
+  const warnings = yield* stopOnErrors(root, [...found, ...authored.warnings])
+  const products = [...own.products, ...authored.products]
+  return { root, warnings, products, sourceHash: own.sourceHash || authored.sourceHash }
+})
+
 const checkProject: (target: string, roots: AssetRoots) => Step<Checked> = Effect.fnUntraced(function* (target, roots) {
   const { root } = yield* openProject(target)
   const options = { ...roots, from: root }
   const found = yield* findRoots(options)
-  if (!found.workspace || !(yield* usesAuthoredData(found, roots))) return yield* checkWorkspace(target, roots)
-  const [own, authored] = yield* Effect.forEach(
-    [checkWorkspace(target, roots), checkDocuments([], options)],
-    (part: Step<Checked>) =>
-      Effect.catchTag(part, "DiagnosticError", ({ diagnostics }) =>
-        Effect.succeed<Checked>({ root, sourceHash: "", products: [], warnings: diagnostics })
-      )
-  )
-  const warnings = yield* stopOnErrors(root, [...own.warnings, ...authored.warnings])
-  return { ...own, warnings, products: [...own.products, ...authored.products] }
+  const sources = checkWorkspace(target, roots)
+  return yield* found.workspace && (yield* usesAuthoredData(found, roots))
+    ? withDocuments(root, sources, options)
+    : sources
 })
+
+const checkPlainFolder: (folder: string, selection: FolderSelection) => Step<Checked> = Effect.fnUntraced(
+  function* (folder, selection) {
+    const roots = yield* rootsInFolder(folder)
+    const sources = checkFolder(folder, selection)
+    return yield* roots ? withDocuments(roots.from as string, sources, roots) : sources
+  }
+)
 
 export const command = defineCommand({
   usage: [
@@ -83,8 +100,9 @@ export const command = defineCommand({
       const hint = "Its name must end in .scene.yaml, .prefab.yaml, .material.yaml, .environment.yaml or .profile.yaml."
       return yield* fail(".", usageError(`The name "${given}" does not say what the file holds.`, hint))
     } else {
-      const target = yield* targetOrWorkspace(given)
-      checked = yield* isFolder ? checkFolder(target, selection) : checkProject(target, roots)
+      const isHere = given === undefined && isFolder && (yield* rootsInFolder("."))
+      const target = isHere ? "." : yield* targetOrWorkspace(given)
+      checked = yield* isFolder ? checkPlainFolder(target, selection) : checkProject(target, roots)
     }
     const { root, warnings, sourceHash, products } = checked
     return { root, warnings, result: { sourceHash, products }, text: `Checked ${describeKinds(products)}: no errors.` }

@@ -6,6 +6,7 @@ import { FileSystem } from "../../../ports/file-system.ts"
 import { openDevSession } from "../../dev/session.ts"
 import { isPlainFolder } from "../../dev/target.ts"
 import { fail } from "../../failure.ts"
+import { rootsInFolder } from "../../pipeline/authored/roots.ts"
 import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
 import { LIVE_PACK, viewerMount } from "../../viewer/serve/page.ts"
 import { usageError } from "../arguments.ts"
@@ -50,6 +51,7 @@ export const command = defineCommand({
     const session = yield* openDevSession({
       source,
       pack,
+      rootsInFolder: isFolder ? yield* rootsInFolder(source) : undefined,
       roots: { assets: flags.assets ?? (isFolder && flags.shared ? given : undefined), shared: flags.shared },
       folder: isFolder ? { out, options: folderOptions(flags) } : undefined,
       types: types === undefined ? undefined : { path: types }

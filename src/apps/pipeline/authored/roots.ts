@@ -1,5 +1,6 @@
 /** Which folders `@assets` and `@shared` stand for. */
 import * as Effect from "effect/Effect"
+import { isHidden } from "../../../domain/folder/selection.ts"
 import { aliasOf } from "../../../domain/path/logical.ts"
 import { foldersAbove, joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
 import { documentKindOf } from "../../../domain/scene/formats.ts"
@@ -9,7 +10,7 @@ import type { Workspace } from "../../../domain/workspace/workspace.ts"
 import type { AssetRoots } from "../../../ports/aliases.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { type Failure, valueOrFail } from "../../failure.ts"
-import { listFiles, readStored } from "../../files/folders.ts"
+import { readStored } from "../../files/folders.ts"
 import { findWorkspaceRoot } from "../workspace/open.ts"
 
 const DEFAULT_ASSETS = "assets"
@@ -49,11 +50,32 @@ export const findRoots = Effect.fnUntraced(function* (
   return { assets, shared, root: home ?? assets, workspace }
 })
 
+const holdsDocuments = Effect.fnUntraced(function* (folder: string) {
+  const fs = yield* FileSystem
+  const [stat] = yield* fs.statMany([folder])
+  for (let level = stat?.kind === "folder" ? [folder] : []; level.length > 0; ) {
+    // A folder that cannot be listed is for the build to report, if it is not excluded.
+    const listings = yield* Effect.orElseSucceed(fs.listMany(level), () => [])
+    if (listings.some((entries) => entries.some(({ name }) => documentKindOf(name) && !isHidden(name)))) return true
+    const above = level
+    level = listings.flatMap((entries, at) =>
+      entries.flatMap(({ name, kind }) => (kind === "folder" && !isHidden(name) ? [joinPath(above[at], name)] : []))
+    )
+  }
+  return false
+})
+
 /** Whether a workspace has authored data: a root is named, or the default one holds a document. */
-export const usesAuthoredData = Effect.fnUntraced(function* (found: FoundRoots, given: AssetRoots) {
-  if (namesRoots(given) || namesRoots(found.workspace ?? {})) return true
-  const [stat] = yield* (yield* FileSystem).statMany([found.assets])
-  return stat?.kind === "folder" && (yield* listFiles(found.assets)).some(documentKindOf)
+export const usesAuthoredData = (found: FoundRoots, given: AssetRoots): Effect.Effect<boolean, Failure, FileSystem> =>
+  namesRoots(given) || namesRoots(found.workspace ?? {}) ? Effect.succeed(true) : holdsDocuments(found.assets)
+
+/** The roots of a plain folder's documents, if it has some: in its `assets`, or else in itself if it has that name. */
+export const rootsInFolder = Effect.fnUntraced(function* (
+  folder: string
+): Effect.fn.Return<RootOptions | undefined, Failure, FileSystem> {
+  const from = yield* (yield* FileSystem).realPath(folder)
+  const assets = nameOf(from) === DEFAULT_ASSETS ? from : joinPath(from, DEFAULT_ASSETS)
+  return (yield* holdsDocuments(assets)) ? { assets, from } : undefined
 })
 
 /**

@@ -50,7 +50,7 @@ export const NOT_UTF8: Absence = {
 
 const noRoot = (alias: string): Absence => ({
   code: "source.root",
-  reason: `lies in ${alias}, and no folder that exists is set for that`,
+  reason: `lies in ${alias}, but ${alias} has no folder`,
   hint: `Give --${alias.slice(1)} <folder>, or set "${alias.slice(1)}" in the workspace.`
 })
 
