@@ -16,9 +16,10 @@ interface Move {
 /** A virus scanner or an indexer often holds a new file for a moment. */
 const insist = <A>(step: Io<A>): Io<A> => Effect.retry(step, { times: 2 })
 
-const deepestFirst = (folders: Iterable<string>): string[] => [...new Set(folders)].sort((a, b) => b.length - a.length)
+/** `folders` lists each after those above it. */
+const deepestFirst = (folders: readonly string[]): string[] => [...new Set(folders)].reverse()
 
-/** If `work` fails, removes those of `folders` that it made. */
+/** If `work` fails, removes those of `folders`, outermost first, that it made. */
 export const withoutNewFolders = Effect.fnUntraced(function* <A, E, R>(
   folders: readonly string[],
   work: Effect.Effect<A, E, R>
