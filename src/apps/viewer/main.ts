@@ -21,7 +21,7 @@ const start = element("main", { class: "start" })
 const sourceForm = (): HTMLElement => {
   const input = element("input", {
     "aria-label": "URL of a library or a pack",
-    placeholder: "catalog.json, assets.json or a pack's ZIP",
+    placeholder: "catalog.json or assets.json",
     required: ""
   })
   const form = element("form", {}, input, element("button", {}, "Open"))

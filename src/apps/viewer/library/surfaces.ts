@@ -59,10 +59,12 @@ const weightOf = async ({ library, tier }: Request, item: string, references: re
 
 const metres = (lengths: readonly number[]): string => `${lengths.map(showNumber).join(" × ")} m`
 
+const showFactor = ({ maps }: MaterialLook, factor = 1): string => showNumber(factor) + (maps?.orm ? " × map" : "")
+
 const lookFacts = (look: MaterialLook): Fact[] => [
   ["Maps", Object.keys(look.maps ?? {}).join(", ") || "none"],
-  ["Metallic", showNumber(look.metallic ?? 1)],
-  ["Roughness", showNumber(look.roughness ?? 1)],
+  ["Metallic", showFactor(look, look.metallic)],
+  ["Roughness", showFactor(look, look.roughness)],
   ["Alpha", look.alpha?.mode ?? "opaque"],
   ...(look.worldAligned ? [["World-aligned", metres(look.worldAligned.size)] as const] : [])
 ]

@@ -7,14 +7,14 @@ import type { ModelAsset } from "../../../domain/pack/manifest.ts"
 import { loadModel, type Model } from "../../../entries/babylon.ts"
 import type { AnyAssets, Pack } from "../../runtime/types.ts"
 import type { Exhibit, Selection } from "../collection.ts"
-import { blobOf } from "../page/canvas.ts"
+import { blobOf, trimmed } from "../page/canvas.ts"
 import { boundsOf } from "../studio/bounds.ts"
 import { modelExhibit, restingClip } from "../studio/model-exhibit.ts"
 import { theStage } from "../studio/stage.ts"
 import { createStudio, frame, type Studio } from "../studio/studio.ts"
 import { quote } from "../text.ts"
 
-const THUMBNAIL_SIDE = 320
+const THUMBNAIL_SIDE = 256
 /** A model whose shaders never compile must not hold up the others. */
 const LONGEST_WAIT_MS = 20_000
 
@@ -64,7 +64,7 @@ let last: Promise<unknown> = Promise.resolve()
 const shoot = async (pack: Pack<AnyAssets>, asset: ModelAsset): Promise<Blob | undefined> => {
   booth ??= createStudio()
   const { engine, scene, canvas } = booth
-  engine.setSize(THUMBNAIL_SIDE, THUMBNAIL_SIDE)
+  engine.setSize(1.5 * THUMBNAIL_SIDE, 1.5 * THUMBNAIL_SIDE)
   const [model, facing] = await load(pack, asset, scene)
   try {
     const clip = restingClip(model.clips.map(({ name }) => name))
@@ -72,7 +72,7 @@ const shoot = async (pack: Pack<AnyAssets>, asset: ModelAsset): Promise<Blob | u
     frame(booth, boundsOf(model.meshes()), facing, 1.05)
     await Promise.race([scene.whenReadyAsync(true), new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))])
     scene.render()
-    return await blobOf(canvas)
+    return await blobOf(trimmed(canvas, THUMBNAIL_SIDE))
   } finally {
     model.dispose()
   }

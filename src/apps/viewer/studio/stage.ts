@@ -91,7 +91,7 @@ class Stage {
   #frame(): void {
     if (!this.#subject) return
     const { bounds, facing = "+z", standing } = this.#subject
-    frame(this.#studio, bounds, facing, standing ? 1.2 : 1)
+    frame(this.#studio, bounds, facing, standing ? 1.2 : 1.12)
     this.wake()
   }
 

@@ -2,6 +2,7 @@
 import { ArcRotateCamera } from "@babylonjs/core/Cameras/arcRotateCamera.js"
 import { Engine } from "@babylonjs/core/Engines/engine.js"
 import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js"
+import { Effect } from "@babylonjs/core/Materials/effect.js"
 import { ImageProcessingConfiguration } from "@babylonjs/core/Materials/imageProcessingConfiguration.js"
 import { Color4 } from "@babylonjs/core/Maths/math.color.js"
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js"
@@ -29,6 +30,8 @@ export const createStudio = (): Studio => {
     throw new Error("This browser gives no WebGL 2, which 3D items need. Turn on its hardware acceleration.")
   }
   Logger.LogLevels = Logger.ErrorLogLevel
+  // Items mostly need the same few shaders, which would otherwise be compiled again for each.
+  Effect.PersistentMode = true
   const engine = new Engine(canvas, true, { ...options, canvasTabIndex: 0, audioEngine: false })
   const scene = new Scene(engine)
   scene.useRightHandedSystem = true
