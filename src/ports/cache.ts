@@ -1,6 +1,8 @@
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
+import { hashedPart, isIntact } from "../domain/cache/entry.ts"
+import { Hasher } from "./hasher.ts"
 
 export class CacheError extends Data.TaggedError("CacheError")<{ readonly message: string }> {}
 
@@ -29,3 +31,16 @@ export class Cache extends Context.Service<
     readonly clear: Effect.Effect<void, CacheError>
   }
 >()("ashfox/Cache") {}
+
+const NOTHING = new Uint8Array()
+
+/** What `getMany` gave, without the entries that are damaged. */
+export const intactOnly = Effect.fnUntraced(function* (
+  area: CacheArea,
+  keys: readonly string[],
+  found: readonly (Uint8Array | undefined)[]
+): Effect.fn.Return<(Uint8Array | undefined)[], never, Hasher> {
+  const form = area === "blob" ? "blob" : "json"
+  const hashes = yield* (yield* Hasher).sha256Many(found.map((entry) => hashedPart(form, entry ?? NOTHING)))
+  return found.map((entry, at) => (entry && isIntact(form, keys[at], entry, hashes[at]) ? entry : undefined))
+})

@@ -9,6 +9,8 @@ export interface Task {
   readonly inputs: readonly Uint8Array[]
   /** Whether it may go elsewhere, and is worth it. Never for a caller's own encoder, which cannot follow. */
   readonly heavy: boolean
+  /** Whether it takes much longer than sending its bytes to another machine would. */
+  readonly slow?: boolean
 }
 
 export interface TaskResult {

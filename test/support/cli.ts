@@ -38,6 +38,8 @@ export const readTree = (folder: string) =>
 
 interface Options {
   cwd?: string
+  /** Another copy of the command. */
+  cli?: string
   env?: Record<string, string>
 }
 
@@ -50,8 +52,8 @@ interface Ending {
 }
 
 /** Starts the command with a cache of the test file's own. */
-export const start = (args: string[], { cwd = scratch, env }: Options = {}) => {
-  const child = spawn(process.execPath, [CLI, ...args], {
+export const start = (args: string[], { cwd = scratch, cli = CLI, env }: Options = {}) => {
+  const child = spawn(process.execPath, [cli, ...args], {
     cwd,
     env: { ...process.env, ASHFOX_CACHE_DIR: join(scratch, "cache"), ...env },
     stdio: ["ignore", "pipe", "pipe"]

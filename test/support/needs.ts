@@ -16,6 +16,9 @@ export const found = {
   unzip: onPath("unzip"),
   // Debian keeps it outside an ordinary user's PATH.
   nginx: onPath("nginx") ?? ["/usr/sbin/nginx"].find((path) => existsSync(path)),
+  redis: onPath("redis-server"),
+  seaweedfs: onPath("weed"),
+  assimp: onPath("assimp"),
   chromium: process.env.ASHFOX_CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome")
 }
 

@@ -8,7 +8,9 @@ export const COMMON_FLAGS: Flags = {
   help: { type: "switch", short: "h", help: "Show this help" }
 }
 
-export const usageError = (message: string, hint?: string): Diagnostic => error("cli.arguments", message, { hint })
+/** The message may quote any argument, so a URL's credentials are taken out of it. */
+export const usageError = (message: string, hint?: string): Diagnostic =>
+  error("cli.arguments", message.replace(/:\/\/\S*@/g, "://...@"), { hint })
 
 export interface Arguments {
   readonly args: readonly string[]

@@ -52,6 +52,7 @@ export const COMMANDS: ReadonlyMap<string, Listed> = new Map(
       summary: "Check that a JavaScript host gives the right bytes",
       load: () => import("./commands/conformance.ts")
     },
+    worker: { summary: "Do the slow jobs of builds on other machines", load: () => import("./commands/worker.ts") },
     doctor: {
       summary: "Try the codecs, FFmpeg and the cache on this machine",
       load: () => import("./commands/doctor.ts")

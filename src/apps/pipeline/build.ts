@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+import { Notices } from "../../ports/notices.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
 import type { Failure, Reported } from "../failure.ts"
 import { openCache } from "./checked-cache.ts"
@@ -44,6 +45,8 @@ export const withBuild = <A extends { readonly warnings: readonly Diagnostic[] }
   work: (build: Build) => Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
 ): Step<A & BuildReport> =>
   Effect.gen(function* () {
+    const notices = new Map<string, Diagnostic>()
+    const note = (notice: Diagnostic): void => void (notices.has(notice.code) || notices.set(notice.code, notice))
     const cache = yield* openCache(access)
     const memo = yield* openMemo(cache, [root, purpose], storedFiles)
     const contents = makeContents(root, cache)
@@ -52,12 +55,13 @@ export const withBuild = <A extends { readonly warnings: readonly Diagnostic[] }
     const runner = makeRunner(root, cache, memo, contents)
     const result = yield* work({ root, listing, sources, contents, runner, memo, encoders: new Set() }).pipe(
       Effect.scoped,
-      Effect.onExit((exit) => memo.save(Exit.isSuccess(exit) ? "used" : "all"))
+      Effect.onExit((exit) => memo.save(Exit.isSuccess(exit) ? "used" : "all")),
+      Effect.provideService(Notices, note)
     )
     return {
       ...result,
       root,
-      warnings: [...result.warnings, ...cache.warnings()],
+      warnings: [...result.warnings, ...notices.values()],
       jobs: runner.counts(),
       sourceBytes: sources.byteLength()
     }

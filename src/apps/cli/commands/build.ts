@@ -8,6 +8,7 @@ import { defineCommand } from "../command.ts"
 import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
 import { refuseFolderFlags, targetOrWorkspace } from "../target.ts"
+import { TEAM_FLAGS, withTeam } from "../team-flags.ts"
 
 export const command = defineCommand({
   usage: [
@@ -21,7 +22,8 @@ export const command = defineCommand({
     watch: { type: "switch", short: "w", help: "Build again after each change, until Ctrl-C" },
     ...TYPES_FLAG,
     ...ROOT_FLAGS,
-    ...FOLDER_FLAGS
+    ...FOLDER_FLAGS,
+    ...TEAM_FLAGS
   },
   run: Effect.fnUntraced(function* ([source], flags, progress) {
     const folder = flags.out === undefined ? undefined : { out: flags.out, options: folderOptions(flags) }
@@ -40,5 +42,5 @@ export const command = defineCommand({
     if (!flags.watch) return replyOf(yield* buildTarget(target))
     const { watchTarget } = yield* Effect.promise(() => import("../../dev/watch.ts"))
     return yield* watchTarget(target, { report: printRounds("build", progress, true) })
-  })
+  }, withTeam)
 })

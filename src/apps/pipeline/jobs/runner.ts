@@ -63,7 +63,8 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
         kind: job.kind,
         options: job.options,
         inputs: bytes.slice(end - job.inputs.length, end),
-        heavy
+        heavy,
+        slow: job.slow
       }
     })
     const encoder = yield* Encoder

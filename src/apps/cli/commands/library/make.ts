@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { makeLibrary } from "../../../pipeline/library/tools.ts"
 import { defineCommand } from "../../command.ts"
+import { TEAM_FLAGS, withTeam } from "../../team-flags.ts"
 import { exportFolders, FROM_FLAGS, PUBLISH_FLAGS, publishing } from "./flags.ts"
 import { replyOf } from "./report.ts"
 
@@ -12,10 +13,10 @@ export const command = defineCommand({
     ]
   ],
   arity: [0, Infinity],
-  flags: { ...FROM_FLAGS, ...PUBLISH_FLAGS },
+  flags: { ...FROM_FLAGS, ...PUBLISH_FLAGS, ...TEAM_FLAGS },
   run: Effect.fnUntraced(function* (args, flags) {
     const from = yield* exportFolders(args, flags)
     const { out, options } = yield* publishing(flags)
     return replyOf(yield* makeLibrary(from, out, options))
-  })
+  }, withTeam)
 })

@@ -1,0 +1,45 @@
+/** What travels through Redis: digests and JSON. The bytes go through the shared cache. */
+import * as Effect from "effect/Effect"
+import { isKey } from "../../domain/cache/entry.ts"
+import type { Task, TaskResult } from "../../ports/executor.ts"
+import { Hasher } from "../../ports/hasher.ts"
+import { SetupError } from "./setup-error.ts"
+import type { SharedStore } from "./shared-store.ts"
+
+export interface QueuedTask extends Pick<Task, "kind" | "options"> {
+  readonly inputs: readonly string[]
+}
+
+export interface QueuedResult extends Pick<TaskResult, "value" | "diagnostics"> {
+  /** A digest, or the index of an input that passes through. */
+  readonly outputs: readonly (string | number)[]
+}
+
+/** Each build of Ashfox has a queue of its own, so a worker of another version never sees the job. */
+export const queueNameFor = (build: string): string => `ashfox-${build.slice(0, 16)}`
+
+export const loadBullmq = Effect.tryPromise({
+  try: async () => (await Promise.all([import("bullmq"), import("ioredis")]))[0],
+  catch: () =>
+    new SetupError({
+      message: "A queue needs the packages bullmq and ioredis, which are not installed.",
+      hint: 'Run "npm install bullmq@6 ioredis@6".'
+    })
+})
+
+/** Gives their keys, or nothing if they could not be stored. */
+export const sendBlobs = Effect.fnUntraced(function* (store: SharedStore, contents: readonly Uint8Array[]) {
+  const keys = yield* (yield* Hasher).sha256Many(contents)
+  const stored = yield* store.put(
+    "blob",
+    keys.map((key, at) => ({ key, bytes: contents[at] }))
+  )
+  return stored ? keys : undefined
+})
+
+/** All of them, or nothing. A key from the queue becomes a path, so its form is checked first. */
+export const fetchBlobs = Effect.fnUntraced(function* (store: SharedStore, keys: readonly unknown[]) {
+  if (!keys.every(isKey)) return undefined
+  const found = yield* store.get("blob", keys)
+  return found.every((bytes) => bytes !== undefined) ? found : undefined
+})

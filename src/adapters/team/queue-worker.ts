@@ -1,0 +1,105 @@
+/** The other end of the queue: takes tasks, runs them through the executor's threads, and stores their outputs. */
+import * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+import type { Task, TaskResult } from "../../ports/executor.ts"
+import type { Hasher } from "../../ports/hasher.ts"
+import { Notices } from "../../ports/notices.ts"
+import type { QueueLocation } from "./locations.ts"
+import {
+  fetchBlobs,
+  loadBullmq,
+  type QueuedResult,
+  type QueuedTask,
+  queueNameFor,
+  sendBlobs
+} from "./queue-protocol.ts"
+import type { SharedStore } from "./shared-store.ts"
+
+export type WorkerEvent =
+  | { readonly event: "ready" | "disconnected" }
+  | { readonly event: "started" | "finished"; readonly job: string; readonly kind: string }
+  | { readonly event: "failed"; readonly job: string; readonly kind: string; readonly message: string }
+
+export interface WorkerSettings {
+  readonly queue: QueueLocation
+  readonly build: string
+  readonly store: SharedStore
+  readonly concurrency: number
+  /** Must not block this thread, or the job's lock lapses and BullMQ hands the job to another worker. */
+  readonly run: (task: Task) => Effect.Effect<TaskResult>
+  readonly report: (event: WorkerEvent) => void
+}
+
+/** A dead worker's job goes to another within the sum of these. */
+const LOCK_MS = 6000
+const STALL_CHECK_MS = 2000
+
+/** Serves until the scope ends. A job that is then unfinished goes to another worker. */
+export const serveQueue = Effect.fnUntraced(function* ({
+  queue,
+  build,
+  store,
+  concurrency,
+  run,
+  report
+}: WorkerSettings) {
+  const { Worker } = yield* loadBullmq
+  const services = yield* Effect.context<Hasher>()
+  const stop = new AbortController()
+
+  const serve = Effect.fnUntraced(function* ({ kind, options, inputs: keys }: QueuedTask) {
+    const inputs = yield* fetchBlobs(store, keys)
+    if (!inputs) return undefined
+    const result = yield* run({ kind, options, inputs, heavy: true })
+    const stored = yield* sendBlobs(
+      store,
+      result.outputs.filter((output) => typeof output !== "number")
+    )
+    return (
+      stored && {
+        ...result,
+        outputs: result.outputs.map((output) => (typeof output === "number" ? output : (stored.shift() as string)))
+      }
+    )
+  })
+
+  const process = async ({ id = "", data }: { id?: string; data: QueuedTask }): Promise<QueuedResult> => {
+    report({ event: "started", job: id, kind: data.kind })
+    let trouble = "Its inputs are not in the worker's shared cache."
+    const note = ({ message }: Diagnostic): void => {
+      trouble = message
+    }
+    const result = await Effect.runPromiseWith(services)(Effect.provideService(serve(data), Notices, note), {
+      signal: stop.signal
+    })
+    if (result) return result
+    throw new Error(trouble)
+  }
+
+  const worker = new Worker<QueuedTask, QueuedResult>(queueNameFor(build), process, {
+    connection: { ...queue.connection, maxRetriesPerRequest: null },
+    concurrency,
+    lockDuration: LOCK_MS,
+    stalledInterval: STALL_CHECK_MS,
+    maxStalledCount: 2
+  })
+  // Said once for each change, since the client tries again every few seconds. Its errors may quote the password.
+  let state: "ready" | "disconnected" | undefined
+  const enter = (event: "ready" | "disconnected"): void => {
+    if (state !== event) report({ event })
+    state = event
+  }
+  worker.on("ready", () => enter("ready"))
+  worker.on("error", () => enter("disconnected"))
+  worker.on("completed", ({ id = "", data }) => report({ event: "finished", job: id, kind: data.kind }))
+  worker.on("failed", (job, { message }) =>
+    report({ event: "failed", job: job?.id ?? "", kind: job?.data.kind ?? "", message })
+  )
+  yield* Effect.addFinalizer(() =>
+    Effect.promise(() => worker.close(true)).pipe(
+      Effect.timeout(2000),
+      Effect.ignore,
+      Effect.andThen(Effect.sync(() => stop.abort()))
+    )
+  )
+})

@@ -1,0 +1,100 @@
+/** A bucket on S3, or on anything that speaks its protocol, as a cache: an object for each entry. */
+import { AwsV4Signer } from "aws4fetch"
+import * as Effect from "effect/Effect"
+import { MAX_SOURCE_BYTES } from "../../domain/limits.ts"
+import { type Cache, type CacheArea, CacheError } from "../../ports/cache.ts"
+import { makeFetchHttp } from "../portable/http.ts"
+
+export interface Bucket {
+  /** Of the folder that holds the entries, with a final slash. */
+  readonly url: string
+  readonly region: string
+  /** Without them, requests are anonymous. */
+  readonly credentials?: {
+    readonly accessKeyId: string
+    readonly secretAccessKey: string
+    readonly sessionToken?: string
+  }
+  /** How long a request may go without an answer. */
+  readonly patienceMs: number
+}
+
+const REQUESTS_AT_ONCE = 16
+/** An upload shows no progress, so it gets the time that it would take at this many bytes a millisecond. */
+const SLOWEST_UPLOAD = 100
+
+/** Never the answer's body, in which S3 repeats the access key. */
+const refusal = (status: number): CacheError => {
+  const because =
+    status === 401 || status === 403
+      ? ", so the credentials are wrong, or may not read, write and list the bucket"
+      : status === 404
+        ? ", so the bucket does not exist"
+        : status >= 300 && status < 400
+          ? ", so the region or endpoint is wrong"
+          : ""
+  return new CacheError({ message: `it answered ${status}${because}` })
+}
+
+export const makeS3Cache = ({ url, region, credentials, patienceMs }: Bucket): Omit<Cache["Service"], "clear"> => {
+  const signingKeys = new Map<string, ArrayBuffer>()
+  // A redirect is not followed, since it would take the signed request to another host.
+  const sendOnce = async (target: string, init: RequestInit): Promise<Response> => {
+    if (!credentials) return fetch(target, { ...init, redirect: "manual" })
+    const signer = new AwsV4Signer({
+      ...credentials,
+      url: target,
+      method: init.method ?? "GET",
+      service: "s3",
+      region,
+      cache: signingKeys
+    })
+    return fetch(target, { ...init, headers: (await signer.sign()).headers, redirect: "manual" })
+  }
+  // S3 answers 500 and 503 in normal service, and asks to be tried again.
+  const send = async (target: string, init: RequestInit): Promise<Response> => {
+    for (let pauseMs = 100; ; pauseMs *= 3) {
+      const response = await sendOnce(target, init)
+      if (response.status < 500 || pauseMs > 300) return response
+      await response.body?.cancel()
+      await new Promise((resume) => setTimeout(resume, pauseMs))
+    }
+  }
+  const http = makeFetchHttp({ fetch: send, stallMs: patienceMs })
+  const urlOf = (area: CacheArea, key: string): string => `${url}ashfox-cache-1/${area}/${key.slice(0, 2)}/${key}`
+  // Not the cause's own text, which quotes a header that it finds malformed.
+  const unreachable = (): CacheError => new CacheError({ message: "it did not answer" })
+
+  const get = (area: CacheArea, key: string) =>
+    http.get({ url: urlOf(area, key), maxBytes: MAX_SOURCE_BYTES }).pipe(
+      Effect.mapError(unreachable),
+      Effect.flatMap(({ status, bytes }) =>
+        status === 200 ? Effect.succeed(bytes) : status === 404 ? Effect.undefined : Effect.fail(refusal(status))
+      )
+    )
+
+  const put = (area: CacheArea, key: string, bytes: Uint8Array) =>
+    Effect.tryPromise({
+      try: async (signal) => {
+        const response = await send(urlOf(area, key), { method: "PUT", body: bytes as Uint8Array<ArrayBuffer>, signal })
+        await response.body?.cancel()
+        return response.status
+      },
+      catch: unreachable
+    }).pipe(
+      Effect.timeoutOrElse({
+        duration: patienceMs + bytes.length / SLOWEST_UPLOAD,
+        orElse: () => Effect.fail(unreachable())
+      }),
+      Effect.flatMap((status) => (status === 200 ? Effect.void : Effect.fail(refusal(status))))
+    )
+
+  return {
+    getMany: (area, keys) => Effect.forEach(keys, (key) => get(area, key), { concurrency: REQUESTS_AT_ONCE }),
+    putMany: (area, entries) =>
+      Effect.forEach(entries, ({ key, bytes }) => put(area, key, bytes), {
+        concurrency: REQUESTS_AT_ONCE,
+        discard: true
+      })
+  }
+}

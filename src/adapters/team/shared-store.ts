@@ -1,0 +1,72 @@
+/** A cache that other machines write too. It never fails, and gives only entries that prove themselves. */
+import * as Effect from "effect/Effect"
+import { warning } from "../../domain/diagnostic/diagnostic.ts"
+import { Cache, type CacheArea, type CacheEntry, type CacheError, intactOnly } from "../../ports/cache.ts"
+import { Hasher } from "../../ports/hasher.ts"
+import { notify } from "../../ports/notices.ts"
+import { nodeCacheLayer } from "../node/cache.ts"
+import type { CacheLocation } from "./locations.ts"
+
+export interface SharedStore {
+  readonly get: (area: CacheArea, keys: readonly string[]) => Effect.Effect<(Uint8Array | undefined)[]>
+  /** Whether they were all stored. */
+  readonly put: (area: CacheArea, entries: readonly CacheEntry[]) => Effect.Effect<boolean>
+}
+
+/** After a failure nothing is asked for this long, so a dead server costs one time-out and not one for each job. */
+const REST_MS = 60_000
+
+const HINT = "The output is the same; the build only takes longer."
+
+export const openSharedStore = Effect.fnUntraced(function* (
+  location: CacheLocation,
+  restMs = REST_MS
+): Effect.fn.Return<SharedStore, never, Hasher> {
+  const hasher = yield* Hasher
+  const remote =
+    "folder" in location
+      ? yield* Effect.provide(Cache, nodeCacheLayer(location.folder))
+      : (yield* Effect.promise(() => import("./s3-cache.ts"))).makeS3Cache(location.bucket)
+
+  // Apart, since credentials that may only read should go on reading.
+  const failures: Partial<Record<"read" | "written", { readonly at: number; readonly cause: CacheError }>> = {}
+  const attempt = <A>(verb: "read" | "written", work: Effect.Effect<A, CacheError>, fallback: A): Effect.Effect<A> => {
+    const giveUp = ({ message }: CacheError) =>
+      Effect.as(
+        notify(
+          warning(
+            "cache.remote",
+            `The shared cache ${location.label} cannot be ${verb}: ${message.replace(/\.$/, "")}.`,
+            { hint: HINT }
+          )
+        ),
+        fallback
+      )
+    return Effect.suspend(() => {
+      const last = [failures.read, failures[verb]].find((failure) => failure && Date.now() - failure.at < restMs)
+      if (last) return giveUp(last.cause)
+      return Effect.catch(work, (cause) => {
+        failures[verb] = { at: Date.now(), cause }
+        return giveUp(cause)
+      })
+    })
+  }
+
+  return {
+    get: Effect.fnUntraced(function* (area, keys) {
+      const found = yield* attempt(
+        "read",
+        remote.getMany(area, keys),
+        keys.map(() => undefined)
+      )
+      const intact = yield* Effect.provideService(intactOnly(area, keys, found), Hasher, hasher)
+      if (found.some((entry, at) => entry !== intact[at])) {
+        yield* notify(
+          warning("cache.remote-corrupt", `The shared cache ${location.label} holds a damaged entry.`, { hint: HINT })
+        )
+      }
+      return intact
+    }),
+    put: (area, entries) => attempt("written", Effect.as(remote.putMany(area, entries), true), false)
+  }
+})
