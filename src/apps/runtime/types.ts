@@ -3,45 +3,7 @@ import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
 import type { Digest } from "../../domain/pack/file-record.ts"
 import type { Asset, Manifest } from "../../domain/pack/manifest.ts"
 
-export type AssetErrorCode =
-  /** No such id, variant, clip or file. */
-  | "asset.unknown"
-  /** The asset is of another kind than the call needs. */
-  | "asset.kind"
-  /** The server or the disk has no such file. */
-  | "load.missing"
-  /** The server could not be reached, or kept failing. */
-  | "load.network"
-  /** The server or the disk refused, or this host cannot read such a location. */
-  | "load.refused"
-  /** The bytes are not the ones that were expected. */
-  | "load.integrity"
-  /** The manifest or the ZIP cannot be understood. */
-  | "pack.invalid"
-  | "pack.closed"
-  /** A library's catalog, a package's index or an item cannot be understood. */
-  | "library.invalid"
-  /** The catalog is unsigned, altered, or signed by a key that was not given. */
-  | "library.signature"
-  | "library.expired"
-  /** The catalog is older than one that was accepted before. */
-  | "library.rollback"
-  /** No catalog has been opened. */
-  | "library.unopened"
-
-/** Every failure of the runtime but an abort, which rejects with the signal's own reason. */
-export class AssetError extends Error {
-  override readonly name = "AssetError"
-  readonly code: AssetErrorCode
-  /** What was being read. */
-  readonly url: string | undefined
-
-  constructor(code: AssetErrorCode, message: string, url?: string) {
-    super(message)
-    this.code = code
-    this.url = url
-  }
-}
+export { AssetError, type AssetErrorCode } from "../../ports/asset-error.ts"
 
 /** The declarations that `ashfox build --types` writes add `assets` here, which types every pack's ids. */
 // biome-ignore lint/suspicious/noEmptyInterface: only an interface can be augmented.
