@@ -2,11 +2,16 @@
 import type { FolderOptions } from "../../domain/folder/options.ts"
 import { TIERS } from "../../domain/library/tiers.ts"
 import { DEFAULT_PACK_SETTINGS as DEFAULTS } from "../../domain/pack/settings.ts"
+import { DEFAULT_VOXEL_SIZE } from "../../domain/vox/voxel-size.ts"
 import type { Flags, FlagValues } from "./command.ts"
 
 export const SELECTION_FLAGS = {
   exclude: { type: "list", value: "glob", help: "Leave out these files or folders; may repeat" },
   include: { type: "list", value: "glob", help: "Also ship these other files as they are; may repeat" }
+} as const satisfies Flags
+
+export const VOXEL_FLAG = {
+  "voxel-size": { type: "number", value: "metres", help: `The side of a .vox model's voxel (${DEFAULT_VOXEL_SIZE})` }
 } as const satisfies Flags
 
 export const FOLDER_FLAGS = {
@@ -18,6 +23,7 @@ export const FOLDER_FLAGS = {
   "units-per-meter": { type: "number", help: `Game units in a metre (${DEFAULTS.unitsPerMeter})` },
   "pixels-per-unit": { type: "number", help: `Sprite pixels in a game unit (${DEFAULTS.pixelsPerUnit})` },
   "sprite-filter": { type: ["nearest", "linear"], help: `How the game scales sprites (${DEFAULTS.spriteFilter})` },
+  ...VOXEL_FLAG,
   encoding: { type: ["portable", "optimized"], help: `How GLBs are stored (${DEFAULTS.encoding})` },
   "keep-attributes": { type: "switch", help: "When optimizing, keep vertex attributes that no material reads" },
   tier: { type: TIERS, help: "Cap textures at 4096, 1024 or 256; the last two simplify meshes" },
@@ -36,6 +42,7 @@ export const folderOptions = (flags: FlagValues<typeof FOLDER_FLAGS>): FolderOpt
   unitsPerMeter: flags["units-per-meter"],
   pixelsPerUnit: flags["pixels-per-unit"],
   spriteFilter: flags["sprite-filter"],
+  voxelSize: flags["voxel-size"],
   encoding: flags.encoding,
   keepAttributes: flags["keep-attributes"],
   tier: flags.tier,

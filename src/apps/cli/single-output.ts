@@ -8,12 +8,14 @@ import { fail, type Reported } from "../failure.ts"
 import type { Step } from "../pipeline/contents.ts"
 import { usageError } from "./arguments.ts"
 import type { Flags, FlagValues, Reply } from "./command.ts"
+import { VOXEL_FLAG } from "./folder-flags.ts"
 import { showPath } from "./output.ts"
 
 export const SINGLE_FLAGS = {
   output: { type: "text", value: "file", short: "o", help: "Write to this new file, and not to standard output" },
   force: { type: "switch", help: "Replace the --output file if it exists" },
-  root: { type: "text", value: "folder", help: "The folder that imports and URIs may not leave" }
+  root: { type: "text", value: "folder", help: "The folder that imports and URIs may not leave" },
+  ...VOXEL_FLAG
 } as const satisfies Flags
 
 const checkDestination = Effect.fnUntraced(function* (source: string, output: string, force: boolean) {
@@ -31,7 +33,7 @@ const checkDestination = Effect.fnUntraced(function* (source: string, output: st
 /** Refuses a bad destination before the work is done. */
 export const deliver: (
   source: string,
-  flags: FlagValues<typeof SINGLE_FLAGS>,
+  flags: Pick<FlagValues<typeof SINGLE_FLAGS>, "output" | "force">,
   content: "text" | "binary",
   work: Step<Reported & { readonly bytes: Uint8Array }>
 ) => Step<Reply> = Effect.fnUntraced(function* (source, { output, force = false }, content, work) {

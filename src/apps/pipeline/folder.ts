@@ -69,7 +69,10 @@ const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: Folde
   const { encoding, tier, keepAttributes } = packSettings(selection)
   // Simplifying for a tier has to come first.
   const optimize = encoding === "optimized" && !tier ? { keepAttributes } : undefined
-  const gathered = yield* gatherAssets(build, scanned.files, (path) => included.has(path), { optimize })
+  const gathered = yield* gatherAssets(build, scanned.files, (path) => included.has(path), {
+    optimize,
+    voxelSize: selection.voxelSize
+  })
   const diagnostics: Diagnostic[] = [
     ...excludes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("exclude", typed)),
     ...includes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("include", typed)),

@@ -47,7 +47,9 @@ export const matchSprites = (
     return matched.filter((sprite) => {
       if (taken.has(sprite)) return false
       taken.add(sprite)
-      const { width, height } = sprite.product
+      const { width, height, frames } = sprite.product
+      // It is a page of frames already, so a glob that also matches it is no mistake.
+      if (frames) return false
       const fits = Math.max(width, height) <= MAX_SPRITE_SIDE
       if (!fits) warnings.push(leftOut(sprite, `${width}×${height} and a border do not fit a page of ${MAX_PAGE_SIDE}`))
       return fits
@@ -60,7 +62,7 @@ export const matchSprites = (
 const groupName = (glob: string): string =>
   glob
     .toLowerCase()
-    .replace(/\.(png|jpe?g|webp|ashfox)$/, "")
+    .replace(/\.(png|jpe?g|webp|ashfox|ase|aseprite)$/, "")
     .match(/[a-z0-9]+/g)
     ?.join("-")
     .slice(0, 60) ?? "sprites"

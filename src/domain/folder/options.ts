@@ -4,6 +4,7 @@ import { schemaProblems } from "../json/schema-problems.ts"
 import type { GivenPackSettings } from "../pack/settings.ts"
 import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
 import { badGlobReason } from "../path/glob.ts"
+import { VoxelSize } from "../vox/voxel-size.ts"
 import { globsFromFlag } from "./selection.ts"
 
 export interface FolderSelection {
@@ -18,6 +19,8 @@ export interface FolderOptions extends FolderSelection, GivenPackSettings {
   readonly name?: string
   /** Whether emitted names carry a content hash. On by default. */
   readonly hash?: boolean
+  /** The side of a `.vox` source's voxel, in metres. 1/16 by default. */
+  readonly voxelSize?: number
 }
 
 const Options = Schema.Struct({
@@ -28,6 +31,7 @@ const Options = Schema.Struct({
     )
   ),
   hash: Schema.optionalKey(Schema.Boolean),
+  voxelSize: Schema.optionalKey(VoxelSize),
   exclude: Schema.optionalKey(Schema.Array(Schema.String)),
   include: Schema.optionalKey(Schema.Array(Schema.String))
 })

@@ -1,4 +1,5 @@
 /** A resource pack of the Java edition: where each file goes, and the JSON that ties them together. */
+
 import type { Span } from "../diagnostic/diagnostic.ts"
 import { type Diagnostic, error, type Outcome, outcome, warning } from "../diagnostic/diagnostic.ts"
 import type { Digest, FileRecord } from "../pack/file-record.ts"
@@ -8,6 +9,7 @@ import type { PackSettings } from "../pack/settings.ts"
 import { findCollisions } from "../path/collisions.ts"
 import { didYouMean } from "../text/nearest.ts"
 import { sortBy } from "../text/order.ts"
+import { animationOf } from "./animated-texture.ts"
 import { assetPath, splitId } from "./names.ts"
 import type { MinecraftFormat, Turned } from "./target.ts"
 import {
@@ -108,8 +110,12 @@ const itemEntries = (planning: Planning, item: JavaPack["items"][number]): PackE
     span,
     json: { model: { type: "minecraft:model", model } }
   }
+  const texture = assetPath(model, "textures", ".png")
+  const { product } = planning.exports.get(item.source) as SourceProduct
+  const frames = product.kind === "sprite" ? product.frames : undefined
   return [
-    ...imageEntry(planning, item, assetPath(model, "textures", ".png")),
+    ...imageEntry(planning, item, texture),
+    ...(frames ? [{ path: `${texture}.mcmeta`, span, json: animationOf(frames) }] : []),
     {
       path: assetPath(model, "models", ".json"),
       span,

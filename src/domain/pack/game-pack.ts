@@ -1,6 +1,7 @@
 /** The `game_assets` delivery: from products and their places to a manifest. */
 import type { Frame } from "../atlas/layout.ts"
 import { type Diagnostic, error, type Outcome, outcome, type Span } from "../diagnostic/diagnostic.ts"
+import { sheetFactsOf } from "../image/sprite-sheet.ts"
 import { MAX_PACK_FILES } from "../limits.ts"
 import { findCollisions } from "../path/collisions.ts"
 import { unsafePathReason } from "../path/safe-path.ts"
@@ -68,7 +69,7 @@ const describeAsset = ({ id, product, paths }: Placement, settings: PackSettings
     case "sprite": {
       const { kind, width, height } = product
       const { pixelsPerUnit, spriteFilter: filter } = settings
-      return { files, filter, height, id, image: paths[0], kind, pixelsPerUnit, width }
+      return { files, filter, height, id, image: paths[0], kind, pixelsPerUnit, width, ...sheetFactsOf(product) }
     }
     case "sound": {
       const variants = product.variants.map((variant, at) => describeVariant(variant, paths[at]))

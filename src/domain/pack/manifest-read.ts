@@ -13,6 +13,7 @@ import {
   type SpriteAsset
 } from "./manifest.ts"
 import { FileRecords } from "./record-schema.ts"
+import { SHEET_FIELDS, sheetFaults } from "./sheet-fields.ts"
 
 const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
 const Seconds = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
@@ -46,7 +47,8 @@ const FIELDS_BY_KIND = new Map<string, Schema.Codec<unknown>>(
       pixelsPerUnit: Positive,
       filter: Schema.Literals(["nearest", "linear"]),
       atlas: Schema.optionalKey(Schema.NonEmptyString),
-      frame: Schema.optionalKey(Schema.Struct({ x: Schema.Natural, y: Schema.Natural, width: Count, height: Count }))
+      frame: Schema.optionalKey(Schema.Struct({ x: Schema.Natural, y: Schema.Natural, width: Count, height: Count })),
+      ...SHEET_FIELDS
     }),
     atlas: Schema.Struct({ image: Schema.String, data: Schema.String, width: Count, height: Count }),
     sound: Schema.Struct({
@@ -84,6 +86,8 @@ const assetFaults = (asset: Asset, pages: ReadonlyMap<string, Asset>): string[] 
   const fields = FIELDS_BY_KIND.get(asset.kind)
   const problems = fields ? schemaProblems(fields, asset, "ignore") : []
   if (problems.length > 0) return problems.map(({ message }) => message.replace(/^The file/, "It"))
+  const ofSheet = asset.kind === "sprite" ? sheetFaults(asset) : []
+  if (ofSheet.length > 0) return ofSheet
   if (asset.kind === "sprite" && (asset.atlas ?? asset.frame)) return packedFaults(asset, pages)
   const named = pathsNamedBy(asset)
   if (!named) return []

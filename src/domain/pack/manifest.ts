@@ -1,6 +1,7 @@
 /** `assets.json`: what a game reads to find an asset by its id. Paths are relative to the manifest. */
 import type { Frame } from "../atlas/layout.ts"
 import type { SoundCodec } from "../audio/sound.ts"
+import type { SheetFacts } from "../image/sprite-sheet.ts"
 import type { FileRecord } from "./file-record.ts"
 import type { Clip } from "./product.ts"
 
@@ -21,7 +22,7 @@ export interface ModelAsset extends AssetBase {
   readonly clips: readonly Clip[]
 }
 
-export interface SpriteAsset extends AssetBase {
+export interface SpriteAsset extends AssetBase, SheetFacts {
   readonly kind: "sprite"
   readonly image: string
   readonly width: number

@@ -1,6 +1,7 @@
 /** What a source becomes: finished files, by digest, and the facts about them that a delivery states. */
 import type { SoundInfo } from "../audio/sound.ts"
 import type { Diagnostic } from "../diagnostic/diagnostic.ts"
+import type { SheetFacts } from "../image/sprite-sheet.ts"
 import type { Digest } from "./file-record.ts"
 
 export interface Clip {
@@ -35,7 +36,7 @@ export interface ModelProduct {
   readonly obstacles?: readonly Diagnostic[]
 }
 
-export interface SpriteProduct {
+export interface SpriteProduct extends SheetFacts {
   readonly kind: "sprite"
   readonly file: ProductFile
   readonly width: number

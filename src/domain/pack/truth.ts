@@ -117,11 +117,21 @@ const sheetClaims = (asset: AtlasAsset, bytes: Uint8Array, pack: PackFacts): Out
   ])
 }
 
+/** A sheet's own size is one frame's, so all that it says of its image is that the frames lie in it. */
+const frameFaults = (id: string, frames: readonly Frame[], bytes: Uint8Array): Outcome<Claim[]> => {
+  const { value: image, diagnostics } = inspectImage(bytes)
+  if (!image) return { value: undefined, diagnostics }
+  const outside = frames.findIndex(({ x, y, width, height }) => x + width > image.width || y + height > image.height)
+  const message = `Frame ${outside} of "${id}" leaves its image of ${image.width}×${image.height}.`
+  return outcome<Claim[]>([], outside < 0 ? [] : [error("output.integrity", message)])
+}
+
 const claimsAbout = (asset: Asset, path: string, bytes: Uint8Array, pack: PackFacts): Outcome<Claim[]> => {
   if (asset.kind === "model" && path === asset.model) return modelClaims(asset, bytes, pack)
   if (asset.kind === "sound") return soundClaims(asset, path, bytes)
   if (asset.kind === "atlas" && path === asset.data) return sheetClaims(asset, bytes, pack)
   if ((asset.kind !== "sprite" && asset.kind !== "atlas") || path !== asset.image) return { value: [], diagnostics: [] }
+  if (asset.kind === "sprite" && asset.frames) return frameFaults(asset.id, asset.frames, bytes)
   return claimsOf(inspectImage(bytes), ({ width, height }) => [
     ["the width", asset.width, width],
     ["the height", asset.height, height]

@@ -1,6 +1,7 @@
 /** What a workspace's exports and pack bindings make of their products. */
 import type { Delivery } from "../bundle/catalog.ts"
 import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
+import { sheetFactsOf } from "../image/sprite-sheet.ts"
 import { type FileRecord, recordAt } from "../pack/file-record.ts"
 import type { Placement } from "../pack/game-pack.ts"
 import { type FileProduct, filesOf, obstaclesOf, type Product } from "../pack/product.ts"
@@ -27,7 +28,7 @@ export const exportFaults = (item: Export, file: string, product: ExportProduct)
 
 const metadataOf = (product: ExportProduct): object => {
   if (product.kind === "model") return { clips: product.clips }
-  if (product.kind === "sprite") return { width: product.width, height: product.height }
+  if (product.kind === "sprite") return { width: product.width, height: product.height, ...sheetFactsOf(product) }
   return {
     variants: product.variants.map(({ id, frames, sampleRate, channels, loop }) => ({
       id,

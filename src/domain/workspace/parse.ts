@@ -48,6 +48,7 @@ const withDefaults = (file: WorkspaceFile, spanAt: SettingsFile["spanAt"]): Work
   packages: file.packages?.length ? file.packages.map((item, at) => declaredPackage(item, at, spanAt)) : undefined,
   include: file.include ?? ["**/*.ashfox"],
   ignore: file.ignore ?? [],
+  voxelSize: file.voxelSize,
   buildDirectory: file.build?.directory ?? "dist/build",
   exports: (file.exports ?? []).map((item, at) => ({
     name: item.name,

@@ -4,6 +4,7 @@ import { type Problem, schemaProblems, textWithout } from "../json/schema-proble
 import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
 import { badGlobReason } from "../path/glob.ts"
 import { unsafePathReason } from "../path/safe-path.ts"
+import { VoxelSize } from "../vox/voxel-size.ts"
 import { JavaPack, MINECRAFT_EXPORT_FIELDS } from "./minecraft-schema.ts"
 import { badRootReason, badSourceReason } from "./paths.ts"
 import { Directory, matching, Name, notEmpty, optional, required } from "./schema-parts.ts"
@@ -89,6 +90,7 @@ export const WorkspaceFile = Schema.Struct({
   packages: optional(Schema.Array(Package), "Declares every .ashfox source. Without it, sources are discovered."),
   include: optional(Globs.check(notEmpty), "Where .ashfox sources lie. By default anywhere."),
   ignore: optional(Globs, "Files that no scan sees. A glob that ends in /** skips that folder."),
+  voxelSize: optional(VoxelSize, "The side of a voxel in every .vox source, in metres. By default 0.0625."),
   build: Schema.optionalKey(
     Schema.Struct({ directory: optional(Directory, "Where bundles are kept. By default dist/build.") })
   ),

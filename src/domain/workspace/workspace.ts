@@ -63,6 +63,7 @@ export interface Workspace {
   /** Where `.ashfox` sources lie. Empty for a lone source, whose folder is not scanned at all. */
   readonly include: readonly string[]
   readonly ignore: readonly string[]
+  readonly voxelSize?: number
   readonly buildDirectory: string
   readonly exports: readonly Export[]
   readonly packs: readonly (GamePack | JavaPack)[]

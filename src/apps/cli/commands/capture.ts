@@ -36,7 +36,7 @@ export const command = defineCommand({
     background: { type: "text", value: "colour", help: "transparent, or a colour such as #20242c" }
   },
   run: ([source], flags) => {
-    const { output, force, ...options } = flags
-    return deliver(source, { output, force }, "binary", captureAsset(source, options))
+    const { output, force, "voxel-size": voxelSize, ...options } = flags
+    return deliver(source, { output, force }, "binary", captureAsset(source, { ...options, voxelSize }))
   }
 })

@@ -26,7 +26,7 @@ export const command = defineCommand({
     const ending = extensionOf(flags.output ?? "")
     const format = flags.format ?? FORMATS.find((name) => name === ending && name !== "gltf")
     const { variant, encoding, namespace, "model-path": modelPath, placement, root } = flags
-    const options = { format, variant, encoding, namespace, modelPath, placement, root }
+    const options = { format, variant, encoding, namespace, modelPath, placement, root, voxelSize: flags["voxel-size"] }
     return deliver(source, flags, "binary", exportAsset(source, options))
   }
 })

@@ -35,17 +35,17 @@ export const command = defineCommand({
     ...ROOT_FLAGS
   },
   run: ([source], flags) => {
-    const { node, variant, root, assets, shared } = flags
+    const { node, variant, root, assets, shared, "voxel-size": voxelSize } = flags
     const inspected: Step<Reported & { readonly report: object }> =
       aliasOf(source) || documentKindOf(source) || namesRoots(flags)
         ? Effect.flatMap(
             Effect.promise(() => import("../../pipeline/authored/inspect.ts")),
             ({ inspectLogical }) =>
               Effect.flatMap(rootsAround(source, { assets, shared }), (roots) =>
-                inspectLogical(source, { node, variant, ...roots })
+                inspectLogical(source, { node, variant, voxelSize, ...roots })
               )
           )
-        : inspectAsset(source, { node, variant, root })
+        : inspectAsset(source, { node, variant, root, voxelSize })
     const asFile = Effect.map(inspected, ({ report, ...rest }) => ({
       ...rest,
       bytes: encodeUtf8(`${readableJson(report)}\n`)

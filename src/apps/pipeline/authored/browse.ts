@@ -19,7 +19,14 @@ import type { RootOptions } from "./roots.ts"
 
 export type FileKind = DocumentKind | "sidecar" | "model" | "image" | "sound" | "program" | "file"
 
-const KINDS = { gltf: "model", image: "image", sound: "sound", language: "program" } as const
+const KINDS = {
+  gltf: "model",
+  vox: "model",
+  image: "image",
+  aseprite: "image",
+  sound: "sound",
+  language: "program"
+} as const
 
 /** By its name alone. */
 export const fileKindOf = (path: LogicalPath): FileKind => {

@@ -77,7 +77,12 @@ const mediaFacts = (root: string, path: LogicalPath, options: InspectOptions) =>
   const alias = aliasOf(path) as string
   const aliased = (found: readonly Diagnostic[]): Diagnostic[] =>
     found.map((one) => (one.file === undefined ? one : { ...one, file: joinPath(alias, one.file) }))
-  return inspectAsset(path, { node: options.node, variant: options.variant, root: alias }).pipe(
+  return inspectAsset(path, {
+    node: options.node,
+    variant: options.variant,
+    voxelSize: options.voxelSize,
+    root: alias
+  }).pipe(
     Effect.map(({ report, warnings }) => ({ facts: report, warnings: aliased(warnings) })),
     Effect.catchTag("DiagnosticError", ({ diagnostics }) => fail(root, ...aliased(diagnostics)))
   )

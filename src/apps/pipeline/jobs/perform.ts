@@ -8,6 +8,7 @@ import type { Handler, JobKind } from "./job.ts"
 /** Each kind's code loads when its first job runs, so a build from the cache loads none. */
 export const HANDLERS = {
   ...LIBRARY_HANDLERS,
+  "aseprite.import": async () => (await import("./aseprite.ts")).importAseprite,
   "atlas.admit": async () => (await import("./sprite.ts")).admitSprite,
   "atlas.page": async () => (await import("./sprite.ts")).drawPage,
   "authored.binary": async () => (await import("./authored.ts")).describeBinary,
@@ -25,7 +26,8 @@ export const HANDLERS = {
   "sound.import": async () => (await import("./sound.ts")).importSound,
   "sound.vorbis": async () => (await import("./sound.ts")).encodeVorbis,
   "sprite.webp": async () => (await import("./sprite.ts")).spriteToWebp,
-  "texture.encode": async () => (await import("./texture.ts")).encodeTexture
+  "texture.encode": async () => (await import("./texture.ts")).encodeTexture,
+  "vox.import": async () => (await import("./vox.ts")).voxToGlb
 }
 
 const loaded = new Map<string, Handler<unknown, unknown>>()

@@ -13,15 +13,22 @@ import type { SourceRequest } from "../sources/sources.ts"
 import { importGltf } from "./gltf.ts"
 import { type Imported, type Importer, type ImportOptions, type OpenSource, withOneJob } from "./importer.ts"
 import { importLanguage } from "./language.ts"
+import { importVox } from "./vox.ts"
 
 const IMPORTERS: Record<SourceFamily | "file", Importer> = {
   language: importLanguage,
   gltf: importGltf,
+  vox: importVox,
   image: withOneJob("image.import", ({ extension, width, height }, [output]) => ({
     kind: "sprite",
     file: productFile(extension, output),
     width,
     height
+  })),
+  aseprite: withOneJob("aseprite.import", (facts, [output]) => ({
+    kind: "sprite",
+    file: productFile("png", output),
+    ...facts
   })),
   sound: withOneJob("sound.import", (info, [output]) => ({
     kind: "sound",

@@ -26,6 +26,8 @@ export interface ImportOptions {
   readonly packages?: readonly Package[]
   /** Set where every model is bound to be optimized. An importer may do it at once, and spare a write and a read. */
   readonly optimize?: { readonly keepAttributes: boolean }
+  /** The side of a `.vox` source's voxel, in metres. */
+  readonly voxelSize?: number
 }
 
 /** Takes all the sources of one family at once, and answers in their order. */

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { sheetFactsOf } from "../../../domain/image/sprite-sheet.ts"
 import { inspectBitmap } from "../../../domain/inspect/inspect-bitmap.ts"
 import { inspectModel } from "../../../domain/inspect/inspect-model.ts"
 import { inspectSamples } from "../../../domain/inspect/inspect-samples.ts"
@@ -33,7 +34,10 @@ const factsOf = Effect.fnUntraced(function* (opened: OpenedSource, { node, varia
     const facts = yield* valueFor(opened, inspectModel(model, images, { node }))
     return { facts: { forward: product.forward, ...facts }, warnings }
   }
-  if (product.kind === "sprite") return { facts: inspectBitmap(yield* valueFor(opened, yield* bitmapOf(contents[0]))) }
+  if (product.kind === "sprite") {
+    const pixels = inspectBitmap(yield* valueFor(opened, yield* bitmapOf(contents[0])))
+    return { facts: { ...pixels, ...sheetFactsOf(product) } }
+  }
   const chosen = variant === undefined ? [...contents.keys()] : [yield* variantIndex(opened, product, variant)]
   const variants = []
   for (const at of chosen) {

@@ -1,10 +1,12 @@
 /** One source by itself, for `export`, `inspect` and `capture`. */
 import * as Effect from "effect/Effect"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
+import { folderOptionFaults } from "../../../domain/folder/options.ts"
 import { filesOf } from "../../../domain/pack/product.ts"
 import { parentOf, pathWithin } from "../../../domain/path/path.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
-import { type Failure, fail, type Reported } from "../../failure.ts"
+import { type Failure, fail, type Reported, stopOnErrors } from "../../failure.ts"
 import { type Build, withBuild } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { importOne, type LoneSource } from "../products/import.ts"
@@ -14,6 +16,8 @@ import { findWorkspaceRoot, readWorkspace } from "../workspace/open.ts"
 export interface SourceOptions {
   /** The folder that the source's imports and URIs may not leave. By default its own, or failing that its workspace. */
   readonly root?: string
+  /** Of a `.vox` source, in metres. By default its workspace's, or 1/16. */
+  readonly voxelSize?: number
 }
 
 export interface OpenedSource extends LoneSource, Reported {
@@ -44,7 +48,17 @@ export const withSource = Effect.fnUntraced(function* <A extends Partial<Reporte
     )
   }
 
-  const within = (root: string, settings: (build: Build) => Step<ImportOptions> = () => Effect.succeed({})) => {
+  const { voxelSize } = options
+  const isVox = familyOf(path) === "vox"
+  if (voxelSize !== undefined) {
+    const idle = error("cli.arguments", 'The option "voxelSize" applies only to a .vox source.')
+    yield* stopOnErrors(parentOf(path), isVox ? folderOptionFaults({ voxelSize }) : [idle])
+  }
+
+  const within = (
+    root: string,
+    settings: (build: Build) => Step<ImportOptions> = () => Effect.succeed({ voxelSize })
+  ) => {
     const file = pathWithin(root, path)?.normalize("NFC")
     if (!file) return fail(root, error("cli.arguments", `"${source}" lies outside the root "${root}".`))
     return withBuild(
@@ -60,6 +74,8 @@ export const withSource = Effect.fnUntraced(function* <A extends Partial<Reporte
 
   if (options.root !== undefined) return yield* within(yield* fs.realPath(options.root))
   // A workspace is read only for a source that needs it, so a broken one stands in nobody's way.
+  const scaledBy = isVox && voxelSize === undefined ? yield* findWorkspaceRoot(parentOf(path)) : undefined
+  if (scaledBy !== undefined) return yield* within(scaledBy, readWorkspace)
   return yield* Effect.catchIf(within(parentOf(path)), reachesOut, (failure) =>
     Effect.flatMap(findWorkspaceRoot(parentOf(path)), (root) =>
       root === undefined ? Effect.fail(failure) : within(root, readWorkspace)

@@ -23,7 +23,7 @@ export const refuseIdleOptions = (
   stopOnErrors(
     root,
     Object.entries(options)
-      .filter(([key, value]) => value !== undefined && key !== "root" && !applies.includes(key))
+      .filter(([key, value]) => value !== undefined && !["root", "voxelSize", ...applies].includes(key))
       .map(([key]) => error("cli.arguments", `The option "${key}" does not apply to this ${subject}.`, { file }))
   )
 

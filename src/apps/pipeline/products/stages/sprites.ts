@@ -20,7 +20,7 @@ export const spritesToWebp: (build: Build, assets: readonly SourceProduct[]) => 
         options: { version },
         inputs: [product.file],
         file: path,
-        slow: product.width * product.height > QUICK_PIXELS
+        slow: product.width * product.height * (product.frames?.length ?? 1) > QUICK_PIXELS
       }))
     )
     const changed = new Map<number, Product>()

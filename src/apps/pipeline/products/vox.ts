@@ -1,0 +1,16 @@
+import * as Effect from "effect/Effect"
+import { productFile } from "../../../domain/pack/product.ts"
+import { DEFAULT_VOXEL_SIZE } from "../../../domain/vox/voxel-size.ts"
+import type { Importer } from "./importer.ts"
+
+export const importVox: Importer = ({ runner }, sources, { voxelSize = DEFAULT_VOXEL_SIZE }) =>
+  Effect.map(
+    runner.run(
+      sources.map(({ path, digest }) => ({ kind: "vox.import", options: { voxelSize }, inputs: [digest], file: path }))
+    ),
+    (results) =>
+      results.map(({ value: made, diagnostics }) => ({
+        product: made && { kind: "model" as const, file: productFile("glb", made.outputs[0]), ...made.value },
+        diagnostics
+      }))
+  )

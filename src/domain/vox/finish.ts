@@ -1,0 +1,81 @@
+/** From the editor's material settings to glTF's. */
+import { warning } from "../diagnostic/diagnostic.ts"
+import type { Report } from "../diagnostic/refusal.ts"
+import { add, declareExtension } from "../gltf/builder.ts"
+import type { ModelDraft } from "../gltf/model.ts"
+import { clamp, pow } from "../math/portable.ts"
+import type { Attributes } from "./vox-file.ts"
+
+/** All of a material but its colour. */
+export interface Finish {
+  readonly name: string
+  readonly metallic: number
+  readonly roughness: number
+  readonly transmission: number
+  readonly ior: number
+  readonly emission: number
+}
+
+const GLTF_IOR = 1.5
+const DIFFUSE: Finish = { name: "diffuse", metallic: 0, roughness: 1, transmission: 0, ior: GLTF_IOR, emission: 0 }
+
+/** The editor's sliders have three digits, which `MATT`'s floats and `pow` would blur. */
+const tidy = (value: number): number => Math.round(value * 1e6) / 1e6
+
+export const finishOf = (color: number, material: Attributes | undefined, report: Report): Finish => {
+  const type = material?.get("_type") ?? "_diffuse"
+  if (!material || type === "_diffuse") return DIFFUSE
+  /** The first of `keys` that is set. Older files hold each type's main amount in `_weight`. */
+  const amount = (keys: readonly string[], fallback: number, most = 1): number =>
+    tidy(clamp(keys.map((key) => Number(material.get(key))).find(Number.isFinite) ?? fallback, 0, most))
+  const glossy = { ...DIFFUSE, roughness: amount(["_rough"], 0.1) }
+  // `_ior` holds the index less 1; later files add `_ri`, the index itself.
+  const ior = Math.max(1, amount(["_ri"], 1 + amount(["_ior"], 0.3, 2), 3))
+  switch (type) {
+    case "_metal":
+      return { ...glossy, name: "metal", metallic: amount(["_metal", "_weight"], 0) }
+    case "_glass":
+      return { ...glossy, name: "glass", transmission: amount(["_trans", "_alpha", "_weight"], 0), ior }
+    case "_blend":
+      return {
+        ...glossy,
+        name: "blend",
+        metallic: amount(["_metal"], 0),
+        transmission: amount(["_trans", "_alpha"], 0),
+        ior
+      }
+    case "_emit": {
+      const emission = tidy(amount(["_emit", "_weight"], 0) * pow(2, amount(["_flux"], 0, 4)))
+      return { ...DIFFUSE, name: "emissive", emission }
+    }
+    default: {
+      const kind = type === "_media" ? "cloud" : JSON.stringify(type)
+      const hint = "Use a diffuse, metal, glass, blend or emissive material."
+      report(warning("vox.unsupported", `Colour ${color} has a ${kind} material, and is drawn as diffuse.`, { hint }))
+      return DIFFUSE
+    }
+  }
+}
+
+/** `palette` is the index of the texture that gives every colour. */
+export const addFinish = (draft: ModelDraft, finish: Finish, name: string, palette: number): number => {
+  const { metallic, roughness, transmission, ior, emission } = finish
+  const extensions = {
+    ...(transmission > 0 && { KHR_materials_transmission: { transmissionFactor: transmission } }),
+    ...(ior !== GLTF_IOR && { KHR_materials_ior: { ior } }),
+    ...(emission > 1 && { KHR_materials_emissive_strength: { emissiveStrength: emission } })
+  }
+  const used = Object.keys(extensions)
+  for (const extension of used) declareExtension(draft, extension, "optional")
+  const glow = Math.min(emission, 1)
+  return add(draft, "materials", {
+    name,
+    pbrMetallicRoughness: {
+      baseColorTexture: { index: palette },
+      metallicFactor: metallic,
+      roughnessFactor: roughness
+    },
+    ...(glow > 0 && { emissiveTexture: { index: palette }, emissiveFactor: [glow, glow, glow] }),
+    ...(used.length > 0 && { extensions })
+  })
+}
