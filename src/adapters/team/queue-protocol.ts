@@ -18,8 +18,20 @@ export interface QueuedResult extends Pick<TaskResult, "value" | "diagnostics"> 
 /** Each build of Ashfox has a queue of its own, so a worker of another version never sees the job. */
 export const queueNameFor = (build: string): string => `ashfox-${build.slice(0, 16)}`
 
-export const loadBullmq = Effect.tryPromise({
-  try: async () => (await Promise.all([import("bullmq"), import("ioredis")]))[0],
+/**
+ * Workers keep renewing this key, which soon expires. BullMQ's list of workers is not enough: it holds any whose
+ * connection is open, such as one on a laptop that went to sleep, or one in another database of the same server.
+ */
+export const heartbeatKeyFor = (build: string): string => `bull:${queueNameFor(build)}:heartbeat`
+
+/** How long Redis may take to answer. */
+export const PATIENCE_MS = 5000
+
+export const loadBullmq: Effect.Effect<typeof import("bullmq"), SetupError> = Effect.tryPromise({
+  try: async () => {
+    const [{ Queue, Worker }, { Redis }] = await Promise.all([import("bullmq"), import("ioredis")])
+    return { Queue, Worker, Redis }
+  },
   catch: () =>
     new SetupError({
       message: "A queue needs the packages bullmq and ioredis, which are not installed.",

@@ -16,7 +16,7 @@ import type { Handler } from "../../jobs/job.ts"
 import { encodeSmallest } from "../../jobs/texture.ts"
 import { bitmapOf } from "../../single/values.ts"
 
-interface MapOptions {
+export interface MapOptions {
   readonly version: string
   readonly name: MapName
   /** Its images are indices of the inputs. */
@@ -24,7 +24,7 @@ interface MapOptions {
   readonly caps: readonly number[]
 }
 
-interface MapFacts {
+export interface MapFacts {
   readonly extension: string
   readonly seamless: boolean
   readonly sizes: readonly Size[]
