@@ -61,6 +61,9 @@ export interface LibraryPlan {
   readonly changes: readonly Change[]
 }
 
+/** A rig's time goes with its channels and not its bytes, so this many clips are worth a thread. */
+const MANY_CLIPS = 10
+
 const planAuthored = Effect.fnUntraced(function* (work: Work, cast: CastPlan) {
   const { build, ids } = work
   const fs = yield* FileSystem
@@ -120,7 +123,7 @@ export const planLibrary: (work: Work, from: readonly string[], ours: readonly s
     const roles = [...rolesOf(models, ids.ids)]
     const splits = yield* runJobs(
       work,
-      roles.map(([model]) => jobFor("library.split", model))
+      roles.map(([model]) => ({ ...jobFor("library.split", model), slow: model.survey.clips.length > MANY_CLIPS }))
     )
     const actors = roles.map(([model, role], at): Actor => {
       const [body, clipsFile] = splits[at].outputs

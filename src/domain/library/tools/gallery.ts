@@ -69,7 +69,7 @@ const cardOf = (
     picture ? `<img src="${escaped(picture)}" alt="${escaped(name)}" loading="lazy">` : '<div class="blank"></div>',
     `<h2>${escaped(name)}</h2>`,
     `<ul>${[type, ...tags].map((tag) => `<li>${escaped(tag)}</li>`).join("")}</ul>`,
-    `<code>library.${LOADS[type]}(${escaped(JSON.stringify(id))})</code>`,
+    `<code>library.${LOADS[type]}(<wbr>${escaped(JSON.stringify(id))})</code>`,
     `<dl>${sizes.join("")}</dl>`,
     "</article>"
   ].join("")

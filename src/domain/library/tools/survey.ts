@@ -16,8 +16,8 @@ export interface ModelSurvey {
   readonly triangles: number
   /** At rest. Nothing for a model that draws nothing. */
   readonly bounds?: Bounds
-  /** The height of the joints of its skins, at rest. */
-  readonly skeletonHeight: number
+  /** Of the joints of its skins, at rest. */
+  readonly jointBounds?: Bounds
   /** Shares of its surface: what joints carry, and what clips move. */
   readonly skinned: number
   readonly animated: number
@@ -59,7 +59,7 @@ export const surveyModel = (model: Model): Outcome<ModelSurvey> =>
     return {
       triangles: surfaces.reduce((sum, { topology }) => sum + topology.indices.length / 3, 0),
       ...(bounds && { bounds }),
-      skeletonHeight: extentOf(boundsOfPoints([jointPoints]))[1],
+      ...(joints.size > 0 && { jointBounds: boundsOfPoints([jointPoints]) }),
       skinned: areas.skinned / (areas.all || 1),
       animated: areas.animated / (areas.all || 1),
       clips: (model.json.animations ?? []).map(({ name = "" }) => name),

@@ -18,7 +18,7 @@ const VIEWS: Record<Subject["kind"], CaptureOptions> = {
   sphere: {},
   plane: { azimuth: 12, elevation: 8, shadow: false },
   character: { azimuth: 30, elevation: 12 },
-  clips: { azimuth: 30, elevation: 10 }
+  clips: { azimuth: 20, elevation: 10, shadow: false }
 }
 
 const allOf = <A>(steps: readonly Outcome<A>[]): Outcome<A[]> =>

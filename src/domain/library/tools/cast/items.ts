@@ -102,7 +102,7 @@ export const characterItem = (character: CharacterPlan, cast: CastPlan, file: Id
   const corners = members.flatMap((member) => Object.values(member.lead?.survey.bounds ?? {}))
   const bounds = boundsOfPoints([Float32Array.from(corners.flat())])
   const isPart = character.lead?.role === "part" && members.length === 1
-  const kind = choices.kind ?? (isPart ? "part" : skeleton ? kindOf(skeleton, { bounds }) : "creature")
+  const kind = choices.kind ?? (isPart ? "part" : skeleton && lead ? kindOf(skeleton, lead.survey) : "creature")
   const sources = members.flatMap((member) => member.sources)
   const usual = skeleton && kind !== "part" ? usualSets(sources, skeleton, cast) : []
   const sets = choices.clips ? chosenSets(choices.clips, skeleton, cast, report) : usual

@@ -62,16 +62,12 @@ const isLively = ({ product, survey: { skinned, animated, clips, targets } }: Mo
   (animated >= 0.05 && clips.some((clip) => wordsOf(clip).some((word) => LIVELY_CLIP.test(word))))
 
 /** A skinned mesh that covers little of its skeleton, as hair or boots do. */
-const isPiece = ({ skinned, clips, bounds, skeletonHeight }: ModelSurvey): boolean =>
-  skinned > 0 && clips.length === 0 && extentOf(bounds)[1] < 0.6 * skeletonHeight
-
-const sourcesIn = (section: Ids["characters"] | Ids["clips"]): string[] =>
-  Object.values(section ?? {}).flatMap(({ sources = [] }) => sources)
+const isPiece = ({ skinned, clips, bounds, jointBounds }: ModelSurvey): boolean =>
+  skinned > 0 && clips.length === 0 && extentOf(bounds)[1] < 0.6 * extentOf(jointBounds)[1]
 
 /** A model with no role is looked at for its materials. */
 export const rolesOf = (models: readonly ModelExport[], ids: Ids): Map<ModelExport, Role> => {
-  const [characters, clipSets] = [sourcesIn(ids.characters), sourcesIn(ids.clips)]
-  const isIn = (listed: readonly string[], source: string): boolean => listed.some((one) => namesSource(one, source))
+  const listed = Object.values(ids.characters ?? {}).flatMap(({ sources = [] }) => sources)
   const lively = models.filter((model) => model.survey.triangles > 0 && isLively(model))
   const bodies = lively.filter(({ source }) => !hasClipsName(source))
   const moving = models.filter(
@@ -82,9 +78,9 @@ export const rolesOf = (models: readonly ModelExport[], ids: Ids): Map<ModelExpo
     const hasClips = survey.targets.length > 0
     if (survey.triangles === 0) return hasClips ? "clips" : undefined
     if (hasPartName(source) || isPiece(survey)) return "part"
-    if (isIn(characters, source)) return "character"
+    if (listed.some((written) => namesSource(written, source))) return "character"
     const hasBody = (): boolean => bodies.some((body) => shareAmong(survey.targets, body.survey.nodeNames) >= 0.9)
-    if (hasClips && (isIn(clipSets, source) || (hasClipsName(source) && hasBody()))) return "clips"
+    if (hasClips && hasClipsName(source) && hasBody()) return "clips"
     if (lively.includes(model)) return "character"
     // A jointed figure that has no clips of its own.
     return moving.some((other) => shareAmong(other.survey.targets, survey.nodeNames) === 1) ? "character" : undefined
@@ -97,11 +93,12 @@ export const rolesOf = (models: readonly ModelExport[], ids: Ids): Map<ModelExpo
   )
 }
 
-export const kindOf = ({ names }: Skeleton, { bounds }: Pick<ModelSurvey, "bounds">): CharacterKind => {
+/** Joints tell its build better than its mesh does, which may hold a long sword. */
+export const kindOf = ({ names }: Skeleton, { bounds, jointBounds }: ModelSurvey): CharacterKind => {
   const has = (pattern: RegExp): boolean => names.some((name) => pattern.test(wordsOf(name).join(" ")))
-  const [width, height, depth] = extentOf(bounds)
+  const [, height, depth] = extentOf(jointBounds ?? bounds)
   const isBeast = has(/\b(tail|paw|hoof|wing|fin|beak|snout)/)
   const hasLimbs = has(/(\b|upper|lower|fore)arm(?!ature)|\bhand/) && has(/leg|thigh|foot/)
-  if (hasLimbs && !isBeast && height > Math.min(width, depth)) return "human"
+  if (hasLimbs && !isBeast && height > depth) return "human"
   return (isBeast && (!hasLimbs || depth > height)) || (has(/leg/) && depth > height) ? "animal" : "creature"
 }

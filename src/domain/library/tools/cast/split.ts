@@ -8,6 +8,7 @@ import { hasUnknownExtension } from "../../../gltf/extensions.ts"
 import { copyJson, isObject } from "../../../gltf/json.ts"
 import { emptyModel, type Model, type ModelDraft } from "../../../gltf/model.ts"
 import { canonicalText } from "../../../json/canonical.ts"
+import { magnitude, type Trs } from "../../../math/matrix.ts"
 import { readTracks, type Track } from "../../../pose/clip.ts"
 import { poseAt } from "../../../pose/pose.ts"
 import { type Rig, remember, rigOf } from "../../../pose/rig.ts"
@@ -112,10 +113,30 @@ export const clipsModel = (rig: Rig, motions: readonly Motion[], members: Iterab
   return draft
 }
 
+const REST_TOLERANCE = 1e-5
+
+const endOf = (tracks: readonly Track[]): number =>
+  tracks.reduce((most, { times }) => Math.max(most, times[times.length - 1]), 0)
+
+/**
+ * Exporters key every bone's translation and scale in every clip, and those that stay at rest were a quarter of the
+ * KayKit clips' file. Without them a body keeps its own, which is right whatever its proportions. Rotations all stay,
+ * since another skeleton may rest in another pose.
+ */
+const withoutIdleTracks = (all: readonly Track[], rest: readonly Trs[]): Track[] => {
+  const tracks = all.filter(({ node, path, values }) => {
+    if (path !== "translation" && path !== "scale") return true
+    const slack = REST_TOLERANCE * Math.max(0.1, magnitude(rest[node][path]))
+    return values.some((value, at) => Math.abs(value - rest[node][path][at % 3]) > slack)
+  })
+  // A clip is as long as its longest track.
+  const longest = all.reduce((a, b) => (endOf([b]) > endOf([a]) ? b : a))
+  return tracks.length > 0 && endOf(tracks) === endOf(all) ? tracks : [...tracks, longest]
+}
+
 const entryOf = ({ name, extras, tracks }: Motion): ClipEntry => {
-  const end = tracks.reduce((most, { times }) => Math.max(most, times[times.length - 1]), 0)
   const loop = isObject(extras) ? extras.ashfoxLoop : undefined
-  return { name, duration: Number(end.toPrecision(7)), ...(loop !== undefined && { loop: loop === "loop" }) }
+  return { name, duration: Number(endOf(tracks).toPrecision(7)), ...(loop !== undefined && { loop: loop === "loop" }) }
 }
 
 const factsOf = (rig: Rig, skeleton: Skeleton, motions: readonly Motion[]): ClipFacts => {
@@ -136,10 +157,11 @@ const factsOf = (rig: Rig, skeleton: Skeleton, motions: readonly Motion[]): Clip
 
 export const splitCharacter = (source: Model): { facts: SplitFacts; body: Model; clips?: Model } => {
   const rig = rigOf(withUniqueBoneNames(source))
+  const rest = poseAt(rig).local
   const motions = (rig.model.json.animations ?? []).flatMap(({ name = "", extras }, index): Motion[] => {
     const moving = readTracks(rig, index).filter(({ path }) => path !== "weights")
     const tracks = sortBy(moving, ({ node, path }) => `${rig.nodes[node].name} ${path}`)
-    return tracks.length > 0 ? [{ name, extras, tracks }] : []
+    return tracks.length > 0 ? [{ name, extras, tracks: withoutIdleTracks(tracks, rest) }] : []
   })
   const body = bodyOf(rig.model)
   const { asset: _asset, images = [], ...content } = body.json

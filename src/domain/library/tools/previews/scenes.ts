@@ -122,7 +122,7 @@ const addSpindle = ({ positions, indices }: Shape, from: Vec3, to: Vec3, radius:
 /** An animator's handles, which are no part of the figure. */
 const HANDLE = /IK|(^|[^a-z])(ik|pole|ctrl|control|target)/
 
-/** Each node that is drawn, with its parent where a bone joins them. What lies above the hips on the floor is not. */
+/** Each node that is drawn, with its parent where a bone joins them. Roots at the origin are not. */
 const limbsOf = (rig: Rig): { node: number; parent?: number }[] => {
   const { parents, order } = rig.hierarchy
   const { world } = poseAt(rig)
@@ -138,7 +138,7 @@ const COLOURS = [
   [0.85, 0.85, 0.85, 1]
 ]
 
-/** The skeleton twice, side by side: a quarter of the way through one clip, and most of the way through another. */
+/** The skeleton twice: a quarter of the way through one clip, and most of the way through another. */
 export const figuresOf = (clips: Model, names: readonly [string, string]): Model => {
   const rig = rigOf(clips)
   const limbs = limbsOf(rig)
@@ -152,14 +152,19 @@ export const figuresOf = (clips: Model, names: readonly [string, string]): Model
     boundsOfPoints(poses.map((points) => Float32Array.from(limbs.flatMap(({ node }) => points[node]))))
   )
   const size = Math.max(...extent) || 1
+  // What goes on all fours is seen from the side, one above the other.
+  const isLong = extent[2] > extent[1]
   for (const [at, points] of poses.entries()) {
     const shape: Shape = { positions: [], indices: [] }
-    const place = (node: number): Vec3 => plus(points[node], [at * (extent[0] + size / 5), 0, 0])
-    const knob: Vec3 = [0, size / 30, 0]
+    const place = (node: number): Vec3 => {
+      const [x, y, z] = points[node]
+      return isLong ? [z, y + (1 - at) * (extent[1] + size / 8), -x] : [x + at * (extent[0] + size / 8), y, z]
+    }
+    const knob: Vec3 = [0, size / 40, 0]
     for (const { node, parent } of limbs) {
       addSpindle(shape, sub(place(node), knob), plus(place(node), knob), knob[1], 0.5)
       const length = parent === undefined ? 0 : magnitude(sub(points[node], points[parent]))
-      if (parent !== undefined && length > size / 1000) addSpindle(shape, place(parent), place(node), size / 24, 0.25)
+      if (parent !== undefined && length > size / 1000) addSpindle(shape, place(parent), place(node), size / 36, 0.25)
     }
     const surface = { baseColorFactor: COLOURS[at], metallicFactor: 0, roughnessFactor: 0.6 }
     addShape(draft, shape, { pbrMetallicRoughness: surface, doubleSided: true })

@@ -7,7 +7,7 @@ import { memberOf } from "../../catalog.ts"
 import type { Pair } from "../../items.ts"
 import type { Registry } from "../ids/registry.ts"
 import type { IdsFile, MaterialChoices, TextureChoices } from "../ids/schema.ts"
-import { foldersOf, groupBy, titleOf } from "../names.ts"
+import { commonStart, foldersOf, groupBy, splitWords, titleOf } from "../names.ts"
 import type { LeftOut } from "../staged.ts"
 import type { Candidate, LookPlan, Looks, MapMixes } from "./candidates.ts"
 import { flipGreen } from "./maps.ts"
@@ -67,6 +67,12 @@ const omission = (id: string, candidate: Candidate, { skip, mapping }: MaterialC
   return `${why}; to take it, give "${id}" the mapping "tiling" in ids.json`
 }
 
+/** `Oak Floor Dark` and `Oak Floor Pale` share `Oak Floor`. One word in common says too little. */
+const sharedName = (looks: readonly LookPlan[]): string => {
+  const words = commonStart(looks.map(({ name }) => splitWords(name)))
+  return words.length > 1 ? words.join(" ") : looks[0].name
+}
+
 const planTextures = (looks: readonly LookPlan[], { ids }: IdsFile, registry: Registry): Map<LookPlan, TexturePlan> => {
   const mapped = looks.filter(({ maps }) => Object.keys(maps).length > 0)
   const groups = groupBy(mapped, ({ maps }) => canonicalText(maps))
@@ -74,7 +80,7 @@ const planTextures = (looks: readonly LookPlan[], { ids }: IdsFile, registry: Re
     "textures",
     groups.map((group) => ({
       sources: [...new Set(group.map(({ source }) => source))],
-      name: `${group[0].name} maps`,
+      name: `${sharedName(group)} maps`,
       places: foldersOf(group[0].source.split("#")[0])
     }))
   )
@@ -82,7 +88,7 @@ const planTextures = (looks: readonly LookPlan[], { ids }: IdsFile, registry: Re
     groups.flatMap((group, at) => {
       const [{ source, maps }] = group
       const choices = memberOf(ids.textures ?? {}, claimed[at]) ?? {}
-      const [name, ...aliases] = new Set(group.map((look) => titleOf(look.name)))
+      const [name, ...aliases] = new Set([sharedName(group), ...group.map((look) => look.name)].map(titleOf))
       const isFlipped = maps.normal?.[1]?.invert === true
       const flips = maps.normal && choices.normals && isFlipped !== (choices.normals === "directx")
       const plan = {
