@@ -22,9 +22,25 @@ const DIFFUSE: Finish = { name: "diffuse", metallic: 0, roughness: 1, transmissi
 /** The editor's sliders have three digits, which `MATT`'s floats and `pow` would blur. */
 const tidy = (value: number): number => Math.round(value * 1e6) / 1e6
 
+/** The sliders that glTF has no match for, each with the type that shows it and the value at which it does nothing. */
+const LOST_SLIDERS = [
+  { type: "_metal", key: "_spec", idle: 0.5, label: "specular" },
+  { type: "_metal", key: "_sp", idle: 1, label: "specular" },
+  { type: "_metal", key: "_plastic", idle: 0, label: "plastic" },
+  { type: "_glass", key: "_att", idle: 0, label: "attenuation" },
+  { type: "_glass", key: "_media_type", idle: 0, label: "media" },
+  { type: "_blend", key: "_media_type", idle: 0, label: "media" },
+  { type: "_emit", key: "_ldr", idle: 0, label: "LDR" },
+  { type: "_emit", key: "_glow", idle: 0, label: "glow" }
+]
+
 export const finishOf = (color: number, material: Attributes | undefined, report: Report): Finish => {
   const type = material?.get("_type") ?? "_diffuse"
   if (!material || type === "_diffuse") return DIFFUSE
+  const lost = LOST_SLIDERS.filter((one) => one.type === type && Number(material.get(one.key) ?? one.idle) !== one.idle)
+  for (const label of new Set(lost.map((one) => one.label))) {
+    report(warning("vox.unsupported", `The ${label} setting of colour ${color} is left out.`))
+  }
   /** The first of `keys` that is set. Older files hold each type's main amount in `_weight`. */
   const amount = (keys: readonly string[], fallback: number, most = 1): number =>
     tidy(clamp(keys.map((key) => Number(material.get(key))).find(Number.isFinite) ?? fallback, 0, most))
