@@ -15,9 +15,9 @@ export interface Quad {
   image: PNG
 }
 
-export const exportFor = (model, format, more = {}) => {
+export const exportFor = (model, format, more = {}, warnings: string[] = []) => {
   const { value, diagnostics } = exportMinecraftModel(model, { format, namespace: "mod", modelPath: "a/b", ...more })
-  expect(diagnostics).toEqual([])
+  expect(diagnostics.map(({ code }) => code)).toEqual(warnings)
   const file = (ending: string) => Buffer.from(value!.files.find(({ path }) => path.endsWith(ending))!.bytes)
   return { paths: value!.files.map(({ path }) => path), file, json: (ending) => JSON.parse(file(ending).toString()) }
 }
@@ -116,10 +116,10 @@ const FACE_CORNERS = {
   down: ["100", "101", "001", "000"]
 }
 
-const cubeQuads = ({ origin, size, inflate = 0, pivot, rotation, uv: faces }, world: Matrix4, image: PNG): Quad[] => {
+const cubeQuads = ({ origin, size, inflate = 0, pivot, rotation, uv: faces }, world: Matrix4, imageOf): Quad[] => {
   const least = [-origin[0] - size[0], origin[1], origin[2]]
   const matrix = world.clone().multiply(about(point(pivot), turnOf(rotation)))
-  return Object.entries(faces).map(([side, { uv, uv_size, uv_rotation = 0 }]) => {
+  return Object.entries(faces).map(([side, { uv, uv_size, uv_rotation = 0, material_instance }]) => {
     const [[u, v], [width, height]] = [uv, uv_size]
     const uvs = [
       [u, v],
@@ -134,7 +134,9 @@ const cubeQuads = ({ origin, size, inflate = 0, pivot, rotation, uv: faces }, wo
         matrix
       )
     )
-    return { corners, uvs, image }
+    const [image, first] = [imageOf(material_instance), imageOf()]
+    const texels = uvs.map(([x, y]) => [(x * image.width) / first.width, (y * image.height) / first.height])
+    return { corners, uvs: texels, image }
   })
 }
 
@@ -142,7 +144,12 @@ const cubeQuads = ({ origin, size, inflate = 0, pivot, rotation, uv: faces }, wo
 export const entityPoser = ({ json, file }: ReturnType<typeof exportFor>) => {
   const [{ bones, description }] = json(".geo.json")["minecraft:geometry"]
   const { animations } = json(".animation.json")
-  const image = PNG.sync.read(file(".png"))
+  const images = new Map<string | undefined, PNG>()
+  const imageOf = (material?: string) => {
+    if (!images.has(material)) images.set(material, PNG.sync.read(file(material ? `_${material}.png` : ".png")))
+    return images.get(material)!
+  }
+  const image = imageOf()
   expect([description.texture_width, description.texture_height]).toEqual([image.width, image.height])
   return (clip?: string, seconds = 0) => {
     const worlds = new Map<string, Matrix4>()
@@ -158,7 +165,7 @@ export const entityPoser = ({ json, file }: ReturnType<typeof exportFor>) => {
       for (const [key, place] of Object.entries(own)) {
         locators.set(key, world.clone().multiply(turnOf(place.rotation).setPosition(point(place.offset ?? place))))
       }
-      return cubes.flatMap((cube) => cubeQuads(cube, world, image))
+      return cubes.flatMap((cube) => cubeQuads(cube, world, imageOf))
     })
     return { quads, locators }
   }

@@ -1,5 +1,6 @@
-/** The geometry, animations and texture of a Bedrock or GeckoLib entity. Their X axis runs the other way from ours. */
+/** The geometry, animations and textures of a Bedrock or GeckoLib entity. Their X axis runs the other way from ours. */
 import type { Channel, Clip, CuboidModel, Face, Side } from "../cuboid/cuboid-model.ts"
+import { type Diagnostic, type Outcome, outcome, warning } from "../diagnostic/diagnostic.ts"
 import { encodePng } from "../image/png-encode.ts"
 import { canonicalJson } from "../json/canonical.ts"
 import { sub, type Vec3 } from "../math/matrix.ts"
@@ -12,7 +13,7 @@ import { tokenOf } from "./names.ts"
 import { isZero, tidy, tidyVec } from "./numbers.ts"
 import { type RigBone, rigOf } from "./rig.ts"
 import type { MinecraftTarget, ModelFiles } from "./target.ts"
-import { type Sheet, sheetOf, shownTextures } from "./textures.ts"
+import { type Skin, separateSkin, sheetSkin, shownTextures, texturePath } from "./textures.ts"
 import { visibleBounds } from "./visible-bounds.ts"
 
 const WRITTEN: Record<Channel, (value: Vec3) => Vec3> = {
@@ -24,19 +25,19 @@ const WRITTEN: Record<Channel, (value: Vec3) => Vec3> = {
 const rotationOf = (angles: Vec3): Vec3 | undefined => (isZero(angles) ? undefined : WRITTEN.rotation(angles))
 
 /** `up` and `down` start at the opposite corner, so half a turn is one more swap of corners. */
-const faceOf = (side: Side, { texture, uv, rotation }: Face, { corners }: Sheet): object => {
-  const [left, top] = corners.get(texture) as readonly [number, number]
-  const [x, y] = [left + uv.x, top + uv.y]
-  const reversed = (side === "up" || side === "down") !== (rotation === 180)
+const faceOf = (side: Side, face: Face, skin: Skin): object => {
+  const { x, y, width, height, token } = skin.place(face)
+  const reversed = (side === "up" || side === "down") !== (face.rotation === 180)
   return {
-    uv: (reversed ? [x + uv.width, y + uv.height] : [x, y]).map(tidy),
-    uv_size: [uv.width, uv.height].map((length) => tidy(reversed ? -length : length)),
-    uv_rotation: rotation % 180 === 0 ? undefined : rotation
+    uv: (reversed ? [x + width, y + height] : [x, y]).map(tidy),
+    uv_size: [width, height].map((length) => tidy(reversed ? -length : length)),
+    uv_rotation: face.rotation % 180 === 0 ? undefined : face.rotation,
+    material_instance: token
   }
 }
 
 /** UVs are given face by face, because the game's box layout is not ours: it has east and west the other way round. */
-const cubeOf = ({ from, to, inflate, pivot, turn, mirror, faces }: Box, sheet: Sheet): object => {
+const cubeOf = ({ from, to, inflate, pivot, turn, mirror, faces }: Box, skin: Skin): object => {
   const rotation = rotationOf(zyxAngles(turn))
   return {
     origin: WRITTEN.position([to[0], from[1], from[2]]),
@@ -45,11 +46,11 @@ const cubeOf = ({ from, to, inflate, pivot, turn, mirror, faces }: Box, sheet: S
     rotation,
     inflate: inflate || undefined,
     mirror: mirror || undefined,
-    uv: Object.fromEntries(faces.map(([side, face]) => [side, faceOf(side, face, sheet)]))
+    uv: Object.fromEntries(faces.map(([side, face]) => [side, faceOf(side, face, skin)]))
   }
 }
 
-const boneOf = ({ name, parent, pivot, angles, boxes, locators }: RigBone, rig: readonly RigBone[], sheet: Sheet) => {
+const boneOf = ({ name, parent, pivot, angles, boxes, locators }: RigBone, rig: readonly RigBone[], skin: Skin) => {
   const places = locators.map((locator) => {
     const [offset, rotation] = [WRITTEN.position(locator.offset), rotationOf(locator.angles)]
     return [locator.name, rotation ? { offset, rotation } : offset]
@@ -59,35 +60,48 @@ const boneOf = ({ name, parent, pivot, angles, boxes, locators }: RigBone, rig: 
     parent: parent === undefined ? undefined : rig[parent].name,
     pivot: WRITTEN.position(pivot),
     rotation: rotationOf(angles),
-    cubes: boxes.length > 0 ? boxes.map((box) => cubeOf(box, sheet)) : undefined,
+    cubes: boxes.length > 0 ? boxes.map((box) => cubeOf(box, skin)) : undefined,
     locators: places.length > 0 ? Object.fromEntries(places) : undefined
   }
 }
 
-/** GeckoLib plays a jump's first value this long before its second, so the key before must be earlier still. */
-const JUMP_TICKS = 10
+const timeOf = (tick: number): string => (tick / TICKS_PER_SECOND).toFixed(4).replace(/0{1,3}$/, "")
 
-const channelOf = ({ channel, points }: Curve): object => {
+/** Some GeckoLib 5 loaders take the first number of a bare vector for all three axes. They read a lone key whole. */
+const constantOf = (value: Vec3, isBedrock: boolean): object =>
+  isBedrock || value.every((part) => part === value[0]) ? value : { [timeOf(0)]: value }
+
+const channelOf = ({ channel, points }: Curve, isBedrock: boolean): object => {
   const values = points.map(({ value }) => WRITTEN[channel](value))
-  if (values.every((value) => isZero(sub(value, values[0])))) return values[0]
+  if (values.every((value) => isZero(sub(value, values[0])))) return constantOf(values[0], isBedrock)
   const keys: [string, object][] = []
   for (let first = 0, last = 0; first < points.length; first = ++last) {
     const { tick } = points[first]
     while (points[last + 1]?.tick === tick) last++
-    const jumps = last > first && first > 0 && tick - points[first - 1].tick > JUMP_TICKS
-    const time = (tick / TICKS_PER_SECOND).toFixed(4).replace(/0{1,3}$/, "")
-    keys.push([time, jumps ? { pre: values[first], post: values[last] } : values[last]])
+    const [pre, post] = [values[first], values[last]]
+    if (last === first || first === 0) keys.push([timeOf(tick), post])
+    else if (isBedrock) keys.push([timeOf(tick), { pre, post }])
+    else {
+      // Older GeckoLib loaders ignore `pre` beside `vector`, and would glide to it from the key before.
+      if (tick - points[first - 1].tick > 1) keys.push([timeOf(tick - 1), pre])
+      keys.push([timeOf(tick), { vector: post, pre, post }])
+    }
   }
   return Object.fromEntries(keys)
 }
 
 const LOOPS = { once: undefined, loop: true, hold_on_last_frame: "hold_on_last_frame" }
 
-const animationOf = ({ durationSeconds, loop }: Clip, curves: readonly Curve[], rig: readonly RigBone[]): object => {
+const animationOf = (
+  { durationSeconds, loop }: Clip,
+  curves: readonly Curve[],
+  rig: readonly RigBone[],
+  isBedrock: boolean
+): object => {
   const bones = new Map<string, object>()
   for (const curve of curves) {
     const { name } = rig[curve.bone]
-    bones.set(name, { ...bones.get(name), [curve.channel]: channelOf(curve) })
+    bones.set(name, { ...bones.get(name), [curve.channel]: channelOf(curve, isBedrock) })
   }
   return {
     animation_length: Math.max(1, Math.round(durationSeconds * TICKS_PER_SECOND)) / TICKS_PER_SECOND,
@@ -105,11 +119,22 @@ const animationJson = (value: object): Uint8Array => {
   return encodeUtf8(`${JSON.stringify(value, inOrder)}\n`)
 }
 
+const severalTextures = ({ name, span }: CuboidModel, count: number): Diagnostic =>
+  warning(
+    "minecraft.textures",
+    `The model "${name}" has ${count} textures, but by default an entity is drawn with one.`,
+    {
+      ...span,
+      hint: 'Add "textures": "sheet" to its export in a workspace to join them, or give the model one surface.'
+    }
+  )
+
 /** The model must draw something, and its clips must have different tokens. */
-export const entityFiles = (model: CuboidModel, { format, namespace, modelPath }: MinecraftTarget): ModelFiles => {
+export const entityFiles = (model: CuboidModel, target: MinecraftTarget): Outcome<ModelFiles> => {
+  const { format, namespace, modelPath } = target
   const rig = rigOf(model)
   const boxes = rig.flatMap((bone) => bone.boxes)
-  const sheet = sheetOf(model.textures, shownTextures(model.textures, boxes))
+  const skin = (target.textures === "sheet" ? sheetSkin : separateSkin)(shownTextures(model.textures, boxes))
   const curves = model.clips.map((clip) => curvesOf(rig, clip))
   const isBedrock = format === "bedrock"
   const turnsUvs = boxes.some(({ faces }) => faces.some(([, { rotation }]) => rotation % 180 !== 0))
@@ -117,17 +142,17 @@ export const entityFiles = (model: CuboidModel, { format, namespace, modelPath }
 
   const description = {
     identifier: `geometry.${dotted}`,
-    texture_width: sheet.bitmap.width,
-    texture_height: sheet.bitmap.height,
+    texture_width: skin.files[0].bitmap.width,
+    texture_height: skin.files[0].bitmap.height,
     ...(isBedrock && visibleBounds(rig, curves))
   }
   const geometry = canonicalJson({
     format_version: isBedrock || turnsUvs ? "1.21.0" : "1.12.0",
-    "minecraft:geometry": [{ description, bones: rig.map((bone) => boneOf(bone, rig, sheet)) }]
+    "minecraft:geometry": [{ description, bones: rig.map((bone) => boneOf(bone, rig, skin)) }]
   })
   const clips = model.clips.map((clip, at) => [
     `animation.${dotted}.${tokenOf(clip.name)}`,
-    animationOf(clip, curves[at], rig)
+    animationOf(clip, curves[at], rig, isBedrock)
   ])
   const animations = animationJson({ format_version: "1.8.0", animations: Object.fromEntries(clips) })
 
@@ -138,7 +163,10 @@ export const entityFiles = (model: CuboidModel, { format, namespace, modelPath }
   const files = [
     { path: `${models}/${modelPath}.geo.json`, bytes: geometry },
     { path: `${motions}/${modelPath}.animation.json`, bytes: animations },
-    { path: `${textures}/${modelPath}.png`, bytes: encodePng(sheet.bitmap) }
+    ...skin.files.map((file) => ({
+      path: `${textures}/${texturePath(modelPath, file)}.png`,
+      bytes: encodePng(file.bitmap)
+    }))
   ]
-  return { files, turned: [] }
+  return outcome({ files, turned: [] }, skin.files.length > 1 ? [severalTextures(model, skin.files.length)] : [])
 }

@@ -43,6 +43,6 @@ export const exportMinecraftModel = (model: CuboidModel, target: MinecraftTarget
   const isBlock = target.format === "java_block"
   const faults = [...deliveryFaults(model), ...(isBlock ? blockFaults(model) : entityFaults(model, target.format))]
   if (faults.some(({ code }) => code === "production.geometry_missing")) return outcome<ModelFiles>(undefined, faults)
-  const made = isBlock ? javaBlockFiles(model, target) : outcome(entityFiles(model, target))
+  const made = isBlock ? javaBlockFiles(model, target) : entityFiles(model, target)
   return outcome(made.value, [...faults, ...made.diagnostics])
 }

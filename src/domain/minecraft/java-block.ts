@@ -8,10 +8,10 @@ import { canonicalJson } from "../json/canonical.ts"
 import { add, type Mat4, multiply, scale, sub, transformDirection, type Vec3 } from "../math/matrix.ts"
 import { zyxAngles } from "./angles.ts"
 import { type Box, boxesOf, cornersOf, inflated } from "./boxes.ts"
-import { assetPath, distinctNames, tokenOf } from "./names.ts"
+import { assetPath } from "./names.ts"
 import { boundsOf, tidy, tidyVec } from "./numbers.ts"
 import type { MinecraftTarget, ModelFiles, Placement, Turned } from "./target.ts"
-import { shownTextures } from "./textures.ts"
+import { shownTextures, texturePath } from "./textures.ts"
 import { LATEST_FORMAT, MCMETA_NAME, mcmetaOf, metadataFor } from "./versions.ts"
 
 const AXES = ["x", "y", "z"] as const
@@ -84,13 +84,10 @@ export const javaBlockFiles = (model: CuboidModel, target: MinecraftTarget): Out
   const boxes = authored.map((box) => place(box, offset))
   const id = `${namespace}:block/${modelPath}`
 
-  const distinct = distinctNames()
   const textures = new Map(
-    shownTextures(model.textures, boxes).map((index, nth) => {
-      const { name, bitmap } = model.textures[index]
-      const token = tokenOf(name) || "texture"
-      const names = nth === 0 ? { key: "base", id } : { key: `${token}_${nth}`, id: `${id}_${distinct(token)}` }
-      return [index, { ...names, bitmap }]
+    [...shownTextures(model.textures, boxes)].map(([index, file], nth) => {
+      const key = file.token ? `${file.token}_${nth}` : "base"
+      return [index, { key, id: texturePath(id, file), bitmap: file.bitmap }]
     })
   )
   const all = [...textures.values()]

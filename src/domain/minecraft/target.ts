@@ -3,6 +3,7 @@ import type { Named } from "../cuboid/cuboid-model.ts"
 
 export const MINECRAFT_FORMATS = ["java_block", "geckolib5", "bedrock"] as const
 export const PLACEMENTS = ["centered", "floor", "authored"] as const
+export const TEXTURE_LAYOUTS = ["separate", "sheet"] as const
 
 export type MinecraftFormat = (typeof MINECRAFT_FORMATS)[number]
 export type Placement = (typeof PLACEMENTS)[number]
@@ -16,6 +17,8 @@ export interface MinecraftTarget {
   readonly modelPath: string
   /** Where a `java_block` lies in its block. By default `centered`. */
   readonly placement?: Placement
+  /** Whether each of an entity's textures is a file, which is the default, or all share one. */
+  readonly textures?: (typeof TEXTURE_LAYOUTS)[number]
 }
 
 /** A turned element of a block model, which an older game may refuse. */

@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema"
 import { textWithout } from "../json/schema-problems.ts"
 import { badModelPathReason, badNamespaceReason, badResourceIdReason } from "../minecraft/names.ts"
-import { PLACEMENTS } from "../minecraft/target.ts"
+import { PLACEMENTS, TEXTURE_LAYOUTS } from "../minecraft/target.ts"
 import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
 import { Directory, Name, notEmpty, optional, required } from "./schema-parts.ts"
 
@@ -24,7 +24,11 @@ const upTo = (maximum: number) =>
 export const MINECRAFT_EXPORT_FIELDS = {
   namespace: optional(textWithout(badNamespaceReason), "Needed by java_block and geckolib5, such as a mod's id."),
   modelPath: optional(textWithout(badModelPathReason), "A Minecraft model's name. By default the export's."),
-  placement: optional(Schema.Literals(PLACEMENTS), "Where a java_block lies in its block. By default centered.")
+  placement: optional(Schema.Literals(PLACEMENTS), "Where a java_block lies in its block. By default centered."),
+  textures: optional(
+    Schema.Literals(TEXTURE_LAYOUTS),
+    "Whether an entity's textures share a file. By default separate."
+  )
 }
 
 const Format = Schema.Tuple([whole(0), whole(0)])

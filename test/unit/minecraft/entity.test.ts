@@ -76,7 +76,7 @@ describe.each(["bedrock", "geckolib5"])("%s, posed by the axis table, has the GL
   })
 })
 
-it("puts several textures on one sheet", async () => {
+const withTwoTextures = () => {
   const day = /surface night: Outfit \{.*?\n {2}\}/s.exec(LAMPLIGHTER)![0].replace("night", "day")
   const source = edit(
     LAMPLIGHTER,
@@ -90,13 +90,60 @@ it("puts several textures on one sheet", async () => {
   )
   const model = modelOf(source)
   expect(model.textures.length).toBe(2)
-  const exported = exportFor(model, "bedrock")
+  return model
+}
+
+it("puts several textures on one sheet when asked", async () => {
+  const model = withTwoTextures()
+  const exported = exportFor(model, "bedrock", { textures: "sheet" })
   expect(exported.paths).toEqual([
     "models/entity/a/b.geo.json",
     "animations/a/b.animation.json",
     "textures/entity/a/b.png"
   ])
   expectSameQuads(entityPoser(exported)().quads, (await glbPoser(model))().quads, 1e-4, 32)
+})
+
+it.each(["bedrock", "geckolib5"])("gives %s a file for each texture, whatever its size, and warns", async (format) => {
+  const model = withTwoTextures()
+  const exported = exportFor(model, format, {}, ["minecraft.textures"])
+  expect(exported.paths.slice(2).map((path) => path.replace("assets/mod/", ""))).toEqual([
+    "textures/entity/a/b.png",
+    "textures/entity/a/b_night.png"
+  ])
+  expectSameQuads(entityPoser(exported)().quads, (await glbPoser(model))().quads, 1e-4)
+
+  const widened = ({ width, height }) => ({ width: 2 * width, height, pixels: new Uint8Array(8 * width * height) })
+  const textures = model.textures.map((one) => (one.name === "night" ? { ...one, bitmap: widened(one.bitmap) } : one))
+  const uneven = { ...model, textures }
+  const { quads } = entityPoser(exportFor(uneven, format, {}, ["minecraft.textures"]))()
+  expectSameQuads(quads, (await glbPoser(uneven))().quads, 1e-4)
+})
+
+const rotationIn = (format: string, keys: string) => {
+  const { animations } = exportFor(modelOf(arm("0, 0, 0", swing(keys))), format).json(".animation.json")
+  return animations["animation.a.b.swing"].bones.arm.rotation
+}
+
+it("writes a step in each target's own form", () => {
+  const keys = "key 0s = (0, 0, 0) step; key 0.4s = (0, 0, 30) step;"
+  const [pre, post] = [
+    [0, 0, 0],
+    [0, 0, 30]
+  ]
+  expect(rotationIn("bedrock", keys)).toEqual({ "0.0": pre, "0.4": { pre, post }, "1.0": post })
+  expect(rotationIn("geckolib5", keys)).toEqual({
+    "0.0": pre,
+    "0.3999": pre,
+    "0.4": { vector: post, pre, post },
+    "1.0": post
+  })
+})
+
+it("gives GeckoLib a constant as a key, unless its three numbers are equal", () => {
+  const keys = "key 0s = (0, 0, 30) linear;"
+  expect(rotationIn("bedrock", keys)).toEqual([0, 0, 30])
+  expect(rotationIn("geckolib5", keys)).toEqual({ "0.0": [0, 0, 30] })
 })
 
 it("places and turns locators as the GLB does, but for their reflection", async () => {

@@ -240,6 +240,17 @@ it.each([
   expect(diagnostics.map(({ message, hint }) => `${message} ${hint}`)).toEqual([expect.stringContaining(words)])
 })
 
+it("takes a layout of textures for an entity alone", () => {
+  const parsed = (format: string) => {
+    const exports = [{ name: "e", file: "e.ashfox", format, namespace: "m", textures: "sheet" }]
+    return parseWorkspace(Buffer.from(JSON.stringify({ exports })))
+  }
+  expect(parsed("geckolib5").value.exports).toMatchObject([{ minecraft: { textures: "sheet" } }])
+  expect(parsed("java_block").diagnostics).toMatchObject([
+    { message: '"textures" goes only with the format geckolib5 or bedrock.' }
+  ])
+})
+
 it("exports one model as a ZIP, and refuses options that are missing or idle", async () => {
   const { run } = memoryProject({ "a.ashfox": LAMPLIGHTER })
   const { bytes } = await run(exportAsset("/project/a.ashfox", { format: "geckolib5", namespace: "m" }))
