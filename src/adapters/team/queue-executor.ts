@@ -1,6 +1,6 @@
 /** Slow tasks on other machines. Whatever goes wrong with one, it runs on this machine after all. */
+import { randomUUID } from "node:crypto"
 import * as Effect from "effect/Effect"
-import * as Schedule from "effect/Schedule"
 import { hasErrors, warning } from "../../domain/diagnostic/diagnostic.ts"
 import type { Executor, Task, TaskResult } from "../../ports/executor.ts"
 import { Hasher } from "../../ports/hasher.ts"
@@ -8,7 +8,9 @@ import { notify } from "../../ports/notices.ts"
 import type { QueueLocation } from "./locations.ts"
 import {
   fetchBlobs,
+  heartbeatKeyFor,
   loadBullmq,
+  PATIENCE_MS,
   type QueuedResult,
   type QueuedTask,
   queueNameFor,
@@ -19,8 +21,11 @@ import type { SharedStore } from "./shared-store.ts"
 /** Why a task runs here after all, as a sentence. */
 type Setback = string
 
-const PATIENCE_MS = 5000
 const ROLL_CALL_MS = 1000
+/** Jobs are polled. BullMQ's events would save these waits, but one that is lost leaves a build waiting for ever. */
+const POLL_MS = { first: 10, most: 250 }
+/** Ctrl-C waits for this, if Redis hangs. */
+const WITHDRAWAL_MS = 1000
 /** A killed build leaves its jobs' records behind. */
 const KEEP_RECORDS = { age: 600 }
 
@@ -30,9 +35,8 @@ export const makeQueueExecutor = Effect.fnUntraced(function* (
   store: SharedStore,
   local: Executor["Service"]
 ) {
-  const { Queue, QueueEvents } = yield* loadBullmq
+  const { Queue, Redis } = yield* loadBullmq
   const hasher = yield* Hasher
-  const name = queueNameFor(build)
 
   const ask = <A>(request: () => Promise<A>): Effect.Effect<A, Setback> => {
     const down = `The queue ${label} did not answer, or refused the password.`
@@ -43,53 +47,67 @@ export const makeQueueExecutor = Effect.fnUntraced(function* (
 
   // Connected on first use, so that a build with nothing slow to do needs no Redis; and anew after a failure.
   const connect = () => {
-    const options = { connection: { ...connection, retryStrategy: () => null } }
-    const [queue, events] = [new Queue<QueuedTask, QueuedResult>(name, options), new QueueEvents(name, options)]
+    const client = new Redis({ ...connection, retryStrategy: () => null, disconnectTimeout: 0 }).on("error", () => {})
+    const queue = new Queue<QueuedTask, QueuedResult>(queueNameFor(build), { connection: client })
     queue.on("error", () => {})
-    events.on("error", () => {})
-    return { queue: queue.setMaxListeners(0), events: events.setMaxListeners(0) }
+    return { client, queue }
   }
   let link: ReturnType<typeof connect> | undefined
-  const disconnect = Effect.suspend(() => {
-    const clients = link ? [link.queue, link.events] : []
+  // With no farewell, which a server that hangs would never answer.
+  const disconnect = Effect.sync(() => {
+    link?.client.disconnect()
     link = undefined
-    return Effect.ignore(ask(() => Promise.allSettled(clients.map((client) => client.close()))))
   })
   yield* Effect.addFinalizer(() => disconnect)
 
   const rollCall = yield* Effect.cachedWithTTL(
     ask(async () => {
-      link ??= connect()
-      const current = link
-      await current.events.waitUntilReady()
-      return { ...current, workers: await current.queue.getWorkersCount() }
+      if (!link || link.client.status === "end") link = connect()
+      const { client, queue } = link
+      return { queue, served: (await client.exists(heartbeatKeyFor(build))) > 0 && (await queue.getWorkersCount()) > 0 }
     }).pipe(
       Effect.tapError(() => disconnect),
       Effect.filterOrFail(
-        ({ workers }) => workers > 0,
+        ({ served }) => served,
         () => `No worker of this version of Ashfox is alive on ${label}.`
       )
     ),
     ROLL_CALL_MS
   )
 
+  const resultOf = Effect.fnUntraced(function* (id: string): Effect.fn.Return<QueuedResult, Setback> {
+    for (let pauseMs = POLL_MS.first; ; pauseMs = Math.min(2 * pauseMs, POLL_MS.most)) {
+      yield* Effect.sleep(pauseMs)
+      const { queue } = yield* rollCall
+      const job = yield* ask(() => queue.getJob(id))
+      if (!job) return yield* Effect.fail(`The queue ${label} lost a job.`)
+      if (job.returnvalue) return job.returnvalue
+      if (job.finishedOn) return yield* Effect.fail(`A worker could not do a job: ${job.failedReason}`)
+    }
+  })
+
   const elsewhere = Effect.fnUntraced(function* ({
     kind,
     options,
     inputs
   }: Task): Effect.fn.Return<TaskResult, Setback, Hasher> {
-    const { queue, events } = yield* rollCall
+    yield* rollCall
     const keys = yield* sendBlobs(store, inputs)
     if (!keys) return yield* Effect.fail("A job's inputs could not be put in the shared cache.")
-    const settings = { removeOnComplete: KEEP_RECORDS, removeOnFail: KEEP_RECORDS }
-    const job = yield* ask(() => queue.add(kind, { kind, options, inputs: keys }, settings))
-    const finished = Effect.tryPromise({
-      try: () => job.waitUntilFinished(events),
-      catch: (cause) => `A worker could not do a job: ${(cause as Error).message}`
-    })
-    const abandoned = Effect.andThen(Effect.repeat(rollCall, Schedule.spaced(ROLL_CALL_MS)), Effect.never)
-    const result = yield* Effect.onError(Effect.raceFirst(finished, abandoned), () =>
-      Effect.ignore(ask(() => job.remove()))
+    const { queue } = yield* rollCall
+    // BullMQ's own numbers start again when Redis loses its data, and one job would be given another's result.
+    const jobId = randomUUID()
+    const settings = { jobId, removeOnComplete: KEEP_RECORDS, removeOnFail: KEEP_RECORDS }
+    const result = yield* ask(() => queue.add(kind, { kind, options, inputs: keys }, settings)).pipe(
+      Effect.andThen(resultOf(jobId)),
+      Effect.onError(() =>
+        Effect.ignore(
+          Effect.timeout(
+            ask(() => queue.remove(jobId)),
+            WITHDRAWAL_MS
+          )
+        )
+      )
     )
     const blobs = yield* fetchBlobs(
       store,

@@ -7,7 +7,9 @@ import { Notices } from "../../ports/notices.ts"
 import type { QueueLocation } from "./locations.ts"
 import {
   fetchBlobs,
+  heartbeatKeyFor,
   loadBullmq,
+  PATIENCE_MS,
   type QueuedResult,
   type QueuedTask,
   queueNameFor,
@@ -34,6 +36,10 @@ export interface WorkerSettings {
 const LOCK_MS = 6000
 const STALL_CHECK_MS = 2000
 
+const HEARTBEAT_MS = 1000
+/** BullMQ's own pause grows to 20 s, in which builds find no worker. */
+const RECONNECT_MS = 500
+
 /** Serves until the scope ends. A job that is then unfinished goes to another worker. */
 export const serveQueue = Effect.fnUntraced(function* ({
   queue,
@@ -43,7 +49,7 @@ export const serveQueue = Effect.fnUntraced(function* ({
   run,
   report
 }: WorkerSettings) {
-  const { Worker } = yield* loadBullmq
+  const { Redis, Worker } = yield* loadBullmq
   const services = yield* Effect.context<Hasher>()
   const stop = new AbortController()
 
@@ -76,21 +82,27 @@ export const serveQueue = Effect.fnUntraced(function* ({
     throw new Error(trouble)
   }
 
+  const client = new Redis({
+    ...queue.connection,
+    maxRetriesPerRequest: null,
+    retryStrategy: () => RECONNECT_MS,
+    disconnectTimeout: 0
+  })
   const worker = new Worker<QueuedTask, QueuedResult>(queueNameFor(build), process, {
-    connection: { ...queue.connection, maxRetriesPerRequest: null },
+    connection: client,
     concurrency,
     lockDuration: LOCK_MS,
     stalledInterval: STALL_CHECK_MS,
     maxStalledCount: 2
   })
-  // Said once for each change, since the client tries again every few seconds. Its errors may quote the password.
+  // Said once for each change, since the client tries again and again. Its errors may quote the password.
   let state: "ready" | "disconnected" | undefined
   const enter = (event: "ready" | "disconnected"): void => {
     if (state !== event) report({ event })
     state = event
   }
-  worker.on("ready", () => enter("ready"))
-  worker.on("error", () => enter("disconnected"))
+  client.on("error", () => enter("disconnected"))
+  worker.on("error", () => {})
   worker.on("completed", ({ id = "", data }) => report({ event: "finished", job: id, kind: data.kind }))
   worker.on("failed", (job, { message }) =>
     report({ event: "failed", job: job?.id ?? "", kind: job?.data.kind ?? "", message })
@@ -99,7 +111,23 @@ export const serveQueue = Effect.fnUntraced(function* ({
     Effect.promise(() => worker.close(true)).pipe(
       Effect.timeout(2000),
       Effect.ignore,
-      Effect.andThen(Effect.sync(() => stop.abort()))
+      Effect.andThen(
+        Effect.sync(() => {
+          client.disconnect()
+          stop.abort()
+        })
+      )
     )
   )
+
+  const beat = Effect.tryPromise(async () => {
+    await worker.waitUntilReady()
+    // The client would hoard each beat until Redis is back.
+    if (client.status !== "ready") throw new Error("Not connected.")
+    await client.set(heartbeatKeyFor(build), "", "PX", LOCK_MS)
+  }).pipe(
+    Effect.timeout(PATIENCE_MS),
+    Effect.match({ onSuccess: () => enter("ready"), onFailure: () => enter("disconnected") })
+  )
+  yield* Effect.forkScoped(Effect.forever(Effect.andThen(beat, Effect.sleep(HEARTBEAT_MS))))
 })

@@ -51,12 +51,13 @@ export const makeS3Cache = ({ url, region, credentials, patienceMs }: Bucket): O
     })
     return fetch(target, { ...init, headers: (await signer.sign()).headers, redirect: "manual" })
   }
-  // S3 answers 500 and 503 in normal service, and asks to be tried again.
+  // S3 answers 500 and 503 in normal service, and closes a connection that sat idle during a long job.
   const send = async (target: string, init: RequestInit): Promise<Response> => {
     for (let pauseMs = 100; ; pauseMs *= 3) {
-      const response = await sendOnce(target, init)
-      if (response.status < 500 || pauseMs > 300) return response
-      await response.body?.cancel()
+      if (pauseMs > 300) return sendOnce(target, init)
+      const response = await sendOnce(target, init).catch(() => init.signal?.throwIfAborted())
+      if (response && response.status < 500) return response
+      await response?.body?.cancel()
       await new Promise((resume) => setTimeout(resume, pauseMs))
     }
   }
