@@ -55,3 +55,16 @@ it("refuses numbers that are infinite as 32-bit floats, in nodes and lights", as
     'Light "sun" has a non-finite value (1e+39) in intensity.'
   ])
 })
+
+it("neither builds a pack into a library nor cleans one", async () => {
+  const library = {
+    "lib/catalog.json": { format: "ferret-catalog" },
+    "lib/c/ab/ab.ferret": "x",
+    "lib/.ashfox-owned.json": { format: "ashfox-owned", files: { "c/ab/ab.ferret": [] } }
+  }
+  const cwd = folderOf({ "art/a.png": pngOf(2, 2), ...library })
+  const before = readTree(cwd)
+  expect(codesOf(await ashfoxJson(["build", "art", "--out", "lib"], { cwd }))).toEqual(["output.unowned"])
+  expect(codesOf(await ashfoxJson(["clean", "lib", "--all"], { cwd }))).toEqual(["output.unowned"])
+  expect(readTree(cwd)).toEqual(before)
+})

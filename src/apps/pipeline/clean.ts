@@ -17,7 +17,7 @@ import type { Step } from "./contents.ts"
 import { CURRENT_LINK } from "./publish/bundle.ts"
 import { isOwned, refuseLinks } from "./publish/claim.ts"
 import { holdsMore, lockOutput, PENDING_NAME } from "./publish/files.ts"
-import { readOwnership, readPublished, removeOldFiles } from "./publish/owned-files.ts"
+import { readOwnership, readPublished, refuseLibrary, removeOldFiles } from "./publish/owned-files.ts"
 import { readWorkspace, workspaceRoot } from "./workspace/open.ts"
 
 export interface CleanOptions {
@@ -85,6 +85,7 @@ const unknownCurrent = (file: string) =>
 const cleanPackFolder = Effect.fnUntraced(function* (folder: string, all: boolean) {
   const fs = yield* FileSystem
   yield* lockOutput(folder)
+  yield* refuseLibrary(folder)
   const { ledger, save } = yield* readOwnership(folder)
   const published = all ? [] : yield* readPublished(folder)
   if (!published) return yield* fail(folder, unknownCurrent(MANIFEST_NAME))

@@ -19,6 +19,7 @@ import {
   blockedFolders,
   readOwnership,
   readPublished,
+  refuseLibrary,
   removeOldFiles,
   removeWithFolders
 } from "./owned-files.ts"
@@ -45,6 +46,7 @@ const isHashed = ({ path, sha256 }: PlannedFile): boolean => hasContentHash(path
 export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step<Published> = Effect.fnUntraced(
   function* (build, out, { manifest, assets, archive }) {
     const fs = yield* FileSystem
+    yield* refuseLibrary(out)
     const { ledger, claimed, save, restore } = yield* readOwnership(out)
     // The order of the renames: the manifest is the pointer, so it comes last.
     const wanted: PlannedFile[] = [...assets, ...(archive ? [archive] : []), manifest]

@@ -1,6 +1,7 @@
 /** Our files in a folder that may hold other people's too. */
 import * as Effect from "effect/Effect"
 import { equalBytes } from "../../../domain/bytes/bytes.ts"
+import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import {
   encodeLedger,
   filesNamedBy,
@@ -10,14 +11,17 @@ import {
   parseLedger,
   withFiles
 } from "../../../domain/folder/ledger.ts"
+import { parseJson } from "../../../domain/json/stored-file.ts"
+import { CATALOG_FORMAT, CATALOG_NAME } from "../../../domain/library/catalog.ts"
 import type { FileRecord } from "../../../domain/pack/file-record.ts"
 import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
 import { foldPath } from "../../../domain/path/collisions.ts"
 import { foldersAbove, joinPath } from "../../../domain/path/path.ts"
 import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
 import type { Hasher } from "../../../ports/hasher.ts"
+import { fail } from "../../failure.ts"
 import { digestFiles } from "../../files/digests.ts"
-import { readStored } from "../../files/folders.ts"
+import { namesIn, readStored } from "../../files/folders.ts"
 import { replaceFile } from "./files.ts"
 
 type Io<A> = Effect.Effect<A, FileSystemError, FileSystem | Hasher>
@@ -104,3 +108,12 @@ export const removeOldFiles: (folder: string, ledger: Ledger, keep: ReadonlySet<
     yield* removeWithFolders(folder, doomed)
     return doomed
   })
+
+/** A library keeps a ledger too, and to a pack all of its files would look old. */
+export const refuseLibrary = Effect.fnUntraced(function* (folder: string) {
+  const bytes = yield* readStored(joinPath(folder, CATALOG_NAME))
+  if ((parseJson(bytes ?? new Uint8Array()) as { format?: unknown } | undefined)?.format !== CATALOG_FORMAT) return
+  if ((yield* namesIn(folder, [MANIFEST_NAME])).has(MANIFEST_NAME)) return
+  const hint = 'Give a pack a folder of its own. "ashfox library make" tidies a library by itself.'
+  return yield* fail(folder, error("output.unowned", `"${folder}" holds an asset library.`, { hint }))
+})
