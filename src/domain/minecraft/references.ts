@@ -91,6 +91,15 @@ const fault = (file: string, message: string, hint?: string): Diagnostic =>
 
 const MAX_HINTS = 20
 
+/** A file of another kind is never what was meant, however alike its path. */
+const nearMiss = (path: string, present: ReadonlySet<string>): string | undefined => {
+  const kindOf = (other: string): string | undefined => other.split(/[/#]/)[2]
+  return didYouMean(
+    path,
+    [...present].filter((other) => kindOf(other) === kindOf(path))
+  )
+}
+
 /** `documents` has each file that `isReferring`, with no value where it is not JSON. */
 export const danglingReferences = (paths: readonly string[], documents: ReadonlyMap<string, unknown>): Diagnostic[] => {
   const { pack, overlays } = fieldsOf(documents.get(MCMETA_NAME))
@@ -125,7 +134,7 @@ export const danglingReferences = (paths: readonly string[], documents: Readonly
       const message = `The ${kind} "${id}" is not in the pack, which has no "${path}".`
       if (kind === "texture" && makesSprites) {
         faults.push(warning("output.reference", message, { file, hint: "One of the pack's atlases may make it." }))
-      } else faults.push(fault(file, message, faults.length < MAX_HINTS ? didYouMean(path, present) : undefined))
+      } else faults.push(fault(file, message, faults.length < MAX_HINTS ? nearMiss(path, present) : undefined))
     }
   }
   return faults
