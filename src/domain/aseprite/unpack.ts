@@ -1,4 +1,5 @@
 /** The zlib streams that hold cels and tiles. */
+import { adler32 } from "../bytes/adler32.ts"
 import { concatBytes, viewOf } from "../bytes/bytes.ts"
 import { inflate } from "../bytes/inflate.ts"
 import { count, showSize } from "../text/amounts.ts"
@@ -6,17 +7,6 @@ import { damaged, overBudget } from "./document.ts"
 
 /** Over all of a file's cels and tiles. */
 const MAX_UNPACKED_BYTES = 512 * 1024 * 1024
-const ADLER_MODULUS = 65521
-
-const adler32 = (bytes: Uint8Array): number => {
-  let low = 1
-  let high = 0
-  for (let at = 0; at < bytes.length; at++) {
-    low = (low + bytes[at]) % ADLER_MODULUS
-    high = (high + low) % ADLER_MODULUS
-  }
-  return high * 65536 + low
-}
 
 /** Gives exactly `byteLength` bytes. `what` names their owner. */
 export type Unpack = (stream: Uint8Array, byteLength: number, what: string) => Uint8Array

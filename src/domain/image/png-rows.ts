@@ -1,4 +1,5 @@
 /** The zlib stream of a PNG, and the filtered rows in it. */
+import { adler32 } from "../bytes/adler32.ts"
 import { viewOf } from "../bytes/bytes.ts"
 import { inflate } from "../bytes/inflate.ts"
 import { warning } from "../diagnostic/diagnostic.ts"
@@ -43,24 +44,6 @@ export const passesOf = (header: PngHeader): Pass[] =>
 export const rowBytesOf = (passes: readonly Pass[]): number =>
   passes.reduce((sum, pass) => sum + pass.rowLength * pass.height, 0)
 
-const ADLER_MODULUS = 65521
-/** The most bytes whose sums stay below 2^31 between two reductions. */
-const ADLER_RUN = 3800
-
-const updateAdler32 = (adler: number, bytes: Uint8Array): number => {
-  let low = adler & 0xffff
-  let high = adler >>> 16
-  for (let at = 0; at < bytes.length; ) {
-    for (const end = Math.min(at + ADLER_RUN, bytes.length); at < end; at++) {
-      low = (low + bytes[at]) | 0
-      high = (high + low) | 0
-    }
-    low %= ADLER_MODULUS
-    high %= ADLER_MODULUS
-  }
-  return (high << 16) | low
-}
-
 /** RFC 1950: deflate, a window of at most 32 KiB, no preset dictionary, and a multiple of 31. */
 const isZlibHeader = (method: number, flags: number): boolean =>
   (method & 15) === 8 && method >> 4 <= 7 && (flags & 0x20) === 0 && ((method << 8) | flags) % 31 === 0
@@ -89,7 +72,7 @@ export const readPngRows = (
   let rowStart = 0
   let badFilter: number | undefined
   const inflated = inflate(compressed.subarray(2), 2 * needed + SURPLUS_ALLOWANCE, (piece, offset) => {
-    adler = updateAdler32(adler, piece)
+    adler = adler32(piece, adler)
     for (const end = Math.min(offset + piece.length, needed); rowStart < end; ) {
       if (piece[rowStart - offset] > LAST_FILTER) badFilter ??= piece[rowStart - offset]
       rowStart += passes[pass].rowLength
@@ -107,7 +90,7 @@ export const readPngRows = (
   if (status === "corrupt") invalid("cannot be decompressed")
   if (status === "too-long") invalid(`is far longer than ${image} needs`)
   if (status === "truncated" || checksumAt + 4 > compressed.length) invalid("stops before the end of its zlib stream")
-  if (viewOf(compressed).getInt32(checksumAt) !== adler) invalid("fails its checksum")
+  if (viewOf(compressed).getUint32(checksumAt) !== adler) invalid("fails its checksum")
   if (bytesWritten < needed) invalid(`has ${bytesWritten} of the ${needed} bytes that ${image} needs`)
   if (badFilter !== undefined) invalid(`has a row with the unknown filter ${badFilter}`)
   if (bytesWritten > needed) {

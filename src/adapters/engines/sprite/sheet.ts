@@ -1,30 +1,10 @@
-/** A sprite's frames, and which of them shows. It knows no engine. */
-import type { Frame } from "../../../domain/atlas/layout.ts"
+import type { SheetFacts, SheetTag, SliceKey } from "../../../domain/image/sprite-sheet.ts"
 import { unknownName } from "../errors.ts"
 
-export interface SheetTag {
-  readonly name: string
-  /** Frame indices, both included. */
-  readonly from: number
-  readonly to: number
-  readonly direction: "forward" | "reverse" | "pingpong" | "pingpong-reverse"
-  /** Passes before it ends. There and back is two. */
-  readonly repeat?: number
-}
+export type { SheetTag, SliceKey }
 
-/** In pixels from the top left of a frame. `center` and `pivot` count from the slice's own corner. */
-export interface SliceKey extends Frame {
-  /** The first frame that it holds for. */
-  readonly frame: number
-  readonly center?: Frame
-  readonly pivot?: { readonly x: number; readonly y: number }
-}
-
-export interface Sheet {
+export interface Sheet extends SheetFacts {
   readonly id: string
-  readonly frames?: readonly (Frame & { readonly durationSeconds: number })[]
-  readonly tags?: readonly SheetTag[]
-  readonly slices?: readonly { readonly name: string; readonly keys: readonly SliceKey[] }[]
 }
 
 export interface PlaySpriteOptions {

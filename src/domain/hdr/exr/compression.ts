@@ -1,4 +1,5 @@
 /** Each method gives a block's raw form: row after row, and in a row channel after channel. */
+import { adler32 } from "../../bytes/adler32.ts"
 import { viewOf } from "../../bytes/bytes.ts"
 import { inflate, MAX_INFLATE_RATIO } from "../../bytes/inflate.ts"
 import type { Size } from "../../image/bitmap.ts"
@@ -17,18 +18,6 @@ export interface Compression {
 }
 
 const wrongSize = (): never => corrupt("a block is not of the declared size")
-
-const adler32 = (bytes: Uint8Array): number => {
-  let low = 1
-  let high = 0
-  for (let at = 0; at < bytes.length; low %= 65521, high %= 65521) {
-    for (const end = Math.min(at + 2048, bytes.length); at < end; at++) {
-      low += bytes[at]
-      high += low
-    }
-  }
-  return high * 65536 + low
-}
 
 const unzlib = (packed: Uint8Array, length: number): Uint8Array => {
   const bytes = new Uint8Array(length)

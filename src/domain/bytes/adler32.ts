@@ -1,0 +1,18 @@
+const MODULUS = 65521
+/** The most bytes whose sums stay below 2^31 between two reductions. */
+const RUN = 3800
+
+/** The checksum at the end of a zlib stream. `before` is that of the bytes before these. */
+export const adler32 = (bytes: Uint8Array, before = 1): number => {
+  let low = before & 0xffff
+  let high = before >>> 16
+  for (let at = 0; at < bytes.length; ) {
+    for (const end = Math.min(at + RUN, bytes.length); at < end; at++) {
+      low = (low + bytes[at]) | 0
+      high = (high + low) | 0
+    }
+    low %= MODULUS
+    high %= MODULUS
+  }
+  return ((high << 16) | low) >>> 0
+}
