@@ -224,7 +224,7 @@ describe("the command line", () => {
     )
     expect(await ashfoxJson(["build", "b.ashfox"], { cwd })).toMatchObject({
       status: 3,
-      diagnostics: [{ code: "production.loop_invalid" }]
+      diagnostics: [{ code: "build.failure", message: expect.stringMatching(/^production\.loop_invalid: /) }]
     })
     expect(await ashfoxJson(["capture", "b.ashfox", "-o", "b.png"], { cwd })).toMatchObject({
       status: 0,

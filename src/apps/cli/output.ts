@@ -63,13 +63,22 @@ export const printText = ({ reply, root, mounts, diagnostics }: Ending): void =>
   else if (reply?.text) process.stdout.write(`${printable(reply.text)}\n`)
 }
 
+/** The envelope's format has one code for all that a target refuses, and names the rule in the message. */
+const forEnvelope = (found: Diagnostic): Diagnostic =>
+  found.severity === "error" && found.code.startsWith("production.")
+    ? { ...found, code: "build.failure", message: `${found.code}: ${found.message}` }
+    : found
+
 /** Standard output is kept for the file, so the failure of a command that writes one there goes to standard error. */
-export const printFailureAside = ({ diagnostics }: Ending): void => {
+export const printFailureAside = (ending: Ending): void => {
+  const diagnostics = ending.diagnostics.map(forEnvelope)
   const { code, message } = diagnostics.find(({ severity }) => severity === "error") as Diagnostic
   process.stderr.write(`${canonicalText({ ok: false, error: { code, message }, diagnostics })}\n`)
 }
 
-export const printEnvelope = (command: string, { reply, diagnostics }: Ending): void => {
+export const printEnvelope = (command: string, ending: Ending): void => {
+  const { reply } = ending
+  const diagnostics = ending.diagnostics.map(forEnvelope)
   const ok = reply !== undefined
   const envelope = { format: "ashfox-cli-result", version: 1, command, ok, diagnostics, result: reply?.result ?? null }
   process.stdout.write(`${canonicalText(envelope)}\n`)

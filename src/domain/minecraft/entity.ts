@@ -125,7 +125,7 @@ const severalTextures = ({ name, span }: CuboidModel, count: number): Diagnostic
     `The model "${name}" has ${count} textures, but by default an entity is drawn with one.`,
     {
       ...span,
-      hint: 'Add "textures": "sheet" to its export in a workspace to join them, or give the model one surface.'
+      hint: 'Add "textures": "sheet" to its export (or --textures sheet) to join them, or give the model one surface.'
     }
   )
 

@@ -1,4 +1,4 @@
-import { PLACEMENTS } from "../../../domain/minecraft/target.ts"
+import { PLACEMENTS, TEXTURE_LAYOUTS } from "../../../domain/minecraft/target.ts"
 import { extensionOf } from "../../../domain/path/path.ts"
 import { ENCODINGS } from "../../../domain/workspace/workspace.ts"
 import { exportAsset, SINGLE_FORMATS } from "../../pipeline/single/export.ts"
@@ -20,13 +20,24 @@ export const command = defineCommand({
     encoding: { type: ENCODINGS, help: "How a GLB is stored (portable)" },
     namespace: { type: "text", value: "name", help: "For java_block and geckolib5, such as a mod's id" },
     "model-path": { type: "text", value: "path", help: "A Minecraft model's name (the source's)" },
-    placement: { type: PLACEMENTS, help: "Where a java_block lies in its block (centered)" }
+    placement: { type: PLACEMENTS, help: "Where a java_block lies in its block (centered)" },
+    textures: { type: TEXTURE_LAYOUTS, help: "Whether an entity's textures are joined into one (separate)" }
   },
   run: ([source], flags) => {
     const ending = extensionOf(flags.output ?? "")
     const format = flags.format ?? FORMATS.find((name) => name === ending && name !== "gltf")
-    const { variant, encoding, namespace, "model-path": modelPath, placement, root } = flags
-    const options = { format, variant, encoding, namespace, modelPath, placement, root, voxelSize: flags["voxel-size"] }
+    const { variant, encoding, namespace, "model-path": modelPath, placement, textures, root } = flags
+    const options = {
+      format,
+      variant,
+      encoding,
+      namespace,
+      modelPath,
+      placement,
+      textures,
+      root,
+      voxelSize: flags["voxel-size"]
+    }
     return deliver(source, flags, "binary", exportAsset(source, options))
   }
 })
