@@ -42,7 +42,17 @@ const LEAST_TRIANGLES = 128
 const SCENERY_METRES = 10
 
 /** What a change in each counts for, against a move of the surface by the whole extent. */
-const ATTRIBUTE_WEIGHTS: Readonly<Record<string, number>> = { NORMAL: 0.5, TEXCOORD_0: 1, COLOR_0: 1 }
+const ATTRIBUTE_WEIGHTS: Readonly<Record<string, number>> = {
+  NORMAL: 0.5,
+  COLOR_0: 1,
+  // Six sets are the most that an engine reads, and with a skin and morphs they fill the simplifier's 32 numbers.
+  TEXCOORD_0: 1,
+  TEXCOORD_1: 1,
+  TEXCOORD_2: 1,
+  TEXCOORD_3: 1,
+  TEXCOORD_4: 1,
+  TEXCOORD_5: 1
+}
 const SKIN_WEIGHT = 0.5
 const MORPH_WEIGHT = 4
 

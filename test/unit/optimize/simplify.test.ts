@@ -52,6 +52,27 @@ it("keeps borders, and both sides of a seam together", () => {
   expect(around.filter((u, at) => at % 3 < 2 && Math.abs(u - around[at + 1]) > 0.5)).toEqual([])
 })
 
+it.each([0, 1, 5])("keeps a texture in place that set %i of six maps unevenly", (uneven) => {
+  const { model, primitive, vertex } = tube(40)
+  const wave = (v: number) => 0.2 * Math.sin(v * 25)
+  for (let set = 0; set < 6; set++) {
+    primitive.attributes[`TEXCOORD_${set}`] = vertex((u, v) => [set === uneven ? u + wave(v) : u, v])
+  }
+  primitive.attributes.COLOR_0 = vertex(() => [1, 1, 1, 1])
+  primitive.targets = [0, 1, 2].map(() => primitive.targets[0])
+  const simple = simplifyModel(model, encoders, TIER_SIMPLIFICATION.low).value!
+  const { attributes, indices } = primitiveOf(simple)
+  const [even, mapped] = [2, uneven].map((set) => readFloats(simple, attributes[`TEXCOORD_${set}`]))
+  const corners = [...readComponents(simple, indices)]
+  let worst = 0
+  for (let at = 0; at < corners.length; at += 3) {
+    const middle = (uvs, axis) => corners.slice(at, at + 3).reduce((sum, corner) => sum + uvs[corner * 2 + axis] / 3, 0)
+    worst = Math.max(worst, Math.abs(middle(mapped, 0) - middle(even, 0) - wave(middle(even, 1))))
+  }
+  expect(trianglesOf(simple)).toBeLessThan(trianglesOf(model) / 2)
+  expect(worst).toBeLessThan(0.1)
+})
+
 it("stops at the error", () => {
   const { model } = dancer(48)
   const within = (error: number) => trianglesOf(simplifyModel(model, encoders, { ratio: 0.01, error }).value!)
