@@ -6,7 +6,7 @@ import { viewOf } from "../bytes/bytes.ts"
 import type { Outcome } from "../diagnostic/diagnostic.ts"
 import { attempt, type Report, refuse, take } from "../diagnostic/refusal.ts"
 import { addView, declareExtension } from "../gltf/builder.ts"
-import { hasUnknownExtension, removeExtension } from "../gltf/extensions.ts"
+import { removeExtension } from "../gltf/extensions.ts"
 import type { Draft, Gltf, Texture } from "../gltf/json.ts"
 import { label } from "../gltf/label.ts"
 import type { ModelDraft } from "../gltf/model.ts"
@@ -16,6 +16,7 @@ import { dropViews, usedViews } from "../gltf/view-references.ts"
 import { type Compression, writeGlb } from "../gltf/write.ts"
 import type { Size } from "../image/bitmap.ts"
 import { inspectImage, sniffImage } from "../image/inspect.ts"
+import { findPinned } from "../optimize/foreign.ts"
 import { imageUses, sourcesOf, type TextureUse } from "./use.ts"
 
 export interface ImageFacts {
@@ -121,6 +122,7 @@ export const replaceImages = (
     const draft = open(glb, report)
     const { json, views, compressed } = draft
     const usedBefore = usedViews(draft)
+    const pinned = findPinned(draft)
     const added = new Map<Uint8Array, number>()
     const retyped = new Set<number>()
     for (const [index, image] of ((json.images ?? []) as Draft<StoredImage>[]).entries()) {
@@ -139,8 +141,8 @@ export const replaceImages = (
     if (retyped.size > 0) routeTextures(draft, retyped)
 
     const used = usedViews(draft)
-    const freed = [...usedBefore].filter((view) => !used.has(view))
-    if (hasUnknownExtension(json)) for (const view of freed) views[view] = new Uint8Array()
+    const freed = [...usedBefore].filter((view) => !used.has(view) && !pinned?.views.has(view))
+    if (pinned) for (const view of freed) views[view] = new Uint8Array()
     else dropViews(draft, new Set(freed))
     const compressions = views.flatMap((bytes, index) => {
       const compression = compressed.get(bytes)

@@ -242,6 +242,16 @@ describe("tiers and the optimized encoding", () => {
       "The tier allows 256 pixels, but image 1 stays 300×40, since only an unknown extension reads it."
     ])
   })
+
+  it("keeps the bytes of a replaced image where an unknown extension names their view", async () => {
+    const foreign = (json) => {
+      json.extensions = { ACME_table: { bufferView: json.images[0].bufferView } }
+    }
+    const source = texturedGlb([bark], baseColor(), { edit: foreign })
+    const { json } = (await build({ "a.glb": source }, { encoding: "optimized", textures: "webp" })).glb("a.glb")
+    expect(json.images[0].mimeType).toBe("image/webp")
+    expect(json.bufferViews[json.extensions.ACME_table.bufferView].byteLength).toBe(bark.length)
+  })
 })
 
 describe("shared textures", () => {
