@@ -6,7 +6,9 @@
  * stands. That takes one `stat` a file, and no planning.
  */
 import * as Effect from "effect/Effect"
+import { LEDGER_NAME } from "../../domain/folder/ledger.ts"
 import { canonicalText } from "../../domain/json/canonical.ts"
+import { joinPath } from "../../domain/path/path.ts"
 import { FileSystem, type FolderEntry } from "../../ports/file-system.ts"
 import { digestFiles, type SizedFile } from "../files/digests.ts"
 import type { Build } from "./build.ts"
@@ -29,12 +31,19 @@ const describeListing = (entries: readonly FolderEntry[]): string =>
     .sort()
     .join("/")
 
+/** A scan also asks where a link leads, and reads the ledger of another build's output. No stamp covers either. */
+const isCovered = ({ listing, memo }: Build): boolean =>
+  [...listing.seen].every(([folder, entries]) =>
+    entries.every(
+      ({ name, kind }) =>
+        kind !== "link" && (name !== LEDGER_NAME || memo.files.get(joinPath(folder, name)) !== undefined)
+    )
+  )
+
 /** The result is kept as it would be reported by a build that found all of its work done. */
-export const noteSettled = (
-  { root, memo, listing, runner, sources }: Build,
-  request: unknown,
-  result: object
-): void => {
+export const noteSettled = (build: Build, request: unknown, result: object): void => {
+  if (!isCovered(build)) return
+  const { root, memo, listing, runner, sources } = build
   const { run, cached } = runner.counts()
   memo.annotate({
     request: canonicalText(request),

@@ -1,8 +1,9 @@
 /** The short cut for a build that changes nothing must see every change that the long way would. */
 import { describe, expect, it } from "vitest"
+import { buildFolder } from "../../../src/apps/pipeline/folder.ts"
 import { FileSystem } from "../../../src/ports/file-system.ts"
 import { pngOf } from "../../support/images.ts"
-import { ART, intercept, memoryProject } from "../../support/projects.ts"
+import { ART, intercept, memoryProject, placesOf } from "../../support/projects.ts"
 
 const built = async (options = {}) => {
   const project = memoryProject({ ...ART, "icon.png": pngOf(4, 4), "notes.txt": "hello" })
@@ -50,4 +51,34 @@ describe.each([{}, { hash: false, archive: true }])("with %j", (options) => {
 it("sees another option", async () => {
   const { manifest } = await (await built()).buildFolder({ include: ["*.txt"] })
   expect(manifest.assets.map(({ id }) => id)).toContain("notes.txt")
+})
+
+it("sees that a skipped link has come to lead to a folder", async () => {
+  const project = memoryProject(ART)
+  project.disk.write("/elsewhere", "text")
+  project.disk.link("/project/more", "../elsewhere")
+  expect((await project.buildFolder()).errors).toBeUndefined()
+  project.disk.remove("/elsewhere")
+  project.disk.write("/elsewhere/a.png", pngOf(2, 2))
+  expect(placesOf((await project.buildFolder()).errors ?? [])).toEqual(["error source.symlink more"])
+})
+
+it("sees an edit to the ledger of another build's output among the sources", async () => {
+  const project = memoryProject(ART)
+  await project.run(buildFolder("/project/sprites", "/project/built", { hash: false }))
+  const ids = async () => (await project.buildFolder()).manifest.assets.map(({ id }) => id)
+  expect(await ids()).not.toContain("built/coin.png")
+  project.disk.write("/project/built/.ashfox-owned.json", "{}")
+  expect(await ids()).toContain("built/coin.png")
+})
+
+it("holds where its own output lies among the sources", async () => {
+  const project = memoryProject(ART)
+  const read: string[] = []
+  const spy = intercept(FileSystem, (method, args, call) => {
+    if (method === "readMany") read.push(...args[0])
+    return call(...args)
+  })
+  for (const layers of [[], [], [spy]]) await project.run(buildFolder("/project", "/project/dist"), ...layers)
+  expect(read).toEqual(["/project/dist/assets.json"])
 })
