@@ -36,6 +36,8 @@ export interface CuboidModel extends Named {
   readonly bones: readonly Bone[]
   readonly textures: readonly Texture[]
   readonly clips: readonly Clip[]
+  /** Whether its clips ship as an artist left them, with no rule that a loop must close. */
+  readonly freeClips?: boolean
 }
 
 /** A point `q` of a cube or plane lands at `world · (q - layout)`, where `world` is the product of `rest` from the root. */
@@ -49,6 +51,8 @@ export interface Bone extends Named {
   readonly cubes: readonly Cube[]
   readonly planes: readonly Plane[]
   readonly locators: readonly Locator[]
+  /** Only glTF can hold these. */
+  readonly meshes?: readonly Mesh[]
 }
 
 /** A part of a texture, in texels from its top-left. A negative width or height flips it. */
@@ -91,6 +95,23 @@ export interface Plane extends Named, Patch {
   readonly back: boolean
 }
 
+/** A flat, convex face. */
+export interface Polygon {
+  readonly texture: number
+  /** Counter-clockwise, seen from the front. */
+  readonly corners: readonly Vec3[]
+  /** The texel coordinates at each corner. */
+  readonly uvs: readonly Vec2[]
+  readonly normals: readonly Vec3[]
+}
+
+/** Its polygons are in place already, in the coordinates of the cubes. `pivot` and `rotation` only place its node. */
+export interface Mesh extends Named {
+  readonly pivot: Vec3
+  readonly rotation: Vec3
+  readonly polygons: readonly Polygon[]
+}
+
 /** Unlike a cube, it is placed relative to its bone's centre. */
 export interface Locator extends Named {
   readonly position: Vec3
@@ -102,6 +123,10 @@ export interface Texture extends Named {
   readonly material: {
     /** Whether texels with less than half alpha are cut away. */
     readonly masked: boolean
+    /** Whether what lies behind shows through, by alpha. Never with `masked`. */
+    readonly blended?: boolean
+    /** Whether it glows in its own colours. */
+    readonly emissive?: boolean
     readonly doubleSided: boolean
   }
 }
@@ -120,7 +145,7 @@ export interface Track {
   /** An index into `bones`. */
   readonly bone: number
   readonly channel: Channel
-  /** At least one, in rising order. The last one's value holds until the clip ends. */
+  /** At least one, in rising order; two at one time make a jump. The last one's value holds until the clip ends. */
   readonly keys: readonly Key[]
   readonly span?: Span
 }

@@ -4,8 +4,10 @@ import { type Bone, type Clip, type CuboidModel, SIDES, type Track } from "./cub
 
 const TOLERANCE = 1e-6
 
-const draws = ({ cubes, planes }: Bone): boolean =>
-  planes.length > 0 || cubes.some(({ faces }) => SIDES.some((side) => faces[side]))
+const draws = ({ cubes, planes, meshes = [] }: Bone): boolean =>
+  planes.length > 0 ||
+  meshes.some(({ polygons }) => polygons.length > 0) ||
+  cubes.some(({ faces }) => SIDES.some((side) => faces[side]))
 
 const isNear = (a: number, b: number): boolean => Math.abs(a - b) <= TOLERANCE
 
@@ -44,8 +46,8 @@ const clipFaults = (bones: readonly Bone[], clip: Clip): Diagnostic[] => {
   })
 }
 
-export const deliveryFaults = ({ name, span, bones, clips }: CuboidModel): Diagnostic[] => {
-  const faults = clips.flatMap((clip) => clipFaults(bones, clip))
+export const deliveryFaults = ({ name, span, bones, clips, freeClips }: CuboidModel): Diagnostic[] => {
+  const faults = freeClips ? [] : clips.flatMap((clip) => clipFaults(bones, clip))
   if (bones.some(draws)) return faults
   const hint = "Give it a visible plane, or a visible cube with at least one face."
   return [error("production.geometry_missing", `The model "${name}" draws nothing.`, { ...span, hint }), ...faults]

@@ -1,4 +1,4 @@
-/** A cuboid model as glTF: a node for every bone, cube, plane and locator, with the quads baked into each bone's mesh. */
+/** A cuboid model as glTF: a node for every bone, cube, plane, mesh and locator, with the faces baked into its bone's. */
 import { add, addAccessor, addImage, indexData } from "../gltf/builder.ts"
 import type { Node, Primitive } from "../gltf/json.ts"
 import { emptyModel, type Model, type ModelDraft } from "../gltf/model.ts"
@@ -6,7 +6,7 @@ import { encodePng } from "../image/png-encode.ts"
 import { decompose, type Mat4, scale, sub, type Vec3 } from "../math/matrix.ts"
 import { animationOf } from "./animations.ts"
 import { buriedSides } from "./buried.ts"
-import { type Bone, type CuboidModel, SIDES, type Texture, UNITS_PER_METRE } from "./cuboid-model.ts"
+import { type Bone, type CuboidModel, type Polygon, SIDES, type Texture, UNITS_PER_METRE } from "./cuboid-model.ts"
 import { eulerMatrix, ZERO } from "./euler.ts"
 import { cubeQuad, planeQuads, type Quad } from "./quads.ts"
 
@@ -36,25 +36,36 @@ const addMaterials = (draft: ModelDraft, textures: readonly Texture[]): void => 
       name,
       pbrMetallicRoughness: { baseColorTexture: { index }, metallicFactor: 0, roughnessFactor: 1 },
       ...(material.masked && { alphaMode: "MASK", alphaCutoff: 0.5 }),
+      ...(material.blended && { alphaMode: "BLEND" }),
+      ...(material.emissive && { emissiveTexture: { index }, emissiveFactor: [1, 1, 1] }),
       ...(material.doubleSided && { doubleSided: true })
     })
   }
 }
 
-/** `quads` all show `texture`. */
-const primitiveOf = (draft: ModelDraft, { layout }: Bone, { bitmap }: Texture, quads: readonly Quad[]): Primitive => {
-  const positions = new Float32Array(quads.length * 12)
-  const normals = new Float32Array(quads.length * 12)
-  const texels = new Float32Array(quads.length * 8)
-  const indices = new Uint32Array(quads.length * 6)
-  for (const [index, { corners, uvs, normal }] of quads.entries()) {
-    const first = 4 * index
+const polygonOf = ({ normal, ...quad }: Quad): Polygon => ({ ...quad, normals: quad.corners.map(() => normal) })
+
+/** `polygons` all show `texture`. */
+const primitiveOf = (
+  draft: ModelDraft,
+  { layout }: Bone,
+  { bitmap }: Texture,
+  polygons: readonly Polygon[]
+): Primitive => {
+  const vertices = polygons.reduce((sum, { corners }) => sum + corners.length, 0)
+  const positions = new Float32Array(vertices * 3)
+  const normals = new Float32Array(vertices * 3)
+  const texels = new Float32Array(vertices * 2)
+  const indices = new Uint32Array((vertices - 2 * polygons.length) * 3)
+  let [first, triangle] = [0, 0]
+  for (const { corners, uvs, normals: facing } of polygons) {
     for (const [corner, point] of corners.entries()) {
       positions.set(toMetres(sub(point, layout)), 3 * (first + corner))
-      normals.set(normal, 3 * (first + corner))
+      normals.set(facing[corner], 3 * (first + corner))
       texels.set([uvs[corner][0] / bitmap.width, uvs[corner][1] / bitmap.height], 2 * (first + corner))
+      if (corner >= 2) indices.set([first, first + corner - 1, first + corner], 3 * triangle++)
     }
-    indices.set([first, first + 1, first + 2, first, first + 2, first + 3], 6 * index)
+    first += corners.length
   }
   return {
     attributes: {
@@ -63,19 +74,19 @@ const primitiveOf = (draft: ModelDraft, { layout }: Bone, { bitmap }: Texture, q
       TEXCOORD_0: addAccessor(draft, { values: texels, type: "VEC2", target: "vertices" })
     },
     indices: addAccessor(draft, indexData(indices)),
-    material: quads[0].texture
+    material: polygons[0].texture
   }
 }
 
-const addMesh = (draft: ModelDraft, textures: readonly Texture[], bone: Bone, quads: readonly Quad[]): number => {
-  const byTexture = new Map<number, Quad[]>(quads.map(({ texture }) => [texture, []]))
-  for (const quad of quads) byTexture.get(quad.texture)?.push(quad)
+const addMesh = (draft: ModelDraft, textures: readonly Texture[], bone: Bone, polygons: readonly Polygon[]): number => {
+  const byTexture = new Map<number, Polygon[]>(polygons.map(({ texture }) => [texture, []]))
+  for (const polygon of polygons) byTexture.get(polygon.texture)?.push(polygon)
   const primitives = [...byTexture].map(([texture, group]) => primitiveOf(draft, bone, textures[texture], group))
   return add(draft, "meshes", { name: bone.name, primitives })
 }
 
-const leavesOf = ({ layout, cubes, planes, locators }: Bone): Node[] => [
-  ...cubes.map(({ name, pivot, rotation }) => nodeAt(name, eulerMatrix(rotation, sub(pivot, layout)))),
+const leavesOf = ({ layout, cubes, planes, locators, meshes = [] }: Bone): Node[] => [
+  ...[...cubes, ...meshes].map(({ name, pivot, rotation }) => nodeAt(name, eulerMatrix(rotation, sub(pivot, layout)))),
   ...planes.map(({ name, origin }) => nodeAt(name, eulerMatrix(ZERO, sub(origin, layout)))),
   ...locators.map(({ name, position, rotation }) => nodeAt(name, eulerMatrix(rotation, position)))
 ]
@@ -99,12 +110,15 @@ export const cuboidToModel = (model: CuboidModel): Model => {
         return face && !buried.get(cube)?.has(side) ? [cubeQuad(cube, side, face)] : []
       })
     )
-    const quads = cubeQuads.concat(bone.planes.flatMap(planeQuads))
+    const polygons = cubeQuads
+      .concat(bone.planes.flatMap(planeQuads))
+      .map(polygonOf)
+      .concat(bone.meshes?.flatMap((mesh) => mesh.polygons) ?? [])
     const children = childBones[index].concat(leavesOf(bone).map((leaf) => bones.length + leaves.push(leaf) - 1))
     add(draft, "nodes", {
       ...nodeAt(bone.name, bone.rest),
       ...(children.length > 0 && { children }),
-      ...(quads.length > 0 && { mesh: addMesh(draft, textures, bone, quads) })
+      ...(polygons.length > 0 && { mesh: addMesh(draft, textures, bone, polygons) })
     })
   }
   for (const leaf of leaves) add(draft, "nodes", leaf)

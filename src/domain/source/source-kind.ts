@@ -2,13 +2,14 @@ import { hasTag } from "../bytes/bytes.ts"
 import { extensionOf } from "../path/path.ts"
 
 /** Which reader a file goes to. Within a family the content decides, so a JPEG named `.png` is still read. */
-export type SourceFamily = "language" | "gltf" | "vox" | "image" | "aseprite" | "sound"
+export type SourceFamily = "language" | "gltf" | "vox" | "blockbench" | "image" | "aseprite" | "sound"
 
 const FAMILIES = new Map<string, SourceFamily>([
   ["ashfox", "language"],
   ["gltf", "gltf"],
   ["glb", "gltf"],
   ["vox", "vox"],
+  ["bbmodel", "blockbench"],
   ["png", "image"],
   ["jpg", "image"],
   ["jpeg", "image"],

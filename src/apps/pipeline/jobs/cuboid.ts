@@ -13,6 +13,7 @@ export type CuboidReader<Options> = (
 
 /** A source format that is made of cubes has a row here, and gives its products a `cuboidSource`. */
 const READERS = {
+  blockbench: async () => (await import("./blockbench.ts")).readCubes,
   language: async () => (await import("./compile-model.ts")).readCuboid
 }
 

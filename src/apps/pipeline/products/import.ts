@@ -10,6 +10,7 @@ import { stopOnErrors } from "../../failure.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import type { SourceRequest } from "../sources/sources.ts"
+import { importBlockbench } from "./blockbench.ts"
 import { importGltf } from "./gltf.ts"
 import { type Imported, type Importer, type ImportOptions, type OpenSource, withOneJob } from "./importer.ts"
 import { importLanguage } from "./language.ts"
@@ -19,6 +20,7 @@ const IMPORTERS: Record<SourceFamily | "file", Importer> = {
   language: importLanguage,
   gltf: importGltf,
   vox: importVox,
+  blockbench: importBlockbench,
   image: withOneJob("image.import", ({ extension, width, height }, [output]) => ({
     kind: "sprite",
     file: productFile(extension, output),

@@ -1,0 +1,177 @@
+/** The textures that faces show, each decoded when it is first asked for. */
+import type { Texture, Vec2 } from "../cuboid/cuboid-model.ts"
+import { type Diagnostic, warning } from "../diagnostic/diagnostic.ts"
+import { type Report, refuse, take } from "../diagnostic/refusal.ts"
+import { decodeDataUri, isDataUri } from "../gltf/data-uri.ts"
+import { resolveUri } from "../gltf/uri.ts"
+import type { Bitmap } from "../image/bitmap.ts"
+import { inspectImage } from "../image/inspect.ts"
+import { decodePng } from "../image/png-decode.ts"
+import { count } from "../text/amounts.ts"
+import { isOlderThan, type LeaveOut, type Project } from "./project.ts"
+import { SAVE_AGAIN, type TextureEntry, type TextureReference } from "./schema.ts"
+
+const MAX_TEXELS = 8192 * 8192
+
+const BLOCK_TYPES = ["java_block", "bedrock_block"]
+/** Model types in which one texture covers the faces that name none. */
+const SINGLE_TEXTURE_TYPES = [
+  "bedrock",
+  "bedrock_old",
+  "modded_entity",
+  "optifine_entity",
+  "optifine_part",
+  "skin",
+  "animated_entity_model",
+  "geckolib_model"
+]
+
+const BARE: Texture = {
+  name: "untextured",
+  bitmap: { width: 1, height: 1, pixels: new Uint8Array([200, 200, 200, 255]) },
+  material: { masked: false, doubleSided: true }
+}
+
+const firstTexel = (): Vec2 => [0, 0]
+
+interface Shown {
+  /** An index into the model's textures. */
+  readonly texture: number
+  readonly texelAt: (u: number, v: number) => Vec2
+}
+
+export type ShowTexture = (reference: TextureReference) => Shown
+
+const labelOf = ({ name }: TextureEntry): string => `The texture "${name ?? ""}"`
+
+const isEmbedded = ({ source }: TextureEntry): boolean => isDataUri(source ?? "")
+
+const pathOf = (project: Project, entry: TextureEntry, modelPath: string): string => {
+  if (!entry.relative_path) {
+    refuse("bbmodel.texture", `${labelOf(entry)} is neither embedded nor given by a relative path.`, {
+      hint: 'Turn on "Embed Textures" in Blockbench\'s settings, and save again.'
+    })
+  }
+  // Before 4.10 the path starts at the project file, as if that were a folder.
+  const relative = isOlderThan(project, 4, 10) ? entry.relative_path.replace(/^\.\.[/\\]/, "") : entry.relative_path
+  const { target } = resolveUri(relative.replaceAll("%", "%25"), modelPath)
+  if (typeof target === "string") return target
+  return refuse(target.code, `${labelOf(entry)} has the path "${entry.relative_path}", which ${target.reason}.`, {
+    hint: target.hint
+  })
+}
+
+const finderOf = ({ meta, textures }: Project): ((reference: TextureReference) => TextureEntry | undefined) => {
+  const byReference = new Map<TextureReference, TextureEntry>(textures?.entries())
+  for (const entry of textures ?? []) if (entry.uuid) byReference.set(entry.uuid, entry)
+  const isSingle = SINGLE_TEXTURE_TYPES.includes(meta.model_format ?? "")
+  const fallback = isSingle ? (textures?.find((entry) => entry.use_as_default) ?? textures?.at(0)) : undefined
+  return (reference) => byReference.get(reference) ?? fallback
+}
+
+/** The files of the textures that `draw` shows. One that is embedded, or that no visible face shows, needs none. */
+export const texturePaths = (project: Project, modelPath: string, draw: (show: ShowTexture) => void): string[] => {
+  if ((project.textures ?? []).every(isEmbedded)) return []
+  const find = finderOf(project)
+  const linked = new Set<TextureEntry>()
+  draw((reference) => {
+    const entry = find(reference)
+    if (entry && !isEmbedded(entry)) linked.add(entry)
+    return { texture: 0, texelAt: firstTexel }
+  })
+  return [...new Set([...linked].map((entry) => pathOf(project, entry, modelPath)))]
+}
+
+/** Blending is drawn without depth, which would spoil a whole figure for the sake of a few soft texels. */
+const alphaOf = ({ pixels }: Bitmap): Pick<Texture["material"], "masked" | "blended"> => {
+  let [clear, partial] = [0, 0]
+  for (let at = 3; at < pixels.length; at += 4) {
+    if (pixels[at] < 8) clear++
+    else if (pixels[at] < 248) partial++
+  }
+  const blended = 10 * partial > pixels.length / 4 - clear
+  return { masked: !blended && clear + partial > 0, blended }
+}
+
+/** An animated texture is its frames in a column, each with the proportions of the UV size. */
+const framesOf = ({ width, height }: Bitmap, [across, down]: Vec2): number => {
+  const frames = (height / width) * (across / down)
+  return Number.isInteger(frames) && height % frames === 0 ? frames : 1
+}
+
+/** `textures` grows as `show` is called. */
+export const textureShelf = (
+  project: Project,
+  modelPath: string,
+  files: ReadonlyMap<string, Uint8Array>,
+  report: Report,
+  leaveOut: LeaveOut
+): { readonly textures: readonly Texture[]; readonly show: ShowTexture } => {
+  const type = project.meta.model_format ?? "free"
+  const [isBlock, isSingle] = [BLOCK_TYPES.includes(type), SINGLE_TEXTURE_TYPES.includes(type)]
+  const find = finderOf(project)
+  for (const entry of project.textures ?? []) {
+    if ((entry.pbr_channel ?? "color") !== "color") leaveOut("Normal, height and MER maps", entry.name ?? "")
+  }
+  const textures: Texture[] = []
+  let texels = 0
+
+  const decode = (entry: TextureEntry): Bitmap => {
+    const named = (found: Diagnostic): Diagnostic => ({ ...found, message: `${labelOf(entry)}: ${found.message}` })
+    const bytes = isEmbedded(entry)
+      ? decodeDataUri(entry.source ?? "")?.bytes
+      : files.get(pathOf(project, entry, modelPath))
+    if (!bytes) refuse("bbmodel.texture", `${labelOf(entry)} is missing or damaged.`, { hint: SAVE_AGAIN })
+    const { value, diagnostics } = inspectImage(bytes)
+    const { format, width, height } = take({ value, diagnostics: diagnostics.map(named) }, report)
+    if (format !== "png") {
+      refuse("bbmodel.texture", `${labelOf(entry)} is a ${format.toUpperCase()} image.`, { hint: "Save it as a PNG." })
+    }
+    texels += width * height
+    if (texels > MAX_TEXELS) {
+      refuse("bbmodel.limit", `The textures have over ${count(MAX_TEXELS, "texel")}.`, { hint: "Scale them down." })
+    }
+    return take(decodePng(bytes), () => undefined)
+  }
+
+  /** Only the generic type and plugins' types give each texture a UV size of its own. */
+  const uvSizeOf = (entry: TextureEntry): Vec2 => {
+    const own = isBlock || isSingle ? undefined : entry
+    const size: Vec2 = [
+      own?.uv_width || project.resolution?.width || 16,
+      own?.uv_height || project.resolution?.height || 16
+    ]
+    if (Math.min(...size) >= 1) return size
+    return refuse("bbmodel.texture", `${labelOf(entry)} has the UV size ${size.join(" by ")}.`, {
+      hint: "Give it a UV size of at least 1 by 1."
+    })
+  }
+
+  const load = (entry: TextureEntry): Shown => {
+    const name = entry.name?.replace(/\.png$/i, "") || "texture"
+    const [strip, uvSize] = [decode(entry), uvSizeOf(entry)]
+    const [width, height] = [strip.width, strip.height / framesOf(strip, uvSize)]
+    if (height < strip.height) leaveOut("Frames after an animated texture's first", name)
+    const bitmap = { width, height, pixels: strip.pixels.subarray(0, 4 * width * height) }
+    const { render_mode: mode, render_sides: sides } = entry
+    if (mode === "additive" || mode === "layered") leaveOut("Additive and layered render modes", name)
+    const doubleSided = sides === "double" || (sides !== "front" && !isBlock)
+    textures.push({ name, bitmap, material: { ...alphaOf(bitmap), doubleSided, emissive: mode === "emissive" } })
+    return { texture: textures.length - 1, texelAt: (u, v) => [(u * width) / uvSize[0], (v * height) / uvSize[1]] }
+  }
+
+  const loaded = new Map<TextureEntry | undefined, Shown>()
+  const missing = new Set<TextureReference>()
+  const show: ShowTexture = (reference) => {
+    const entry = find(reference)
+    if (!entry && (reference || reference === 0) && !missing.has(reference)) {
+      missing.add(reference)
+      const message = `A face shows the texture ${reference}, which the project lacks, so it is grey.`
+      report(warning("bbmodel.texture", message, { hint: "Apply a texture to it." }))
+    }
+    const shown = loaded.get(entry) ?? (entry ? load(entry) : { texture: textures.push(BARE) - 1, texelAt: firstTexel })
+    loaded.set(entry, shown)
+    return shown
+  }
+  return { textures, show }
+}
