@@ -83,11 +83,11 @@ export const materialExhibit = async (request: Request, item: MaterialItem): Pro
   const look = lookOf(item, variant) ?? item
   const diameter = 1.2 * Math.max(...(look.worldAligned?.size ?? [1]))
   const sphere = CreateSphere(SAMPLE, { diameter, segments: 48 }, scene)
-  // The way round is twice the way down, and in a right-handed scene it runs from right to left.
+  // The way round is twice the way down.
   const coordinates = sphere.getVerticesData("uv") ?? []
   sphere.setVerticesData(
     "uv",
-    coordinates.map((value, at) => (at % 2 === 0 ? 2 * (1 - value) : value))
+    coordinates.map((value, at) => (at % 2 === 0 ? 2 * value : value))
   )
   return {
     ...sampleOf(sphere, material),

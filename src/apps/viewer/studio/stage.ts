@@ -34,6 +34,8 @@ class Stage {
   )
   #subject: (Subject & { readonly bounds: Bounds }) | undefined
   #awakeUntil = 0
+  /** No complete frame has been drawn since the last change. */
+  #isStale = false
 
   constructor() {
     const { canvas, camera, engine, scene } = this.#studio
@@ -47,11 +49,11 @@ class Stage {
     }
     new ResizeObserver(() => this.#fit()).observe(canvas)
     engine.runRenderLoop(() => {
-      if (!canvas.isConnected) return
-      if (this.#subject?.isMoving?.() || performance.now() < this.#awakeUntil) {
-        scene.render()
-        if (!scene.isReady()) this.wake()
-      }
+      const isAwake = this.#isStale || performance.now() < this.#awakeUntil || this.#subject?.isMoving?.()
+      if (!canvas.isConnected || !isAwake) return
+      // Asked first, since a shader that finishes during this frame may be missing from it.
+      this.#isStale &&= !scene.isReady()
+      scene.render()
     })
   }
 
@@ -60,6 +62,7 @@ class Stage {
   }
 
   wake(): void {
+    this.#isStale = true
     this.#awakeUntil = performance.now() + AWAKE_MS
   }
 
