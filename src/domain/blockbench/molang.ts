@@ -1,6 +1,6 @@
 /**
- * The part of Molang that depends on nothing but a clip's time. The parsers on npm evaluate with the host's `Math`,
- * whose results differ between engines.
+ * The part of Molang that depends on nothing but a clip's time. It is evaluated with portable arithmetic, so that
+ * a clip has the same bytes on every host.
  */
 import { attempt, refuse } from "../diagnostic/refusal.ts"
 import { MOLANG_FUNCTIONS } from "./molang-math.ts"
@@ -62,7 +62,7 @@ const compile = (text: string, placeholders: Variables): Expression => {
   const unknown: string[] = []
   let [cost, moves] = [0, false]
   /** What is left to read, last token first. */
-  let tokens = tokensOf(text).reverse()
+  const tokens = tokensOf(text).reverse()
 
   const spend = (steps: number): void => {
     cost += steps
@@ -96,7 +96,7 @@ const compile = (text: string, placeholders: Variables): Expression => {
     }
     if (placeholder) {
       spend(placeholder.length)
-      tokens = tokens.concat(")", placeholder.filter((token) => token !== ";").reverse(), "(")
+      tokens.push(")", ...placeholder.filter((token) => token !== ";").reverse(), "(")
       return operand()
     }
     const value = CONSTANTS.get(name)

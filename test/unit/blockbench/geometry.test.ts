@@ -1,0 +1,178 @@
+import { PNG } from "pngjs"
+import { Euler, Vector3 } from "three"
+import { expect, it } from "vitest"
+import { cuboidToModel } from "../../../src/domain/cuboid/to-model.ts"
+import { writeGlb } from "../../../src/domain/gltf/write.ts"
+import { expectValidGlb } from "../../support/gltf-check.ts"
+import { loadInThree } from "../../support/gltf-compare.ts"
+import { pngData, pngFrom, pngHeader, pngOf, tinyJpeg } from "../../support/images.ts"
+import { glbPoser } from "../../support/minecraft.ts"
+import { cube, decode, embedded, project } from "./projects.ts"
+
+const firstCube = (more, rest = {}) => decode(project({ elements: [cube(more)], ...rest })).value!.bones[0].cubes[0]
+const uvsOf = ({ faces }) =>
+  Object.fromEntries(Object.entries(faces).map(([side, { uv }]) => [side, Object.values(uv)]))
+const turn = (angles: number[], order: string) => new Euler(...angles.map((angle) => (angle * Math.PI) / 180), order)
+
+it.each(["4.10", "5.0"])("turns cubes and groups X first, about their origins, in %s", async (version) => {
+  const elements = [cube({ origin: [1, 1, 1], rotation: [10, 50, -70], inflate: 0.5 })]
+  const model = decode(project({ elements }, version, { origin: [0, 8, 2], rotation: [30, 40, 50] })).value
+  const corner = new Vector3(1.5, 2.5, 3.5).applyEuler(turn([10, 50, -70], "ZYX")).add(new Vector3(1, -7, -1))
+  corner.applyEuler(turn([30, 40, 50], "ZYX")).add(new Vector3(0, 8, 2))
+  const corners = (await glbPoser(model))().quads.flatMap((quad) => quad.corners)
+  expect(corners.filter((point) => point.distanceTo(corner) < 1e-4)).toHaveLength(3)
+})
+
+it("unfolds box UVs from the size rounded down, and mirrors them", () => {
+  const box = { box_uv: true, uv_offset: [1, 2], to: [2.5, 3, 4] }
+  expect(uvsOf(firstCube(box))).toEqual({
+    east: [1, 6, 4, 3],
+    north: [5, 6, 2, 3],
+    west: [7, 6, 4, 3],
+    south: [11, 6, 2, 3],
+    up: [7, 6, -2, -4],
+    down: [9, 2, -2, 4]
+  })
+  expect(uvsOf(firstCube({ ...box, mirror_uv: true }))).toMatchObject({
+    east: [11, 6, -4, 3],
+    north: [7, 6, -2, 3],
+    up: [5, 6, 2, -4]
+  })
+})
+
+it("scales UVs by each texture's own size, takes a strip's first frame, and tells bare faces from removed ones", () => {
+  const faces = {
+    north: { uv: [2, 4, 6, 0], rotation: 270, texture: 0 },
+    south: { uv: [0, 0, 8, 8], texture: 1 },
+    east: { uv: [0, 0, 1, 1] },
+    west: { uv: [0, 0, 1, 1], texture: null }
+  }
+  const textures = [embedded(pngOf(32, 16), { uv_width: 8, uv_height: 8 }), embedded(pngOf(4, 12), { name: "lava" })]
+  const { value, diagnostics } = decode(project({ elements: [cube({ faces })], textures }))
+  expect(uvsOf(value!.bones[0].cubes[0])).toEqual({ north: [8, 8, 16, -8], south: [0, 0, 2, 2], east: [0, 0, 0, 0] })
+  expect(value!.bones[0].cubes[0].faces.north!.rotation).toBe(270)
+  expect(value!.textures.map(({ name, bitmap }) => `${name} ${bitmap.height}`)).toEqual([
+    "skin 16",
+    "lava 4",
+    "untextured 1"
+  ])
+  expect(diagnostics).toMatchObject([{ message: expect.stringMatching(/animated texture.*"lava"/) }])
+})
+
+it.each([
+  [[255, 255], undefined],
+  [[255, 0], "MASK"],
+  [[255, 100], "BLEND"]
+])("draws the alphas %j as %s", (alphas, alphaMode) => {
+  const image = new PNG({ width: 2, height: 1 })
+  image.data.set(alphas.flatMap((alpha) => [9, 9, 9, alpha]))
+  const { value } = decode(project({ textures: [embedded(PNG.sync.write(image))] }))
+  expect(cuboidToModel(value!).json.materials![0].alphaMode).toBe(alphaMode)
+})
+
+it("widens a rescaled cube, and turns a negative one inside out", async () => {
+  const { size } = firstCube({ rescale: true, rotation: [0, 45, 0] })
+  expect(size).toEqual([expect.closeTo(2 * Math.SQRT2), 3, expect.closeTo(4 * Math.SQRT2)])
+  const { value } = decode(project({ elements: [cube({ from: [1, 1, 1], to: [-1, -1, -1] })] }))
+  const depths = (await glbPoser(value))().quads.map(({ corners: [a, b, c] }) =>
+    b.sub(a).cross(c.sub(a)).normalize().dot(a)
+  )
+  expect(depths).toEqual(Array(6).fill(expect.closeTo(-1)))
+})
+
+const mesh = (order: string, more = {}) => ({
+  uuid: "cube",
+  name: "sail",
+  type: "mesh",
+  vertices: { a: [0, 0, 0], b: [16, 0, 0], c: [16, 16, 0], d: [0, 16, 0] },
+  faces: { f: { vertices: [...order], uv: { a: [0, 8], b: [4, 8], c: [4, 0], d: [0, 0] }, texture: 0 } },
+  ...more
+})
+
+it.each(["abcd", "abdc", "bcad", "cdba"])("reads a mesh's quad saved as %s, turned Z first", async (order) => {
+  const elements = [mesh(order, { origin: [16, 0, 0], rotation: [90, 0, 90] })]
+  const glb = writeGlb(cuboidToModel(decode(project({ elements }, "5.0", { origin: [0, 16, 0] })).value!))
+  await expectValidGlb(glb)
+  const { geometry } = (await loadInThree(glb)).objects.find(({ isMesh }) => isMesh)
+  const { position, uv, normal } = geometry.attributes
+  const points = [...geometry.index.array].map((at) => new Vector3().fromBufferAttribute(position, at))
+  // +X goes to +Z, and +Y to -X.
+  expect(new Set(points.map((point, at) => `${point.toArray()} ${uv.getX(at)},${uv.getY(at)}`))).toEqual(
+    new Set(["1,-1,0 0,0.5", "1,-1,1 0.25,0.5", "0,-1,1 0.25,0", "0,-1,0 0,0"])
+  )
+  const centre = points.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(6)
+  expect([centre.x, centre.z, normal.getY(0), normal.getY(5)]).toEqual([0.5, 0.5, -1, -1])
+})
+
+it("shares normals across the edges of a smooth mesh", () => {
+  const faces = { f: { vertices: [..."abd"] }, g: { vertices: [..."ade"] } }
+  const vertices = { a: [0, 0, 0], b: [1, 0, 0], d: [0, 1, 0], e: [0, 0, 1] }
+  const { value } = decode(project({ elements: [mesh("", { faces, vertices, shading: "smooth" })] }))
+  const [shared, own] = value!.bones[0].meshes![0].polygons[0].normals
+  expect([...shared, ...own]).toEqual([expect.closeTo(Math.SQRT1_2), 0, expect.closeTo(Math.SQRT1_2), 0, 0, 1])
+})
+
+it("keeps points, leaves out what is hidden or not exported, and names what it cannot read", async () => {
+  const elements = [
+    cube(),
+    cube({ uuid: "1", name: "hidden", visibility: false }),
+    cube({ uuid: "2", name: "guide", export: false }),
+    cube({ uuid: "3", name: "in_hidden" }),
+    { uuid: "4", name: "grip", type: "locator", position: [16, 32, 0] },
+    { uuid: "5", name: "aim", type: "null_object", from: [0, 0, 48], ik_target: "arm" },
+    { uuid: "6", name: "spine", type: "armature" },
+    { uuid: "7", name: "halo", type: "billboard" }
+  ]
+  const outliner = [
+    {
+      name: "arm",
+      origin: [16, 0, 0],
+      children: ["1", "2", "4", "5", { name: "socket", visibility: false, children: ["3"] }]
+    },
+    { uuid: "6", children: ["7"] },
+    "cube"
+  ]
+  const { value, diagnostics } = decode(project({ elements, outliner }))
+  expect(cuboidToModel(value!).json.nodes!.map(({ name }) => name)).toEqual([
+    "arm",
+    "aim",
+    "socket",
+    "toy",
+    "grip",
+    "block"
+  ])
+  const { matrixOf } = (await glbPoser(value))()
+  expect(["grip", "aim"].flatMap((name) => matrixOf(name).elements.slice(12, 15))).toEqual([1, 2, 0, 0, 0, 3])
+  expect(diagnostics.map(({ message }) => message)).toEqual([
+    'Inverse kinematics chains are not supported, and were left out: "aim".',
+    'Elements of the type "armature" are not supported, and were left out: "spine".',
+    'Elements of the type "billboard" are not supported, and were left out: "halo".'
+  ])
+})
+
+it("refuses every truncation", () => {
+  const bytes = project({ textures: [embedded(pngOf(1, 1))] })
+  for (let length = 0; length < bytes.length; length++) {
+    expect(decode(bytes.subarray(0, length)).diagnostics).toMatchObject([{ code: "bbmodel.json" }])
+  }
+})
+
+const nested = (depth: number) => ({ name: "g", children: depth > 0 ? [nested(depth - 1)] : [] })
+
+it.each([
+  [{ meta: { format_version: "3.6" } }, "format 3.6"],
+  [{ elements: [cube({ to: [1e30, 0, 0] })] }, 'In the cube "block": "to[0]"'],
+  [{ elements: [mesh("abz")] }, 'the vertex "z"'],
+  [{ outliner: ["gone"] }, 'lists "gone"'],
+  [{ outliner: [nested(300)] }, "256 deep"],
+  [{ resolution: { width: -4, height: 16 } }, "UV size -4 by 16"],
+  [{ textures: [embedded(tinyJpeg())] }, "a JPEG image"],
+  [{ textures: [embedded(pngFrom(pngHeader(16000, 16000), pngData([0])))] }, 'The texture "skin.png": '],
+  [{ textures: [{ name: "a", path: "C:\\a.png" }] }, "neither embedded"],
+  [{ textures: [{ name: "a", relative_path: "../a.png" }] }, "leaves the root"]
+])("refuses bad project %#", (more, words) => {
+  expect(decode(project(more))).toMatchObject({
+    value: undefined,
+    diagnostics: [{ message: expect.stringContaining(words) }]
+  })
+})
