@@ -12,6 +12,9 @@ const parseUrl = (text: string, what: string): URL => {
 
 const bucketUrl = (url: URL, region: string, env: NodeJS.ProcessEnv): URL => {
   if (url.protocol !== "s3:") return url
+  if (url.host === "") {
+    throw new SetupError({ message: "The shared cache's URL names no bucket.", hint: "Write s3://bucket/prefix." })
+  }
   const endpoint = env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL
   if (endpoint) return parseUrl(`${endpoint.replace(/\/$/, "")}/${url.host}${url.pathname}`, "S3 endpoint")
   // A dot in the bucket's name would not match the endpoint's certificate.
@@ -67,10 +70,12 @@ export interface QueueLocation {
 /** Throws a `SetupError`. Hosted Redis is handed out as a URL with its password, so that form is read too. */
 export const queueLocation = (text: string, env: NodeJS.ProcessEnv): QueueLocation => {
   const url = parseUrl(text, "queue")
-  if (!/^rediss?:$/.test(url.protocol) || url.hostname === "" || !/^(\/\d*)?$/.test(url.pathname)) {
+  // A "?" or "#" in a password would make its start the port, which the label shows.
+  const rest = url.pathname + url.search + url.hash
+  if (!/^rediss?:$/.test(url.protocol) || url.hostname === "" || !/^(\/\d*)?$/.test(rest)) {
     throw new SetupError({
       message: "The queue is not a Redis URL.",
-      hint: "Write redis://host:6379/0, or rediss:// for TLS."
+      hint: "Write redis://host:6379/0, or rediss:// for TLS, and put the password in ASHFOX_REDIS_PASSWORD."
     })
   }
   const written = (part: string): string | undefined =>

@@ -27,7 +27,9 @@ export const heartbeatKeyFor = (build: string): string => `bull:${queueNameFor(b
 /** How long Redis may take to answer. */
 export const PATIENCE_MS = 5000
 
-export const loadBullmq: Effect.Effect<typeof import("bullmq"), SetupError> = Effect.tryPromise({
+type Clients = Pick<typeof import("bullmq"), "Queue" | "Worker"> & Pick<typeof import("ioredis"), "Redis">
+
+export const loadBullmq: Effect.Effect<Clients, SetupError> = Effect.tryPromise({
   try: async () => {
     const [{ Queue, Worker }, { Redis }] = await Promise.all([import("bullmq"), import("ioredis")])
     return { Queue, Worker, Redis }
