@@ -1,24 +1,29 @@
 /** `ashfox/babylon`: a pack's models, sprites and sounds, and a library's items, in Babylon.js. */
 
 import type { AnimationGroup } from "@babylonjs/core/Animations/animationGroup.js"
+import type { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.js"
 import { EngineStore } from "@babylonjs/core/Engines/engineStore.js"
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js"
 import type { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
+import type { CubeTexture } from "@babylonjs/core/Materials/Textures/cubeTexture.js"
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js"
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js"
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js"
 import type { Scene } from "@babylonjs/core/scene.js"
 import { babylonEngine, type ClockOptions } from "../adapters/engines/babylon/engine.ts"
 import { babylonLibraryEngine } from "../adapters/engines/babylon/library/engine.ts"
+import { babylonSceneEngine } from "../adapters/engines/babylon/scene/engine.ts"
 import { loadTemplate, type BindOptions as NeutralBindOptions } from "../adapters/engines/bind.ts"
 import type * as Items from "../adapters/engines/library/types.ts"
 import type { LoadModelOptions as NeutralLoadOptions } from "../adapters/engines/model/template.ts"
 import type { ModelInstance, ModelTemplate } from "../adapters/engines/model/types.ts"
+import type { SceneInstance } from "../adapters/engines/scene/types.ts"
 import type { SpriteInstance } from "../adapters/engines/sprite/instance.ts"
 import type { LibraryOptions as NeutralLibraryOptions } from "../apps/runtime/library/types.ts"
 import type { Pack, RegisteredAssets } from "../apps/runtime/types.ts"
 import { bindDeclared, type EngineAssets } from "./shared/engine-assets.ts"
 import { EngineLibrary, type InScene } from "./shared/engine-library.ts"
+import { loadSceneWith, type LoadSceneOptions as NeutralSceneOptions } from "./shared/engine-scenes.ts"
 
 export type { PlaySoundOptions, Sound, SoundOptions } from "../adapters/engines/audio/sound.ts"
 export type { Voice } from "../adapters/engines/audio/voice.ts"
@@ -33,6 +38,7 @@ export type {
 export type { ClipInfo } from "../adapters/engines/model/clips.ts"
 export type { PlayClipOptions } from "../adapters/engines/model/player.ts"
 export type { PoseLayer } from "../adapters/engines/model/types.ts"
+export type { PrefabInstance } from "../adapters/engines/scene/types.ts"
 export type { SpriteOptions } from "../adapters/engines/sprite/instance.ts"
 export type { PlaySpriteOptions, SliceKey } from "../adapters/engines/sprite/sheet.ts"
 export { AssetError } from "../ports/asset-error.ts"
@@ -58,6 +64,16 @@ export const bindPack = <Declared = RegisteredAssets>(
 /** A GLB from anywhere. */
 export const loadModel = (glb: Uint8Array | ArrayBuffer, scene: Scene, options?: LoadModelOptions): Promise<Template> =>
   loadTemplate(babylonEngine(scene, options), glb, options)
+
+export type LoadSceneOptions = NeutralSceneOptions<Scene> & ClockOptions
+export type LoadedScene = SceneInstance<TransformNode, Mesh, TargetCamera, CubeTexture>
+
+/** A new instance of a scene or a prefab, by its logical path. It goes to `scene`, or else the last one created. */
+export const loadScene = async (path: string, options: LoadSceneOptions = {}): Promise<LoadedScene> => {
+  const scene = options.scene ?? EngineStore.LastCreatedScene
+  if (!scene) throw new TypeError("There is no scene yet. Create one, or give the scene option.")
+  return loadSceneWith(babylonSceneEngine(scene, options), scene, path, { ...options, scene })
+}
 
 export type LibraryOptions = NeutralLibraryOptions & InScene<Scene> & ClockOptions
 export type Character = Items.Character<TransformNode, Mesh>

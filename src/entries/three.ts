@@ -1,17 +1,29 @@
 /** `ashfox/three`: a pack's models, sprites and sounds, and a library's items, in three.js. */
-import type { AnimationAction, Mesh, MeshBasicMaterial, Object3D, SpriteMaterial, Texture } from "three"
+import type {
+  AnimationAction,
+  CubeTexture,
+  Mesh,
+  MeshBasicMaterial,
+  Object3D,
+  Scene,
+  SpriteMaterial,
+  Texture
+} from "three"
 import { type BindOptions, loadTemplate } from "../adapters/engines/bind.ts"
 import type * as Items from "../adapters/engines/library/types.ts"
 import type { LoadModelOptions } from "../adapters/engines/model/template.ts"
 import type { ModelInstance, ModelTemplate } from "../adapters/engines/model/types.ts"
+import type { SceneInstance } from "../adapters/engines/scene/types.ts"
 import type { SpriteInstance } from "../adapters/engines/sprite/instance.ts"
 import { threeEngine } from "../adapters/engines/three/engine.ts"
 import { threeLibraryEngine } from "../adapters/engines/three/library/engine.ts"
 import type { LibraryMaterial } from "../adapters/engines/three/library/material.ts"
+import { type Camera, threeSceneEngine } from "../adapters/engines/three/scene/engine.ts"
 import type { LibraryOptions as NeutralLibraryOptions } from "../apps/runtime/library/types.ts"
 import type { Pack, RegisteredAssets } from "../apps/runtime/types.ts"
 import { bindDeclared, type EngineAssets } from "./shared/engine-assets.ts"
 import { EngineLibrary, type InScene } from "./shared/engine-library.ts"
+import { loadSceneWith, type LoadSceneOptions as NeutralSceneOptions } from "./shared/engine-scenes.ts"
 
 export type { PlaySoundOptions, Sound, SoundOptions } from "../adapters/engines/audio/sound.ts"
 export type { Voice } from "../adapters/engines/audio/voice.ts"
@@ -26,6 +38,7 @@ export type {
 export type { ClipInfo } from "../adapters/engines/model/clips.ts"
 export type { PlayClipOptions } from "../adapters/engines/model/player.ts"
 export type { PoseLayer } from "../adapters/engines/model/types.ts"
+export type { PrefabInstance } from "../adapters/engines/scene/types.ts"
 export type { SpriteOptions } from "../adapters/engines/sprite/instance.ts"
 export type { PlaySpriteOptions, SliceKey } from "../adapters/engines/sprite/sheet.ts"
 export { AssetError } from "../ports/asset-error.ts"
@@ -45,6 +58,16 @@ export const bindPack = <Declared = RegisteredAssets>(pack: Pack<Declared>, opti
 /** A GLB from anywhere. Call each instance's `update` in every frame. */
 export const loadModel = (glb: Uint8Array | ArrayBuffer, options?: LoadModelOptions): Promise<Template> =>
   loadTemplate(threeEngine, glb, options)
+
+export type LoadSceneOptions = NeutralSceneOptions<Scene>
+export type LoadedScene = SceneInstance<Object3D, Mesh, Camera, CubeTexture>
+
+/** A new instance of a scene or a prefab, by its logical path. Call its `update` in every frame. */
+export const loadScene = async (path: string, options: LoadSceneOptions = {}): Promise<LoadedScene> => {
+  const loaded = await loadSceneWith(threeSceneEngine(), threeEngine, path, options)
+  options.scene?.add(loaded.root)
+  return loaded
+}
 
 export type LibraryOptions = NeutralLibraryOptions & InScene<Object3D>
 export type Character = Items.Character<Object3D, Mesh>

@@ -4,7 +4,7 @@ import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js"
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js"
 import { CreatePlane } from "@babylonjs/core/Meshes/Builders/planeBuilder.js"
 import { Scene } from "@babylonjs/core/scene.js"
-import { AssetLibrary, bindPack, loadModel } from "ashfox/babylon"
+import { AssetLibrary, bindPack, loadModel, loadScene } from "ashfox/babylon"
 import { canvas, createStage } from "./stage-common.ts"
 
 const engine = new Engine(canvas, false, { preserveDrawingBuffer: true })
@@ -26,6 +26,25 @@ export const stage = createStage({
   bind: (pack, options) => bindPack(pack, scene, { autoUpdate: false, ...options }),
   loadModel: (bytes, options) => loadModel(bytes, scene, { autoUpdate: false, ...options }),
   AssetLibrary,
+  loadScene: (path, options) => loadScene(path, { scene, autoUpdate: false, ...options }),
+  /** By the engine's own loader and animation system. Gives the function that removes it. */
+  showSource: async (url, clip, seconds) => {
+    const [{ LoadAssetContainerAsync }] = await Promise.all([
+      import("@babylonjs/core/Loading/sceneLoader.js"),
+      import("@babylonjs/core/Animations/animatable.js"),
+      import("@babylonjs/loaders/glTF/2.0/glTFLoader.js"),
+      import("@babylonjs/loaders/glTF/2.0/glTFLoaderAnimation.js"),
+      import("@babylonjs/loaders/glTF/2.0/Extensions/EXT_texture_webp.js"),
+      import("@babylonjs/loaders/glTF/2.0/Extensions/KHR_texture_transform.js")
+    ])
+    const container = await LoadAssetContainerAsync(url, scene, { pluginOptions: { gltf: { animationStartMode: 0 } } })
+    container.addAllToScene()
+    for (const group of container.animationGroups) if (group.name === clip) stage.showGroup(group, seconds)
+    return () => container.dispose()
+  },
+  useCamera: (other = camera) => {
+    scene.activeCamera = other
+  },
   newLibrary: (options) => new AssetLibrary({ scene, autoUpdate: false, ...options }),
   /** One of the engine's own planes, facing glTF's +Z unless it is turned about Y. */
   wall: (material, [x, y], [width, height], turn = 0) => {

@@ -48,6 +48,7 @@ const COLORS = ["black", "blue", "green", "cyan", "red", "magenta", "yellow", "w
 export const createStage = (engine) => {
   let half = 4
   const walls = []
+  const levels = []
   const pixels = async () => {
     await engine.render()
     const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d")!
@@ -103,7 +104,12 @@ export const createStage = (engine) => {
     wall: (...given) => walls[walls.push(engine.wall(...given)) - 1],
     model: async (id) => engine.add(await stage.assets.model(id)),
     sprite: async (id, options) => engine.add(await stage.assets.sprite(id, options)),
+    level: async (path, options) =>
+      levels[levels.push(await engine.loadScene(path, { pack: "pack/", ...options })) - 1],
     reset: () => {
+      engine.useCamera()
+      engine.setDaylight(true)
+      for (const level of levels.splice(0)) level.dispose()
       stage.assets?.dispose()
       stage.pack?.close()
       for (const wall of walls.splice(0)) wall.dispose()

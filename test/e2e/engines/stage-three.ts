@@ -1,15 +1,39 @@
-import { AssetLibrary, bindPack, loadModel } from "ashfox/three"
-import { HemisphereLight, Mesh, OrthographicCamera, PlaneGeometry, Scene, Vector3, WebGLRenderer } from "three"
+import { AssetLibrary, bindPack, loadModel, loadScene } from "ashfox/three"
+import {
+  AnimationMixer,
+  HemisphereLight,
+  Mesh,
+  OrthographicCamera,
+  PlaneGeometry,
+  Scene,
+  Vector3,
+  WebGLRenderer
+} from "three"
+import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js"
 import { canvas, createStage } from "./stage-common.ts"
 
 const renderer = new WebGLRenderer({ canvas, preserveDrawingBuffer: true })
 const light = new HemisphereLight(0xffffff, 0x666666, 3)
 const scene = new Scene().add(light)
 const camera = new OrthographicCamera()
+let eye = camera
 
 export const stage = createStage({
   bind: bindPack,
   loadModel,
+  loadScene: (path, options) => loadScene(path, { scene, ...options }),
+  /** By the engine's own loader and animation system. Gives the function that removes it. */
+  showSource: async (url, clip, seconds) => {
+    const { scene: root, animations } = await new GLTFLoader().loadAsync(url)
+    const mixer = new AnimationMixer(root)
+    for (const own of animations) if (own.name === clip) mixer.clipAction(own).play()
+    mixer.update(seconds)
+    scene.add(root)
+    return () => root.removeFromParent()
+  },
+  useCamera: (other = camera) => {
+    eye = other
+  },
   newLibrary: (options) => new AssetLibrary({ scene, ...options }),
   wall: (material, [x, y], size, turn = 0) => {
     const wall = Object.assign(new Mesh(new PlaneGeometry(...size), material), { name: "wall" })
@@ -46,6 +70,6 @@ export const stage = createStage({
   objectCount: () => scene.getObjectsByProperty("isObject3D", true).length,
   render: async () => {
     renderer.setSize(canvas.width, canvas.height)
-    renderer.render(scene, camera)
+    renderer.render(scene, eye)
   }
 })

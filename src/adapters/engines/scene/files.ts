@@ -1,0 +1,76 @@
+/** A pack's files by logical path. */
+import type { Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Asset } from "../../../domain/pack/manifest.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
+import type { AuthoredDocument, DocumentKind, Documents } from "../../../domain/scene/formats.ts"
+import { isNested, referencesOf } from "../../../domain/scene/references.ts"
+import { decodeSidecar, sidecarPathOf } from "../../../domain/scene/sidecar.ts"
+import { unreadable } from "../errors.ts"
+import type { Catalog } from "../live-assets.ts"
+
+export interface ScenePack extends Catalog {
+  bytes(id: string): Promise<Uint8Array>
+  file(path: string): Promise<Uint8Array>
+  onChange(listener: (ids: readonly string[]) => void): () => void
+}
+
+/** The value, or else the first error as an exception that names the file. */
+export const valueIn = <A>(path: LogicalPath, { value, diagnostics }: Outcome<A>): A => {
+  if (value !== undefined) return value
+  const [{ message, hint, line, file = path }] = diagnostics.filter(({ severity }) => severity === "error")
+  const where = line === undefined ? "" : `Line ${line}: `
+  throw unreadable(`"${file}"`, `${where}${message}${hint ? ` ${hint}` : ""}`)
+}
+
+/** One load's reads. It notes each entry that it asked for, to tell later whether any has changed. */
+export class SceneFiles {
+  private readonly seen = new Map<LogicalPath, string>()
+
+  constructor(readonly pack: ScenePack) {}
+
+  get changed(): boolean {
+    return [...this.seen].some(([path, version]) => this.versionOf(path) !== version)
+  }
+
+  entry(path: LogicalPath): Asset {
+    if (!this.seen.has(path)) this.seen.set(path, this.versionOf(path))
+    return this.pack.get(path)
+  }
+
+  async bytes(path: LogicalPath): Promise<Uint8Array> {
+    return this.pack.bytes(this.entry(path).id)
+  }
+
+  /** The entry, and every document that it reaches. */
+  async documents(entry: LogicalPath, kind: DocumentKind): Promise<Documents> {
+    const documents = new Map<LogicalPath, AuthoredDocument>()
+    const asked = new Set<LogicalPath>()
+    const visit = async (path: LogicalPath, wanted: DocumentKind): Promise<void> => {
+      asked.add(path)
+      const document = await this.document(path, wanted)
+      documents.set(path, document)
+      await Promise.all(
+        referencesOf(document).flatMap(({ path: next, role }) =>
+          isNested(role) && !asked.has(next) ? [visit(next, role)] : []
+        )
+      )
+    }
+    await visit(entry, kind)
+    return documents
+  }
+
+  private versionOf(path: LogicalPath): string {
+    return this.pack.has(path) ? JSON.stringify(this.pack.get(path)) : ""
+  }
+
+  private async document(path: LogicalPath, kind: DocumentKind): Promise<AuthoredDocument> {
+    const [{ sha256 }] = this.entry(path).files
+    const sidecar = sidecarPathOf(path)
+    // Whatever is wrong with a sidecar, a failed download or hash included, the YAML says the same.
+    const bytes = this.pack.has(sidecar) ? await this.pack.bytes(sidecar).catch(() => undefined) : undefined
+    const quick = bytes && decodeSidecar(bytes, kind, sha256).value
+    if (quick) return quick
+    const [{ parseDocument }, yaml] = await Promise.all([import("../../../domain/scene/document.ts"), this.bytes(path)])
+    return valueIn(path, parseDocument(yaml, kind)).document
+  }
+}

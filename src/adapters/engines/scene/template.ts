@@ -1,0 +1,110 @@
+/** From a logical path to what all instances of that scene or prefab share. */
+import { decodeCubemap } from "../../../domain/hdr/cubemap-file.ts"
+import { decodeIrradiance } from "../../../domain/hdr/irradiance-file.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
+import { composeScene, modelFilesOf, type PlacedClip } from "../../../domain/scene/compose/compose.ts"
+import type { ImagePlace } from "../../../domain/scene/compose/parts.ts"
+import { type ExtractedScene, extractScene } from "../../../domain/scene/extract.ts"
+import { documentKindOf, type Environment, type Prefab } from "../../../domain/scene/formats.ts"
+import { AssetError } from "../../../ports/asset-error.ts"
+import { type Clip, readClips } from "../model/clips.ts"
+import { contentKey, type ModelImage, type ModelSource } from "../model/read.ts"
+import { type LoadedModel, loadSource, readModel } from "../model/template.ts"
+import { type SceneFiles, valueIn } from "./files.ts"
+import type { EnvironmentSource, LoadedEnvironment, SceneEngine, SceneEnvironment } from "./types.ts"
+
+export interface LoadedScene<Host, Node, Mesh, Texture> {
+  readonly files: SceneFiles
+  readonly document: Prefab
+  readonly scene: ExtractedScene
+  readonly model: LoadedModel<Node, Mesh>
+  readonly environment?: SceneEnvironment<Texture> & Pick<LoadedEnvironment<Host, Texture>, "show">
+  /** Of the prefab or the model on a node. Nothing for a node that has neither. */
+  clipsOf(node: number): readonly Clip[] | undefined
+  dispose(): void
+}
+
+const readGlb = async (extensions: readonly string[], files: SceneFiles, id: LogicalPath): Promise<ModelSource> => {
+  const asset = files.entry(id)
+  const path = asset.kind === "model" ? asset.model : asset.files[0].path
+  return readModel({ extensions }, await files.bytes(id), { name: id, path, readFile: (at) => files.pack.file(at) })
+}
+
+const readEnvironment = async (files: SceneFiles, environment: Environment): Promise<EnvironmentSource> => {
+  const { cubemap, irradiance, intensity = 1, rotation = 0, background = false } = environment
+  const [faces, harmonics] = await Promise.all([files.bytes(cubemap), files.bytes(irradiance)])
+  return {
+    cubemap: valueIn(cubemap, decodeCubemap(faces)),
+    irradiance: valueIn(irradiance, decodeIrradiance(harmonics)),
+    intensity,
+    rotation,
+    background
+  }
+}
+
+/** A file's keys are decoded once, and every prefab that plays the clip shares them. */
+const clipBinder = (models: ReadonlyMap<LogicalPath, ModelSource>): ((placed: PlacedClip) => Clip) => {
+  const byFile = new Map([...models].map(([file, model]) => [file, readClips(model)]))
+  return ({ file, index, name, nodeOf }) => {
+    const clip = (byFile.get(file) as Clip[])[index]
+    const tracks: Clip["tracks"] = () =>
+      clip.tracks().flatMap((track) => {
+        const node = nodeOf(track.node)
+        return node === undefined ? [] : [{ ...track, node }]
+      })
+    return { ...clip, name: name ?? clip.name, tracks }
+  }
+}
+
+export const loadSceneTemplate = async <Host, Node, Mesh, Texture>(
+  engine: SceneEngine<Host, Node, Mesh, unknown, Texture>,
+  files: SceneFiles,
+  path: LogicalPath
+): Promise<LoadedScene<Host, Node, Mesh, Texture>> => {
+  const kind = documentKindOf(files.entry(path).id)
+  if (kind !== "scene" && kind !== "prefab") {
+    throw new AssetError("asset.kind", `The asset "${path}" is not a *.scene.yaml or a *.prefab.yaml.`)
+  }
+  const documents = await files.documents(path, kind)
+  const scene = valueIn(path, extractScene(documents, path))
+  const [glbs, sky] = await Promise.all([
+    Promise.all([...modelFilesOf(scene)].map(async (id) => [id, await readGlb(engine.extensions, files, id)] as const)),
+    scene.environment && readEnvironment(files, scene.environment)
+  ])
+  const models = new Map(glbs)
+  const composed = valueIn(path, composeScene(scene, models))
+  // With a key, an image is one GPU texture for all scenes that show it, and outlasts a live reload.
+  const readImage = async ({ file, index }: ImagePlace): Promise<ModelImage> => {
+    const image =
+      index === undefined ? { bytes: await files.bytes(file) } : (models.get(file) as ModelSource).images[index]
+    return { sharedKey: contentKey(file, image.bytes), ...image }
+  }
+  const images = await Promise.all(composed.images.map(readImage))
+  const { json, views } = composed.model
+  const extensionsUsed = json.extensionsUsed?.filter((name) => engine.extensions.includes(name))
+
+  const bindClip = clipBinder(models)
+  const bound = new Map<number, readonly Clip[] | undefined>()
+  const clipsOf = (node: number): readonly Clip[] | undefined => {
+    if (!bound.has(node)) bound.set(node, composed.clips.get(node)?.map(bindClip))
+    return bound.get(node)
+  }
+
+  const model = await loadSource(engine, { json: { ...json, extensionsUsed }, views, images }, { name: path })
+  const lit = await (sky && engine.loadEnvironment(sky))?.catch((cause) => {
+    model.dispose()
+    throw cause
+  })
+  return {
+    files,
+    document: documents.get(path)?.value as Prefab,
+    scene,
+    model: { ...model, clips: clipsOf(-1) ?? [] },
+    environment: sky && lit && { ...lit, intensity: sky.intensity, rotation: sky.rotation, background: sky.background },
+    clipsOf,
+    dispose: () => {
+      lit?.dispose()
+      model.dispose()
+    }
+  }
+}

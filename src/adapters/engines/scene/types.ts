@@ -1,0 +1,68 @@
+/** What a game sees of a scene or a prefab, and what an engine does to show one. */
+import type { Cubemap } from "../../../domain/hdr/cubemap-file.ts"
+import type { Irradiance } from "../../../domain/hdr/irradiance-file.ts"
+import type { Data, DataMap, Camera as Lens } from "../../../domain/scene/formats.ts"
+import type { ModelEngine } from "../model/template.ts"
+import type { ModelInstance } from "../model/types.ts"
+
+/** The clips of one prefab or model in a scene. It stays valid through a live reload. */
+export type PrefabInstance = Pick<
+  ModelInstance<unknown, unknown>,
+  "clips" | "clip" | "time" | "paused" | "speed" | "play" | "stop" | "pause" | "resume" | "seek" | "pose"
+>
+
+export interface SceneEnvironment<Texture> {
+  /** The engine's cube texture. */
+  readonly texture: Texture
+  readonly intensity: number
+  /** About +Y, in radians. */
+  readonly rotation: number
+  readonly background: boolean
+}
+
+export interface FreeData {
+  readonly extras?: Data
+  readonly extensions?: DataMap
+}
+
+/** Its own `clips` are those of the file that was loaded. `update` also moves every prefab in it on. */
+export interface SceneInstance<Node, Mesh, Camera, Texture> extends ModelInstance<Node, Mesh> {
+  /** The values of the scene's profile, with its `base` worked in. Empty without one. */
+  readonly profile: DataMap
+  readonly environment: SceneEnvironment<Texture> | undefined
+  /** The clips of the prefab or the model on the first node of that name that has one. */
+  instance(name: string): PrefabInstance
+  /** The same for every such node. */
+  instances(name: string): PrefabInstance[]
+  /** The camera on or below that node, or else the scene's first. It stays the same object through a live reload. */
+  camera(name?: string): Camera
+  /** The `extras` and `extensions` of the first node of that name, or else of the file. */
+  data(name?: string): FreeData
+}
+
+export interface EnvironmentSource extends Omit<SceneEnvironment<unknown>, "texture"> {
+  readonly cubemap: Cubemap
+  readonly irradiance: Irradiance
+}
+
+export interface LoadedEnvironment<Host, Texture> {
+  readonly texture: Texture
+  /** Lights the engine's scene. Gives the function that puts back what was there. */
+  show(host: Host): () => void
+  dispose(): void
+}
+
+export interface CameraView<Node, Camera> {
+  readonly camera: Camera
+  /** Holds the camera, which looks along its -Z. */
+  readonly mount: Node
+  /** `false` if this camera cannot take a lens of that kind. */
+  setLens(lens: Lens): boolean
+  dispose(): void
+}
+
+/** `Host` is the engine's own scene. */
+export interface SceneEngine<Host, Node, Mesh, Camera, Texture> extends ModelEngine<Node, Mesh> {
+  loadEnvironment(source: EnvironmentSource): Promise<LoadedEnvironment<Host, Texture>>
+  createCamera(name: string, kind: Lens["kind"]): CameraView<Node, Camera>
+}
