@@ -4,10 +4,13 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSyn
 import { createServer } from "node:http"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest"
-import { cacheLocation } from "../../src/adapters/team/locations.ts"
+import { Redis } from "ioredis"
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest"
+import { cacheLocation, queueLocation } from "../../src/adapters/team/locations.ts"
 import { makeS3Cache } from "../../src/adapters/team/s3-cache.ts"
 import { ashfox, ashfoxJson, DIST, folderOf, PROJECT, readTree, start } from "../support/cli.ts"
+import { richSource } from "../support/gltf-sources.ts"
+import { pngOf } from "../support/images.ts"
 import { describeWith } from "../support/needs.ts"
 import { freePorts, READER, startRedis, startS3, WRITER } from "../support/services.mjs"
 import { toneWav } from "../support/sounds.ts"
@@ -90,6 +93,17 @@ describe("a bucket in trouble", () => {
     expect(requests).toBeLessThanOrEqual(4)
   })
 
+  it("is asked again after it drops a connection", async () => {
+    let requests = 0
+    const server = createServer((request, response) => (requests++ % 2 ? response.end("x") : request.socket.destroy()))
+    await once(server.listen(0, "127.0.0.1"), "listening")
+    const cache = makeS3Cache(cacheLocation(`http://127.0.0.1:${server.address().port}/art`, {}).bucket)
+    const [key, bytes] = ["a".repeat(64), Uint8Array.of(120)]
+    await Effect.runPromise(cache.putMany("blob", [{ key, bytes }]))
+    expect(await Effect.runPromise(cache.getMany("blob", [key]))).toEqual([bytes])
+    server.close().closeAllConnections()
+  })
+
   it("is refused where its URL holds credentials, which are not repeated", async () => {
     expect(await build(["--remote-cache", `http://me:${PASSWORD}@127.0.0.1/art`])).toMatchObject({ status: 2 })
     expect(await build([`redis://:${PASSWORD}@127.0.0.1`])).toMatchObject({ status: 2 })
@@ -100,6 +114,13 @@ describe("a bucket in trouble", () => {
     expect(urlOf("s3://art/cache")).toBe("https://art.s3.eu-west-1.amazonaws.com/cache/")
     expect(urlOf("s3://art.example")).toBe("https://s3.eu-west-1.amazonaws.com/art.example/")
   })
+})
+
+it("refuses a URL with no bucket, and one whose password would be read as a port and printed", () => {
+  expect(() => cacheLocation("s3:///cache", {})).toThrow("names no bucket")
+  for (const url of ["redis://me:123#4@127.0.0.1", "redis://me:123?4@127.0.0.1"]) {
+    expect(() => queueLocation(url, {})).toThrow("not a Redis URL")
+  }
 })
 
 it("names the packages that a queue needs, where they are not installed", async () => {
@@ -117,104 +138,168 @@ it("names the packages that a queue needs, where they are not installed", async 
 
 describeWith(["redis", "seaweedfs"], "with S3 and Redis", () => {
   let s3
-  let redis
-  let workers = []
-  beforeAll(async () => {
-    ;[s3, redis] = await Promise.all([startS3(folderOf()), startRedis(folderOf(), PASSWORD)])
+  let s3Started
+  const stops = []
+  const workers = []
+  // Not awaited: it needs some 20 seconds, which the tests of Redis alone fill.
+  beforeAll(() => {
+    s3Started = startS3(folderOf())
   })
-  afterEach(async () => {
+  afterAll(async () => {
     for (const { child } of workers) child.kill("SIGKILL")
-    const ends = await Promise.all(workers.map(({ ended }) => ended))
-    expect(SECRETS.filter((secret) => ends.some(({ stdout, stderr }) => (stdout + stderr).includes(secret)))).toEqual(
-      []
-    )
-    workers = []
+    for (const stop of [...stops, (await s3Started).stop]) stop()
+    const said = JSON.stringify(await Promise.all(workers.map(({ ended }) => ended)))
+    expect(SECRETS.filter((secret) => said.includes(secret))).toEqual([])
   })
-  afterAll(() => [s3, redis].map((service) => service?.stop()))
 
-  const env = (keys = WRITER) => ({ ...keys, AWS_ENDPOINT_URL: s3.endpoint, ASHFOX_REDIS_PASSWORD: PASSWORD })
-  const farm = (prefix: string) => ["--remote-cache", `s3://art/${prefix}`, "--queue", redis.url]
-  const startWorker = async (prefix: string, cli?: string) => {
-    const worker = { ...start(["worker", ...farm(prefix), "--concurrency", "1"], { env: env(), cli }), log: "" }
-    worker.child.stdout.on("data", (text) => (worker.log += text))
+  const LOGIN = { ASHFOX_REDIS_PASSWORD: PASSWORD }
+  const env = (keys = WRITER) => ({ ...keys, ...LOGIN, AWS_ENDPOINT_URL: s3.endpoint })
+  const newRedis = async (port?: number) => {
+    const redis = await startRedis(folderOf(), PASSWORD, port)
+    stops.push(redis.stop)
+    return redis
+  }
+  const farmOn = (url: string, cache = folderOf()) => ["--remote-cache", cache, "--queue", url]
+  const launchWorker = (farm: string[], options = {}) => {
+    const started = start(["worker", ...farm, "--concurrency", "1"], { env: LOGIN, ...options })
+    const says = (text: string, times = 1) =>
+      vi.waitUntil(() => worker.log.split(text).length > times, { timeout: 60_000, interval: 5 })
+    const worker = { ...started, log: "", says }
+    for (const stream of [worker.child.stdout, worker.child.stderr]) stream.on("data", (text) => (worker.log += text))
     workers.push(worker)
-    await expect.poll(() => worker.log, { timeout: 60_000 }).toContain("Waiting on")
+    return worker
+  }
+  const startWorker = async (farm: string[], options = {}) => {
+    const worker = launchWorker(farm, options)
+    await worker.says("Waiting on")
     return worker
   }
   const finishedBy = ({ log }) => log.match(/finished/g)?.length ?? 0
 
-  it("a second checkout with an empty local cache encodes nothing, even with keys that may only read", async () => {
-    expect(await build(["--remote-cache", "s3://art/one"], env())).toMatchObject({ codes: [], files: local.files })
-    const second = await build(["--remote-cache", `${s3.endpoint}/art/one`, "--remote-cache-read-only"], env(READER))
-    expect([second.codes, encodings(second), second.files]).toEqual([[], 0, local.files])
+  const flush = async ({ url }) => {
+    const client = new Redis(url, { password: PASSWORD })
+    await client.flushall()
+    client.disconnect()
+  }
+
+  it.concurrent.each([
+    ["the last worker dies", ({ worker }) => worker.child.kill("SIGKILL"), /^No worker/],
+    ["the last worker freezes", ({ worker }) => worker.child.kill("SIGSTOP"), /^No worker/],
+    ["Redis dies", ({ redis }) => redis.stop(), /did not answer/],
+    ["Redis hangs", ({ redis }) => redis.freeze(), /did not answer/],
+    ["Redis loses its data", ({ redis }) => flush(redis), /lost a job|^No worker/]
+  ])("goes on locally, says so and exits when %s in mid-job", async (_, mishap, message) => {
+    const redis = await newRedis()
+    const farm = farmOn(redis.url)
+    const worker = await startWorker(farm)
+    const building = build(farm, LOGIN)
+    await worker.says("started")
+    await mishap({ redis, worker })
+    expect(await building).toMatchObject({
+      diagnostics: [{ code: "queue.local", message: expect.stringMatching(message) }],
+      files: local.files
+    })
   })
 
-  it("stores and replaces entries of any size, and tells a missing one from a refusal", async () => {
-    const cacheWith = (keys) => makeS3Cache(cacheLocation("s3://art/two", env(keys)).bucket)
-    const [a, b, missing] = ["a", "b", "c"].map((digit) => digit.repeat(64))
-    const large = new Uint8Array(9_000_000).fill(7)
-    for (const bytes of [large.subarray(0, 5), large]) {
-      await Effect.runPromise(
-        cacheWith(WRITER).putMany("blob", [
-          { key: a, bytes },
-          { key: b, bytes: new Uint8Array() }
-        ])
-      )
-    }
-    const found = await Effect.runPromise(cacheWith(READER).getMany("blob", [a, b, missing]))
-    expect(found.map((bytes) => bytes?.length)).toEqual([large.length, 0, undefined])
-    const wrong = await build(
-      ["--remote-cache", "s3://art/one"],
-      env({ ...WRITER, AWS_SECRET_ACCESS_KEY: READER.AWS_SECRET_ACCESS_KEY })
-    )
-    expect(wrong).toMatchObject({ files: local.files, diagnostics: [{ message: expect.stringContaining("403") }] })
+  it.concurrent("does not wait for a worker in another database", async () => {
+    const { url } = await newRedis()
+    await startWorker(farmOn(`${url}/1`))
+    expect(await build(farmOn(url), LOGIN)).toMatchObject({ codes: ["queue.local"], files: local.files })
   })
 
-  it("two workers give the bytes of a local build, and one killed in mid-job loses nothing", async () => {
-    const source = soundsOf(4, 20)
-    const [alone, first, second] = await Promise.all([
-      build([], {}, source),
-      startWorker("three"),
-      startWorker("three")
-    ])
-    expect(await build(farm("three"), env(), source)).toMatchObject({ codes: [], files: alone.files })
-    await expect.poll(() => finishedBy(first) + finishedBy(second)).toBe(4)
-    expect(Math.min(finishedBy(first), finishedBy(second))).toBeGreaterThan(0)
+  it.concurrent("a worker outlasts Redis, and takes even one KTX2 texture from a small file", async () => {
+    const first = await newRedis()
+    const farm = farmOn(first.url)
+    const worker = await startWorker(farm)
+    first.stop()
+    await worker.says("Trying again")
+    await newRedis(first.port)
+    await worker.says("Waiting on", 2)
 
-    const others = soundsOf(2, 21)
-    const before = finishedBy(second)
-    first.child.stdout.on("data", (text) => String(text).includes("started") && first.child.kill("SIGKILL"))
-    const [survived, expected] = await Promise.all([build(farm("three"), env(), others), build([], {}, others)])
-    expect(survived).toMatchObject({ codes: [], files: expected.files })
-    expect((await first.ended).signal).toBe("SIGKILL")
-    await expect.poll(() => finishedBy(second) - before).toBe(2)
+    const model = richSource()
+    model.json.images = [{ uri: "felt.png" }]
+    model.json.samplers = [{}]
+    const source = folderOf({ "hat.glb": model.glb(), "felt.png": pngOf(128, 128) })
+    const ktx2 = ["--textures", "ktx2"]
+    const [alone, helped] = await Promise.all([build(ktx2, {}, source), build([...ktx2, ...farm], LOGIN, source)])
+    expect(helped).toMatchObject({ ok: true, codes: [], files: alone.files })
+    await worker.says("(texture.encode) finished")
   })
 
-  it("goes on locally when the last worker dies, and says so", async () => {
-    const worker = await startWorker("four")
-    worker.child.stdout.on("data", () => worker.child.kill("SIGKILL"))
-    const built = await build(farm("four"), env())
-    expect(built).toMatchObject({ codes: ["queue.local"], files: local.files })
-    expect(built.diagnostics[0].message).toMatch(/^No worker/)
-  })
-
-  it("gives no job to a worker of another version, and gets by without Redis", async () => {
+  it.concurrent("gives no job to a worker of another version, and gets by without Redis", async () => {
     const copy = folderOf({ "package.json": { type: "module" } })
     cpSync(join(DIST, "cli"), join(copy, "cli"), { recursive: true })
     symlinkSync(join(PROJECT, "node_modules"), join(copy, "node_modules"))
-    const id = /build ([0-9a-f]{16})/.exec((await startWorker("five")).log)![1]
-    workers[0].child.kill("SIGTERM")
-    expect((await workers[0].ended).status).toBe(0)
+    const { url } = await newRedis()
+    const farm = farmOn(url)
+    const ours = await startWorker(farm)
+    const id = /build ([0-9a-f]{16})/.exec(ours.log)![1]
+    ours.child.kill("SIGTERM")
+    expect((await ours.ended).status).toBe(0)
     for (const name of readdirSync(join(copy, "cli"))) {
       writeFileSync(
         join(copy, "cli", name),
         readFileSync(join(copy, "cli", name), "utf8").replaceAll(id, "0".repeat(16))
       )
     }
-    const stranger = await startWorker("five", join(copy, "cli/ashfox.js"))
-    expect(await build(farm("five"), env())).toMatchObject({ codes: ["queue.local"], files: local.files })
+    const stranger = await startWorker(farm, { cli: join(copy, "cli/ashfox.js") })
+    expect(await build(farm, LOGIN)).toMatchObject({ codes: ["queue.local"], files: local.files })
     expect(stranger.log).not.toContain("started")
-    const refused = await build(farm("six"), { ...env(), ASHFOX_REDIS_PASSWORD: WRITER.AWS_SECRET_ACCESS_KEY })
+    const refused = await build(farmOn(url), { ASHFOX_REDIS_PASSWORD: WRITER.AWS_SECRET_ACCESS_KEY })
     expect(refused).toMatchObject({ codes: ["queue.local"], files: local.files, stderr: "" })
+  })
+
+  describe("through a bucket", () => {
+    beforeAll(async () => {
+      s3 = await s3Started
+    })
+
+    it("a second checkout with an empty local cache encodes nothing, even with keys that may only read", async () => {
+      expect(await build(["--remote-cache", "s3://art/one"], env())).toMatchObject({ codes: [], files: local.files })
+      const second = await build(["--remote-cache", `${s3.endpoint}/art/one`, "--remote-cache-read-only"], env(READER))
+      expect([second.codes, encodings(second), second.files]).toEqual([[], 0, local.files])
+    })
+
+    it("stores and replaces entries of any size, and tells a missing one from a refusal", async () => {
+      const cacheWith = (keys) => makeS3Cache(cacheLocation("s3://art/two", env(keys)).bucket)
+      const [a, b, missing] = ["a", "b", "c"].map((digit) => digit.repeat(64))
+      const large = new Uint8Array(9_000_000).fill(7)
+      for (const bytes of [large.subarray(0, 5), large]) {
+        await Effect.runPromise(
+          cacheWith(WRITER).putMany("blob", [
+            { key: a, bytes },
+            { key: b, bytes: new Uint8Array() }
+          ])
+        )
+      }
+      const found = await Effect.runPromise(cacheWith(READER).getMany("blob", [a, b, missing]))
+      expect(found.map((bytes) => bytes?.length)).toEqual([large.length, 0, undefined])
+      const wrong = await build(
+        ["--remote-cache", "s3://art/one"],
+        env({ ...WRITER, AWS_SECRET_ACCESS_KEY: READER.AWS_SECRET_ACCESS_KEY })
+      )
+      expect(wrong).toMatchObject({ files: local.files, diagnostics: [{ message: expect.stringContaining("403") }] })
+    })
+
+    it("two workers give the bytes of a local build, and one killed in mid-job loses nothing", async () => {
+      const farm = farmOn((await newRedis()).url, "s3://art/three")
+      const source = soundsOf(4, 10)
+      const [alone, first, second] = await Promise.all([
+        build([], {}, source),
+        startWorker(farm, { env: env() }),
+        startWorker(farm, { env: env() })
+      ])
+      expect(await build(farm, env(), source)).toMatchObject({ codes: [], files: alone.files })
+      await expect.poll(() => finishedBy(first) + finishedBy(second)).toBe(4)
+      expect(Math.min(finishedBy(first), finishedBy(second))).toBeGreaterThan(0)
+
+      const others = soundsOf(2, 11)
+      const before = finishedBy(second)
+      first.child.stdout.on("data", (text) => String(text).includes("started") && first.child.kill("SIGKILL"))
+      const [survived, expected] = await Promise.all([build(farm, env(), others), build([], {}, others)])
+      expect(survived).toMatchObject({ codes: [], files: expected.files })
+      expect((await first.ended).signal).toBe("SIGKILL")
+      await expect.poll(() => finishedBy(second) - before).toBe(2)
+    })
   })
 })

@@ -22,7 +22,10 @@ const launch = async (program, args, isUp) => {
     stdio: "ignore",
     env: { ...process.env, WEED_MASTER_VOLUME_GROWTH_COPY_1: "1" }
   })
-  const stop = () => child.kill("SIGKILL")
+  const stop = () => {
+    process.off("exit", stop)
+    child.kill("SIGKILL")
+  }
   process.once("exit", stop)
   for (let tries = 0; !(await isUp().catch(() => false)); tries++) {
     if (child.exitCode !== null || tries === 900) {
@@ -31,18 +34,18 @@ const launch = async (program, args, isUp) => {
     }
     await pause(100)
   }
-  return stop
+  return { stop, freeze: () => child.kill("SIGSTOP") }
 }
 
-export const startRedis = async (folder, password) => {
-  const [port] = await freePorts(1)
+export const startRedis = async (folder, password, chosenPort) => {
+  const port = chosenPort ?? (await freePorts(1))[0]
   const isUp = async () => {
     const socket = connect(port, HOST)
     await once(socket, "connect")
     return socket.destroy()
   }
   const args = ["--bind", HOST, "--port", port, "--dir", folder, "--save", "", "--requirepass", password].map(String)
-  return { url: `redis://${HOST}:${port}`, stop: await launch("redis-server", args, isUp) }
+  return { url: `redis://${HOST}:${port}`, port, ...(await launch("redis-server", args, isUp)) }
 }
 
 export const WRITER = { AWS_ACCESS_KEY_ID: "writer-key-id", AWS_SECRET_ACCESS_KEY: "writer-secret" }
@@ -68,7 +71,7 @@ export const startS3 = async (folder) => {
     `-dir=${folder}`,
     "-master.telemetry=false",
     "-master.volumeSizeLimitMB=64",
-    "-master.electionTimeout=1s",
+    "-master.peers=none",
     "-volume.max=32",
     "-volume.minFreeSpace=0",
     "-s3",
@@ -89,8 +92,10 @@ export const startS3 = async (folder) => {
   const request = (path, init) => client.fetch(`${endpoint}/art${path}`, init)
   const isUp = async () => {
     await request("", { method: "PUT" })
-    // Large enough to need a volume, which takes the server some seconds to make.
-    return (await request("/probe", { method: "PUT", body: new Uint8Array(100_000) })).ok
+    // Twice: a new server takes one write, and then holds all others for 13 to 19 seconds.
+    const probe = () =>
+      request("/probe", { method: "PUT", body: new Uint8Array(100_000), signal: AbortSignal.timeout(1000) })
+    return (await probe()).ok && (await probe()).ok
   }
-  return { endpoint, request, stop: await launch("weed", args, isUp) }
+  return { endpoint, request, ...(await launch("weed", args, isUp)) }
 }

@@ -10,8 +10,11 @@ const WORTH_THREADS_MS = 600
 /** Worth an entry of its own in the cache. */
 export const isHeavy = (job: Job): boolean => job.slow === true || totalBytes(job.inputs) > HEAVY_BYTES
 
-const guessMs = ({ slow, inputs }: Job): number =>
-  slow ? 150 + totalBytes(inputs) / 1000 : totalBytes(inputs) / 50_000
+const guessMs = ({ slow, inputs, options }: Job): number => {
+  // Its time goes by pixels, and a PNG of a few kilobytes may hold millions.
+  if ((options as { format?: string } | null)?.format === "ktx2") return WORTH_THREADS_MS
+  return slow ? 150 + totalBytes(inputs) / 1000 : totalBytes(inputs) / 50_000
+}
 
 /** FFmpeg is a process of its own already, and only this machine's is the one that the job's key names. */
 const needsThisHost = ({ options }: Job): boolean => (options as { tool?: string } | null)?.tool === "ffmpeg"
