@@ -2,7 +2,7 @@
 import type { LogicalPath } from "../path/logical.ts"
 import { type Data, type DataMap, type Documents, type Formats, isDataMap, type Material } from "./formats.ts"
 
-/** The base of all first. A missing document or a cycle ends the chain; `readDocuments` and `check` report those. */
+/** The base of all first. A missing document or a cycle ends the chain; the loader and `check` report those. */
 const lineage = <Kind extends "material" | "profile">(documents: Documents, kind: Kind, path: LogicalPath) => {
   const chain = new Set<Formats[Kind]>()
   for (let at: string | undefined = path; at !== undefined; ) {

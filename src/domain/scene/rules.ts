@@ -2,19 +2,18 @@
 import { type JsonPath, type Problem, schemaProblems, showPath } from "../json/schema-problems.ts"
 import { badLogicalReason } from "../path/logical.ts"
 import { extensionOf } from "../path/path.ts"
-import { familyOf } from "../source/source-kind.ts"
 import { type AuthoredDocument, documentKindOf, type Override, type Prefab, type SceneNode } from "./formats.ts"
+import { mediaKindOf } from "./media.ts"
 import { isNested, ownNodes, type Reference, referencesOf } from "./references.ts"
 import { Texture } from "./schema.ts"
-
-const IMAGE_EXTENSIONS = ["png", "jpg", "jpeg", "webp", "avif", "ktx2"]
 
 /** What the path should have named, if it does not. */
 const expectedBy = ({ role, path }: Pick<Reference, "role" | "path">): string | undefined => {
   if (isNested(role)) return documentKindOf(path) === role ? undefined : `a *.${role}.yaml`
   if (role === "mesh" || role === "skin" || role === "clip") return extensionOf(path) === "glb" ? undefined : "a GLB"
-  if (role === "model") return ["gltf", "language"].includes(familyOf(path) ?? "") ? undefined : "a model"
-  return role === "texture" && !IMAGE_EXTENSIONS.includes(extensionOf(path)) ? "an image" : undefined
+  const kind = mediaKindOf(path)
+  if (role === "model") return kind === "model" || kind === "program" ? undefined : "a model"
+  return role === "texture" && kind !== "image" && kind !== "program" ? "an image" : undefined
 }
 
 const referenceProblems = ({ path, role, at }: Reference): Problem[] => {

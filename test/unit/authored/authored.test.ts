@@ -55,7 +55,9 @@ describe("check", () => {
       "scene.cycle @assets/g.material.yaml:2:7",
       "scene.stale @assets/h.environment.yaml:2:9",
       "scene.binary @assets/i.prefab.yaml:4:19",
-      "scene.filename @assets/j.scene.yml"
+      "scene.filename @assets/j.scene.yml",
+      "cubemap.format @assets/sky",
+      expect.stringMatching(/^irradiance/)
     ])
     expect(JSON.stringify(errors)).not.toContain("/project")
   })

@@ -178,6 +178,11 @@ describe("an import", () => {
     expect(await project.import("a.glb")).toEqual(plan)
   })
 
+  it("takes the physical path of a folder under a root", async () => {
+    const { path } = await importProject({ "a.glb": triangle().glb() }).import("a.glb", { to: "/project/assets/props" })
+    expect(path).toBe("@assets/props/a.prefab.yaml")
+  })
+
   it("goes to @shared, under another name", async () => {
     const project = importProject({ "a.glb": richSource().glb(), "assets/.keep": "" })
     const { path } = await project.importValid("a.glb", {
@@ -198,6 +203,8 @@ describe("an import", () => {
     ["a.glb", { scene: 3 }, "import.scene a.glb"],
     ["a.glb", { to: "@assets/taken" }, "import.conflict @assets/taken/a.prefab.yaml"],
     ["a.glb", { to: "@assets/link", force: true }, "import.blocked"],
+    ["a.glb", { to: "@assets/Taken/deeper" }, "import.blocked"],
+    ["a.glb", { voxelSize: 1 }, "cli.arguments undefined"],
     ["a.glb", { to: "@assets/away" }, "build.failure"],
     ["gone.glb", {}, "source.file undefined"],
     ["assets/nan.glb", {}, "gltf.non-finite @assets/nan.glb"],

@@ -4,7 +4,7 @@ import { bundle } from "../../pipeline/authored/bundle.ts"
 import { usageError } from "../arguments.ts"
 import { replyOf } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
-import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
+import { FOLDER_FLAGS, folderOptions, VOXEL_FLAG } from "../folder-flags.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
 
 export const command = defineCommand({
@@ -19,7 +19,8 @@ export const command = defineCommand({
     name: FOLDER_FLAGS.name,
     "no-hash": FOLDER_FLAGS["no-hash"],
     audio: FOLDER_FLAGS.audio,
-    "ogg-encoder": FOLDER_FLAGS["ogg-encoder"]
+    "ogg-encoder": FOLDER_FLAGS["ogg-encoder"],
+    ...VOXEL_FLAG
   },
   run: (entries, { out, assets, shared, ...flags }) =>
     out === undefined

@@ -5,6 +5,7 @@ import { fail } from "../../failure.ts"
 import { importAsset } from "../../pipeline/import/import.ts"
 import { usageError } from "../arguments.ts"
 import { defineCommand } from "../command.ts"
+import { VOXEL_FLAG } from "../folder-flags.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
 
 const DONE = { create: "created", update: "updated", unchanged: "unchanged", keep: "kept", remove: "removed" }
@@ -33,12 +34,14 @@ export const command = defineCommand({
     "repair-uris": { type: "switch", help: "Accept backslashes, %2F and a stray % in a glTF's URIs" },
     scene: { type: "number", value: "index", help: "Which of a model's scenes (the one that it shows)" },
     size: { type: "number", value: "texels", help: "Of a cubemap's faces (a quarter of the width, up to 512)" },
+    ...VOXEL_FLAG,
     "dry-run": { type: "switch", help: "Print the plan, and write nothing" },
     force: { type: "switch", help: "Overwrite files that were edited, or that no import wrote" }
   },
   run: Effect.fnUntraced(function* ([source], { to, "repair-uris": repairUris, "dry-run": dryRun = false, ...flags }) {
     if (to === undefined) return yield* fail(".", usageError("--to is missing.", "Add --to @assets/<folder>."))
-    const { root, warnings, kind, path, files } = yield* importAsset(source, { ...flags, to, repairUris, dryRun })
+    const options = { ...flags, to, repairUris, dryRun, voxelSize: flags["voxel-size"] }
+    const { root, warnings, kind, path, files } = yield* importAsset(source, options)
     const text = dryRun
       ? [...files.map(planLine), "This is a dry run, so nothing was written."].join("\n")
       : `Imported ${path}: ${tally(files)}.`

@@ -20,7 +20,7 @@ const sections = (assets: AssetList["assets"]): string[] =>
 export const command = defineCommand({
   usage: [
     ["[folder] [flags]", "Lists the files of @assets and @shared, or of one folder in them."],
-    ["--unused [--entry <path>]", "Lists those that no scene and no export reaches."]
+    ["--unused [--entry <path>]", "Lists those that no scene, export or pack reaches."]
   ],
   arity: [0, 1],
   flags: {

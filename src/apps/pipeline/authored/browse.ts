@@ -2,38 +2,28 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
 import { inSourceOrder } from "../../../domain/diagnostic/order.ts"
-import { aliasOf, type LogicalPath } from "../../../domain/path/logical.ts"
+import type { LogicalPath } from "../../../domain/path/logical.ts"
 import { extensionOf, pathWithin } from "../../../domain/path/path.ts"
 import { type DocumentKind, documentKindOf } from "../../../domain/scene/formats.ts"
 import { neededBy, reach, usersOf } from "../../../domain/scene/graph.ts"
+import { type MediaKind, mediaKindOf } from "../../../domain/scene/media.ts"
 import { ownerOfSidecar } from "../../../domain/scene/sidecar.ts"
-import { familyOf } from "../../../domain/source/source-kind.ts"
 import { sortBy } from "../../../domain/text/order.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, stopOnErrors, valueOrFail } from "../../failure.ts"
 import type { BuildReport } from "../build.ts"
 import type { Step } from "../contents.ts"
-import { type Graph, readGraph } from "./graph.ts"
+import { type Graph, hasParts, readGraph } from "./graph.ts"
 import { type Assets, scanAssets, toLogical, withAssets } from "./project.ts"
 import type { RootOptions } from "./roots.ts"
+import { preferLogical, workspaceSources } from "./settings.ts"
 
-export type FileKind = DocumentKind | "sidecar" | "model" | "image" | "sound" | "program" | "file"
-
-const KINDS = {
-  gltf: "model",
-  vox: "model",
-  image: "image",
-  aseprite: "image",
-  sound: "sound",
-  language: "program"
-} as const
+export type FileKind = DocumentKind | MediaKind | "sidecar" | "file"
 
 /** By its name alone. */
 export const fileKindOf = (path: LogicalPath): FileKind => {
-  const family = familyOf(path)
-  if (family) return KINDS[family]
-  if (["exr", "hdr", "ktx2", "avif"].includes(extensionOf(path))) return "image"
-  return documentKindOf(path) ?? (ownerOfSidecar(path) ? "sidecar" : "file")
+  if (["exr", "hdr"].includes(extensionOf(path))) return "image"
+  return mediaKindOf(path) ?? documentKindOf(path) ?? (ownerOfSidecar(path) ? "sidecar" : "file")
 }
 
 export const asWarnings = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
@@ -42,7 +32,7 @@ export const asWarnings = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
 /** From every file that can name another. */
 export const wholeGraph: (assets: Assets) => Step<Graph> = Effect.fnUntraced(function* (assets) {
   const { files } = yield* scanAssets(assets)
-  const mayRefer = (path: string) => documentKindOf(path) || ["gltf", "language"].includes(familyOf(path) ?? "")
+  const mayRefer = (path: string) => documentKindOf(path) || hasParts(path)
   return yield* readGraph(assets, files.filter(mayRefer))
 })
 
@@ -75,14 +65,14 @@ export const listAssetDependencies = (
       // Who still names a file that is gone is a fair question; a path that nobody knows is a typing mistake.
       if (reached.size === 1) {
         yield* valueOrFail(assets.root, (yield* assets.sources.open([{ path }]))[0])
-        if (!options.reverse) yield* stopOnErrors(assets.root, graph.diagnostics)
+        if (!options.reverse) yield* stopOnErrors(assets.root, [...graph.diagnostics, ...graph.partErrors])
       }
       const dependencies = sortBy(reached, ([other]) => other).flatMap(([other, { depth, via }]) =>
         via === undefined
           ? []
           : [{ path: other, kind: fileKindOf(other), direct: depth === 1, via, missing: !graph.files.has(other) }]
       )
-      return { path, dependencies, warnings: asWarnings(graph.diagnostics) }
+      return { path, dependencies, warnings: asWarnings([...graph.diagnostics, ...graph.partErrors]) }
     })
   )
 
@@ -91,7 +81,7 @@ export interface ListOptions extends RootOptions {
   readonly folder?: string
   /** Only what no entry reaches. */
   readonly unused?: boolean
-  /** By default, every scene and each of the workspace's exports. */
+  /** By default, every scene, and the sources of the workspace's exports and packs. */
   readonly entries?: readonly string[]
 }
 
@@ -104,13 +94,13 @@ const unusedAmong = Effect.fnUntraced(function* (
   files: readonly LogicalPath[],
   given: readonly string[] = []
 ) {
-  const exported = (assets.roots.workspace?.exports ?? []).flatMap(({ source }) =>
-    "file" in source && aliasOf(source.file) ? [source.file] : []
-  )
   const entries =
     given.length > 0
       ? yield* Effect.forEach(given, (entry) => toLogical(assets, entry))
-      : [...files.filter((path) => documentKindOf(path) === "scene"), ...exported]
+      : [
+          ...files.filter((path) => documentKindOf(path) === "scene"),
+          ...(yield* workspaceSources(assets, assets.roots, files))
+        ]
   const graph = yield* readGraph(assets, entries)
   // People delete what this lists, and a file that cannot be read may need any of it.
   const unread = [...entries, ...graph.files.keys()].filter(
@@ -119,8 +109,10 @@ const unusedAmong = Effect.fnUntraced(function* (
   if (unread.length > 0 || graph.diagnostics.some(({ code }) => code === "source.case")) {
     yield* stopOnErrors(assets.root, graph.diagnostics)
   }
+  yield* stopOnErrors(assets.root, graph.partErrors)
+  const used = new Set([...graph.files.keys()].map((path) => preferLogical(assets.roots, path)))
   return {
-    files: files.filter((path) => !graph.files.has(ownerOfSidecar(path) ?? path)),
+    files: files.filter((path) => !used.has(ownerOfSidecar(path) ?? path)),
     diagnostics: graph.diagnostics
   }
 })

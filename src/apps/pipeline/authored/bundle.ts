@@ -25,7 +25,8 @@ import { readGraph } from "./graph.ts"
 import { type Assets, scanAssets, toLogical, withAssets } from "./project.ts"
 import type { RootOptions } from "./roots.ts"
 
-export type BundleOptions = RootOptions & Pick<FolderOptions, "archive" | "name" | "hash" | "audio" | "oggEncoder">
+export type BundleOptions = RootOptions &
+  Pick<FolderOptions, "archive" | "name" | "hash" | "audio" | "oggEncoder" | "voxelSize">
 
 const publish = Effect.fnUntraced(function* (
   out: string,
@@ -110,7 +111,7 @@ export const bundleSources = (out: string, options: BundleOptions): Step<FolderB
       const rest = scanned.files.filter(
         (path) => aliasOf(path) === "@assets" && familyOf(path) && !graph.files.has(path)
       )
-      const loose = yield* gatherAssets(build, rest, () => false)
+      const loose = yield* gatherAssets(build, rest, () => false, build.importOptions)
       return {
         assets: [...assets, ...loose.assets],
         diagnostics: [...scanned.diagnostics, ...diagnostics, ...loose.diagnostics]

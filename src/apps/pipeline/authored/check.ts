@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, warning } from "../../../domain/diagnostic/diagnostic.ts"
 import type { LogicalPath } from "../../../domain/path/logical.ts"
+import { pathWithin } from "../../../domain/path/path.ts"
 import { type DocumentKind, documentKindOf } from "../../../domain/scene/formats.ts"
 import { sortBy } from "../../../domain/text/order.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
 import { stopOnErrors } from "../../failure.ts"
 import type { BuildReport } from "../build.ts"
 import { sourceHashOf } from "../check.ts"
@@ -26,17 +28,25 @@ const nearMisses = (files: readonly LogicalPath[]): Diagnostic[] =>
       : []
   })
 
-/** Checks these files and all that they reach; with none, every document under both roots. Writes nothing. */
+/** Checks these files, or folders of documents, and all that they reach; with none, every document under both roots. Writes nothing. */
 export const checkAuthored = (paths: readonly string[] = [], options: RootOptions = {}): Step<AuthoredCheck> =>
   withAssets(
     options,
     { purpose: "graph", cache: "read" },
     Effect.fnUntraced(function* (assets) {
-      const scanned = paths.length > 0 ? { files: [], diagnostics: [] } : yield* scanAssets(assets)
-      const entries = [
-        ...(yield* Effect.forEach(paths, (path) => toLogical(assets, path))),
-        ...scanned.files.filter(documentKindOf)
-      ]
+      const named = yield* Effect.forEach(paths, (path) => toLogical(assets, path))
+      const stats = yield* Effect.orElseSucceed((yield* FileSystem).statMany(named), () => [])
+      const folders = named.filter((_, at) => stats.at(at)?.kind === "folder")
+      const isChosen = (file = ""): boolean =>
+        named.length === 0 || folders.some((folder) => pathWithin(folder, file) !== undefined)
+      const all = named.length > 0 && folders.length === 0 ? { files: [], diagnostics: [] } : yield* scanAssets(assets)
+      const scanned = {
+        files: all.files.filter(isChosen),
+        diagnostics: all.diagnostics.filter(({ file }) => isChosen(file))
+      }
+      const isExpanded = (path: LogicalPath) =>
+        folders.includes(path) && scanned.files.some((file) => pathWithin(path, file))
+      const entries = [...named.filter((path) => !isExpanded(path)), ...scanned.files.filter(documentKindOf)]
       const graph = yield* readGraph(assets, entries)
       const { diagnostics } = yield* gatherClosure(assets, graph, entries)
       return {

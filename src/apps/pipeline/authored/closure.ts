@@ -1,6 +1,8 @@
 /** What some entries need in order to run, checked across files, as products. */
 import * as Effect from "effect/Effect"
-import { type Diagnostic, error, hasErrors } from "../../../domain/diagnostic/diagnostic.ts"
+import { type Diagnostic, error, hasErrors, inFile } from "../../../domain/diagnostic/diagnostic.ts"
+import { decodeCubemap } from "../../../domain/hdr/cubemap-file.ts"
+import { decodeIrradiance } from "../../../domain/hdr/irradiance-file.ts"
 import { canonicalJson } from "../../../domain/json/canonical.ts"
 import type { Digest } from "../../../domain/pack/file-record.ts"
 import { caseClashes, type SourceProduct } from "../../../domain/pack/place-by-path.ts"
@@ -9,7 +11,7 @@ import type { LogicalPath } from "../../../domain/path/logical.ts"
 import { extensionOf } from "../../../domain/path/path.ts"
 import { expandScene, type Locate } from "../../../domain/scene/expand.ts"
 import { neededBy, reach, ships } from "../../../domain/scene/graph.ts"
-import { binaryFaults, usesBinary } from "../../../domain/scene/outline.ts"
+import { binaryFaults, type Edge, usesBinary } from "../../../domain/scene/outline.ts"
 import { sidecarPathOf } from "../../../domain/scene/sidecar.ts"
 import { familyOf } from "../../../domain/source/source-kind.ts"
 import { sortBy } from "../../../domain/text/order.ts"
@@ -18,6 +20,7 @@ import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { importSources, notAnAsset } from "../products/import.ts"
 import { documentsOf, type Graph } from "./graph.ts"
+import type { Assets } from "./project.ts"
 
 const faultsInBinaries = Effect.fnUntraced(function* ({ runner }: Build, { files, documents, edges }: Graph) {
   const paths = [
@@ -48,6 +51,28 @@ const staleEnvironments = ({ files, edges }: Graph): Diagnostic[] =>
     const message = `"${path}" has changed since this environment's cubemap was made from it.`
     return [error("scene.stale", message, { ...span, hint: 'Run "ashfox import" on it again.' })]
   })
+
+/** Reads each cubemap and irradiance as a game will. */
+const faultsInLighting = Effect.fnUntraced(function* (
+  { memo, contents }: Build,
+  { files }: Graph,
+  uses: readonly Edge[]
+) {
+  const faults: Diagnostic[] = []
+  for (const { path, role } of uses) {
+    const digest = files.get(path)
+    if (!digest || (role !== "cubemap" && role !== "irradiance")) continue
+    const key = `${role} ${digest.sha256}`
+    const decode = role === "cubemap" ? decodeCubemap : decodeIrradiance
+    const known = memo.get(key) as readonly Diagnostic[] | undefined
+    const found = known ?? decode((yield* contents.read([digest]))[0]).diagnostics
+    memo.set(key, found)
+    faults.push(...inFile(path, found))
+  }
+  return faults
+})
+
+const PRODUCT_KINDS: Partial<Record<Edge["role"], string>> = { model: "model", texture: "sprite" }
 
 /** The graph has reported these already. */
 const REPORTED = ["scene.missing", "scene.cycle"]
@@ -96,29 +121,33 @@ const asFile = (path: LogicalPath, digest: Digest): SourceProduct => ({
 
 /**
  * A file that a document takes apart, such as a mesh or a texture, ships byte for byte. One that is named as a whole
- * goes through its importer. `graph` was read from `entries`.
+ * goes through its importer, and so does a texture that no engine reads as it is. `graph` was read from `entries`.
  */
-export const gatherClosure: (build: Build, graph: Graph, entries: readonly LogicalPath[]) => Step<Closure> =
+export const gatherClosure: (build: Assets, graph: Graph, entries: readonly LogicalPath[]) => Step<Closure> =
   Effect.fnUntraced(function* (build, graph, entries) {
     const { files, documents, edges } = graph
     const shipped = [...reach(entries, neededBy(edges, ships)).keys()].filter((path) => files.has(path))
     const uses = shipped.flatMap((path) => edges.get(path) ?? [])
-    const wholes = new Set([
-      ...entries,
-      ...uses.filter(({ role }) => role === "model" || role === "asset").map(({ path }) => path)
-    ])
-    const imported = shipped.filter((path) => wholes.has(path) && familyOf(path)).map((path) => ({ path }))
-    const imports = yield* importSources(build, imported)
+    const usedAs = (...roles: Edge["role"][]) => uses.filter(({ role }) => roles.includes(role)).map(({ path }) => path)
+    const textures = new Set(usedAs("texture"))
+    const drawn = [...textures].filter((path) => familyOf(path) !== "image")
+    const wholes = new Set([...entries, ...usedAs("model", "asset"), ...drawn])
+    // Every texture goes through its importer to be checked, even if its own bytes ship.
+    const imported = shipped
+      .filter((path) => (wholes.has(path) || textures.has(path)) && familyOf(path))
+      .map((path) => ({ path }))
+    const imports = yield* importSources(build, imported, build.importOptions)
     const assets = shipped.flatMap((path): SourceProduct[] => {
-      const product = imports.products.get(path)
+      const product = wholes.has(path) ? imports.products.get(path) : undefined
       const sidecar = documents.get(path)?.sidecar
       const own = product ? { path, product } : asFile(path, files.get(path) as Digest)
       return sidecar ? [own, asFile(sidecarPathOf(path), sidecar)] : [own]
     })
-    const noModels = uses.flatMap(({ path, role, span }) => {
+    const wrongKinds = uses.flatMap(({ path, role, span }) => {
       const kind = imports.products.get(path)?.kind
-      return role === "model" && kind && kind !== "model"
-        ? [error("scene.invalid", `"${path}" is a ${kind}, not a model.`, span)]
+      const wanted = PRODUCT_KINDS[role]
+      return wanted && kind && kind !== wanted
+        ? [error("scene.invalid", `"${path}" is a ${kind}, not a ${wanted}.`, span)]
         : []
     })
     return {
@@ -128,10 +157,11 @@ export const gatherClosure: (build: Build, graph: Graph, entries: readonly Logic
         caseClashes(shipped),
         yield* faultsInBinaries(build, graph),
         staleEnvironments(graph),
+        yield* faultsInLighting(build, graph, uses),
         yield* faultsInOverrides(build, graph),
         imports.diagnostics,
         hasErrors(imports.diagnostics) ? [] : imported.flatMap((request) => notAnAsset(request, imports)),
-        noModels,
+        wrongKinds,
         assets.flatMap(({ product }) => obstaclesOf(product))
       ].flat()
     }

@@ -13,11 +13,12 @@ import {
 import { cycleFaults, type EdgesByFile } from "../../../domain/scene/graph.ts"
 import type { Edge } from "../../../domain/scene/outline.ts"
 import { decodeSidecar, ownerOfSidecar } from "../../../domain/scene/sidecar.ts"
-import { familyOf } from "../../../domain/source/source-kind.ts"
+import { familyOf, type SourceFamily } from "../../../domain/source/source-kind.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import type { OpenSource } from "../products/importer.ts"
 import type { SourceRequest } from "../sources/sources.ts"
+import type { Assets } from "./project.ts"
 
 export interface ReadDocument {
   readonly kind: DocumentKind
@@ -33,33 +34,42 @@ export interface Graph {
   readonly documents: ReadonlyMap<LogicalPath, ReadDocument>
   readonly edges: EdgesByFile
   readonly diagnostics: readonly Diagnostic[]
+  /** Why a model or a module may name more than `edges` says. Its importer reports these too. */
+  readonly partErrors: readonly Diagnostic[]
 }
 
-/** A fault in one of these files is for its importer to report. */
-const partsOf = Effect.fnUntraced(function* ({ runner }: Build, sources: readonly OpenSource[]) {
-  const jobs = <Kind>(kind: Kind, family: string) =>
+/** The families whose files name others. */
+export const hasParts = (path: string): boolean => ["gltf", "blockbench", "language"].includes(familyOf(path) ?? "")
+
+/** By file, the paths that it names. */
+const partsOf = Effect.fnUntraced(function* ({ runner, importOptions }: Assets, sources: readonly OpenSource[]) {
+  const jobs = <Kind>(kind: Kind, family: SourceFamily) =>
     sources
       .filter(({ path }) => familyOf(path) === family)
       .map(({ path, digest }) => ({ kind, options: { path }, inputs: [digest], file: path }))
-  const [models, programs] = [jobs("gltf.dependencies" as const, "gltf"), jobs("language.outline" as const, "language")]
-  const [listings, outlines] = [yield* runner.run(models), yield* runner.run(programs)]
-  const parts = (file: string, paths: readonly string[] = []): [string, Edge[]] => [
-    file,
-    [...new Set(paths)].map((path) => ({ path, role: "part", span: { file } }))
-  ]
+  const models = jobs("gltf.dependencies" as const, "gltf")
+  const projects = jobs("blockbench.textures" as const, "blockbench")
+  const programs = jobs("language.outline" as const, "language")
   return [
-    ...models.map(({ file }, at) =>
-      parts(
+    ...(yield* runner.run(models)).map(({ value, diagnostics }, at) => ({
+      file: models[at].file,
+      paths: value?.value.map(({ path }) => path),
+      diagnostics
+    })),
+    ...(yield* runner.run(projects)).map(({ value, diagnostics }, at) => ({
+      file: projects[at].file,
+      paths: value?.value,
+      diagnostics
+    })),
+    ...(yield* runner.run(programs)).map(({ value, diagnostics }, at) => {
+      const { file } = programs[at]
+      const imports = value?.value.imports.map((one) => resolveImport(file, one, importOptions.packages ?? [])) ?? []
+      return {
         file,
-        listings[at].value?.value.map(({ path }) => path)
-      )
-    ),
-    ...programs.map(({ file }, at) =>
-      parts(
-        file,
-        outlines[at].value?.value.imports.flatMap((one) => resolveImport(file, one, []).value ?? [])
-      )
-    )
+        paths: imports.flatMap((one) => one.value ?? []),
+        diagnostics: [...diagnostics, ...imports.flatMap((one) => one.diagnostics)]
+      }
+    })
   ]
 })
 
@@ -70,12 +80,13 @@ const namesSidecar = ({ path, from }: SourceRequest): Diagnostic[] => {
   return [error("scene.invalid", `"${path}" is a sidecar.`, details)]
 }
 
-export const readGraph: (build: Build, starts: readonly LogicalPath[]) => Step<Graph> = Effect.fnUntraced(
+export const readGraph: (build: Assets, starts: readonly LogicalPath[]) => Step<Graph> = Effect.fnUntraced(
   function* (build, starts) {
     const files = new Map<LogicalPath, Digest>()
     const documents = new Map<LogicalPath, ReadDocument>()
     const edges = new Map<LogicalPath, readonly Edge[]>()
     const found: (readonly Diagnostic[])[] = []
+    const partErrors: Diagnostic[] = []
     for (
       let wave: readonly (SourceRequest & { role?: Edge["role"] })[] = starts.map((path) => ({ path }));
       wave.length > 0;
@@ -106,12 +117,18 @@ export const readGraph: (build: Build, starts: readonly LogicalPath[]) => Step<G
           made.value.edges.map((edge) => ({ ...edge, span: { ...edge.span, file } }))
         )
       }
-      for (const [file, parts] of yield* partsOf(build, fresh)) edges.set(file, parts)
+      for (const { file, paths, diagnostics } of yield* partsOf(build, fresh)) {
+        edges.set(
+          file,
+          [...new Set(paths)].map((path) => ({ path, role: "part", span: { file } }))
+        )
+        partErrors.push(...diagnostics.filter(({ severity }) => severity === "error"))
+      }
       wave = fresh
         .flatMap(({ path }) => edges.get(path) ?? [])
         .map(({ path, role, span }) => ({ path, role, from: span }))
     }
-    return { files, documents, edges, diagnostics: [...found.flat(), ...cycleFaults(edges)] }
+    return { files, documents, edges, partErrors, diagnostics: [...found.flat(), ...cycleFaults(edges)] }
   }
 )
 

@@ -115,7 +115,10 @@ export const inspectLogical = (
           animations: clip.map((targets) => ({ targets }))
         }
         details = { facts, warnings: [] }
-      } else if (familyOf(path)) details = yield* mediaFacts(assets.root, path, options)
+      } else if (familyOf(path)) {
+        const voxelSize = familyOf(path) === "vox" ? assets.importOptions.voxelSize : options.voxelSize
+        details = yield* mediaFacts(assets.root, path, { ...options, voxelSize })
+      }
       const report = {
         path,
         kind: fileKindOf(path),

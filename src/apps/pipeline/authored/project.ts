@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
 import { isHidden } from "../../../domain/folder/selection.ts"
-import { type Alias, aliasOf, badLogicalReason, type LogicalPath } from "../../../domain/path/logical.ts"
+import { aliasOf, badLogicalReason, type LogicalPath } from "../../../domain/path/logical.ts"
 import { joinPath, pathWithin } from "../../../domain/path/path.ts"
 import { outputDirectories } from "../../../domain/workspace/workspace.ts"
 import { withAssetRoots } from "../../../ports/aliases.ts"
@@ -13,24 +13,14 @@ import { type Failure, fail } from "../../failure.ts"
 import { isLitter } from "../../files/folders.ts"
 import { type Build, type BuildReport, type BuildScope, withBuild } from "../build.ts"
 import type { Step } from "../contents.ts"
+import type { ImportOptions } from "../products/importer.ts"
 import { type Scan, scan } from "../sources/scan.ts"
-import { type FoundRoots, findRoots, type RootOptions } from "./roots.ts"
+import { type FoundRoots, findRoots, foldersOf, logicalOf, type RootOptions } from "./roots.ts"
+import { importOptionsOf } from "./settings.ts"
 
 export interface Assets extends Build {
   readonly roots: FoundRoots
-}
-
-const foldersOf = ({ assets, shared }: FoundRoots): (readonly [Alias, string])[] => [
-  ["@assets", assets],
-  ...(shared === undefined ? [] : [["@shared", shared] as const])
-]
-
-/** Where one root lies inside the other, a file belongs to the inner one. */
-const logicalOf = (roots: FoundRoots, real: string): LogicalPath | undefined => {
-  const [found] = foldersOf(roots)
-    .filter(([, folder]) => pathWithin(folder, real) !== undefined)
-    .sort(([, a], [, b]) => b.length - a.length)
-  return found && joinPath(found[0], pathWithin(found[1], real) as string).normalize("NFC")
+  readonly importOptions: ImportOptions
 }
 
 /** Takes a logical path, or the physical one that a shell completed. */
@@ -86,7 +76,7 @@ const refuseMissingRoots = Effect.fnUntraced(function* (roots: FoundRoots, optio
 })
 
 export const withAssets = <A extends { readonly warnings: readonly Diagnostic[] }>(
-  options: RootOptions,
+  options: RootOptions & Pick<ImportOptions, "voxelSize">,
   { purpose, cache }: Omit<BuildScope, "root">,
   work: (assets: Assets) => Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
 ): Step<A & BuildReport> =>
@@ -94,6 +84,7 @@ export const withAssets = <A extends { readonly warnings: readonly Diagnostic[] 
     const roots = yield* findRoots(options)
     // The memo knows files by their logical paths, so it holds only for these roots.
     const scope = { root: roots.root, purpose: JSON.stringify([purpose, roots.assets, roots.shared]), cache }
-    const build = withBuild(scope, (opened) => work({ ...opened, roots }))
+    const importOptions = importOptionsOf(roots, options.voxelSize)
+    const build = withBuild(scope, (opened) => work({ ...opened, roots, importOptions }))
     return yield* withAssetRoots(roots, Effect.andThen(refuseMissingRoots(roots, options), build))
   })

@@ -1,8 +1,8 @@
 /** Which folders `@assets` and `@shared` stand for. */
 import * as Effect from "effect/Effect"
 import { isHidden } from "../../../domain/folder/selection.ts"
-import { aliasOf } from "../../../domain/path/logical.ts"
-import { foldersAbove, joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { type Alias, aliasOf, type LogicalPath } from "../../../domain/path/logical.ts"
+import { foldersAbove, joinPath, nameOf, parentOf, pathWithin } from "../../../domain/path/path.ts"
 import { documentKindOf } from "../../../domain/scene/formats.ts"
 import { parseWorkspace } from "../../../domain/workspace/parse.ts"
 import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
@@ -25,6 +25,20 @@ export interface FoundRoots extends AssetRoots {
   /** The workspace's folder, or else that of `@assets`. */
   readonly root: string
   readonly workspace?: Workspace
+}
+
+export const foldersOf = ({ assets, shared }: FoundRoots): (readonly [Alias, string])[] => [
+  ["@assets", assets],
+  ...(shared === undefined ? [] : [["@shared", shared] as const])
+]
+
+/** Of a real path. Where one root lies inside the other, a file belongs to the inner one. */
+export const logicalOf = (roots: FoundRoots, real: string): LogicalPath | undefined => {
+  if (aliasOf(real)) return real.normalize("NFC")
+  const [found] = foldersOf(roots)
+    .filter(([, folder]) => pathWithin(folder, real) !== undefined)
+    .sort(([, a], [, b]) => b.length - a.length)
+  return found && joinPath(found[0], pathWithin(found[1], real) as string).normalize("NFC")
 }
 
 export const namesRoots = ({ assets, shared }: AssetRoots): boolean => assets !== undefined || shared !== undefined

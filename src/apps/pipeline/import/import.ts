@@ -1,6 +1,7 @@
 /** `ashfox import`: a model as a prefab, or a panorama as an environment. */
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
+import { folderOptionFaults } from "../../../domain/folder/options.ts"
 import { MAX_CUBEMAP_SIZE } from "../../../domain/hdr/cubemap-file.ts"
 import { MIN_CUBEMAP_SIZE } from "../../../domain/hdr/environment.ts"
 import { type Destination, destinationOf } from "../../../domain/import/layout.ts"
@@ -11,16 +12,16 @@ import { familyOf } from "../../../domain/source/source-kind.ts"
 import { withAssetRoots } from "../../../ports/aliases.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, type Reported, stopOnErrors, valueOrFail } from "../../failure.ts"
-import { findRoots, type RootOptions } from "../authored/roots.ts"
+import { findRoots, logicalOf, type RootOptions } from "../authored/roots.ts"
 import type { Step } from "../contents.ts"
 import { commit, withoutNewFolders } from "./commit.ts"
 import { type EnvironmentOptions, prepareEnvironment } from "./environment.ts"
 import { type ModelOptions, prepareModel } from "./model.ts"
 import { findSource, type Source } from "./source.ts"
-import { type Prepared, surveyDestination } from "./survey.ts"
+import { type Prepared, refuseOtherCase, surveyDestination } from "./survey.ts"
 
 export interface ImportAssetOptions extends RootOptions, ModelOptions, EnvironmentOptions {
-  /** A folder under `@assets` or `@shared`. */
+  /** A folder under `@assets` or `@shared`, by its logical or its physical path. */
   readonly to: string
   /** By default the source's, without its extension. */
   readonly name?: string
@@ -41,8 +42,13 @@ export interface ImportResult extends Reported {
 
 const isPanorama = (file: string): boolean => ["exr", "hdr"].includes(extensionOf(file))
 
-const optionFaults = (file: string, { size, scene }: ImportAssetOptions): Diagnostic[] => {
+const optionFaults = (file: string, { size, scene, voxelSize }: ImportAssetOptions): Diagnostic[] => {
   const misuse = (message: string) => [error("cli.arguments", message)]
+  if (voxelSize !== undefined) {
+    const faults =
+      familyOf(file) === "vox" ? folderOptionFaults({ voxelSize }) : misuse("--voxel-size is for .vox models.")
+    if (faults.length > 0) return faults
+  }
   if (!isPanorama(file)) {
     if (familyOf(file)) return size === undefined ? [] : misuse("--size is for environments.")
     const hint = "It imports the models that it reads, and .exr and .hdr panoramas."
@@ -74,16 +80,20 @@ export const importAsset: (source: string, options: ImportAssetOptions) => Step<
     const work = Effect.gen(function* () {
       const source = yield* findSource(roots, given, options.root)
       const { root } = source
-      const to = yield* valueOrFail(root, destinationOf(source.file, options.to, options.name))
+      const fs = yield* FileSystem
+      const folder = options.to.startsWith("@") ? undefined : logicalOf(roots, yield* fs.realPath(options.to))
+      const to = yield* valueOrFail(root, destinationOf(source.file, folder ?? options.to, options.name))
       const base = aliasOf(to.folder) === "@assets" ? roots.assets : roots.shared
       if (base === undefined) {
         const hint = 'Give --shared <folder>, or set "shared" in the workspace.'
         return yield* fail(root, error("source.root", "No folder is set for @shared.", { hint }))
       }
-      const prepared = yield* prepare(source, to, options)
+      const voxelSize = options.voxelSize ?? (familyOf(source.file) === "vox" ? roots.workspace?.voxelSize : undefined)
+      const prepared = yield* prepare(source, to, { ...options, voxelSize })
+      yield* refuseOtherCase(root, to)
       const survey = surveyDestination(root, to, prepared, options.force ?? false)
       const write = Effect.gen(function* () {
-        yield* (yield* FileSystem).lock(to.folder)
+        yield* fs.lock(to.folder)
         const plan = yield* survey
         return { ...plan, warnings: [...plan.warnings, ...(yield* commit(to.folder, plan))] }
       })

@@ -26,6 +26,8 @@ import type { Prepared } from "./survey.ts"
 export interface ModelOptions extends Pick<PrefabOptions, "scene"> {
   /** Whether a backslash, an encoded separator or a stray `%` in a URI is repaired. By default it is refused. */
   readonly repairUris?: boolean
+  /** Of a `.vox` source, in metres. By default the workspace's, or 1/16. */
+  readonly voxelSize?: number
 }
 
 interface Opened extends Pick<PrefabOptions, "imageOrigins"> {
@@ -56,9 +58,12 @@ const openGltf = Effect.fnUntraced(function* (build: Build, file: string, take: 
 })
 
 /** Any other format goes by way of the GLB that a build makes of it. */
-const openOther = Effect.fnUntraced(function* (build: Build, file: string, take: Take) {
-  const hasWorkspace = familyOf(file) === "language" && (yield* findWorkspaceRoot(build.root)) === build.root
-  const { product, warnings } = yield* importOne(build, file, hasWorkspace ? yield* readWorkspace(build) : {})
+const openOther = Effect.fnUntraced(function* (build: Build, source: Source, take: Take, voxelSize?: number) {
+  const { file } = source
+  const isOtherWorkspace =
+    !source.packages && familyOf(file) === "language" && (yield* findWorkspaceRoot(build.root)) === build.root
+  const { packages } = isOtherWorkspace ? yield* readWorkspace(build) : source
+  const { product, warnings } = yield* importOne(build, file, { packages, voxelSize })
   if (product.kind !== "model") {
     const hint = "Only models and EXR or HDR panoramas need importing. Copy it under @assets as it is."
     return yield* fail(build.root, error("source.file", `This is a ${product.kind}, not a model.`, { file, hint }))
@@ -76,7 +81,7 @@ export const prepareModel = (source: Source, to: Destination, options: ModelOpti
       const take = taking(source, warnings)
       const { model, imageOrigins }: Opened = yield* familyOf(file) === "gltf"
         ? openGltf(build, file, take, options.repairUris ?? false)
-        : openOther(build, file, take)
+        : openOther(build, source, take, options.voxelSize)
       const { prefab, parts } = yield* take(importPrefab(model, to, { scene: options.scene, imageOrigins }))
       const [sha256] = yield* (yield* Hasher).sha256Many([prefab.bytes])
       const sidecar = {

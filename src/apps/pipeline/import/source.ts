@@ -2,13 +2,15 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error, inFile, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
 import type { Digest } from "../../../domain/pack/file-record.ts"
-import { aliasOf } from "../../../domain/path/logical.ts"
 import { joinPath, parentOf, pathWithin } from "../../../domain/path/path.ts"
-import type { AssetRoots } from "../../../ports/aliases.ts"
+import { familyOf } from "../../../domain/source/source-kind.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, stopOnErrors } from "../../failure.ts"
+import { type FoundRoots, logicalOf } from "../authored/roots.ts"
+import { importOptionsOf } from "../authored/settings.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
+import type { ImportOptions } from "../products/importer.ts"
 import type { SourceRequest } from "../sources/sources.ts"
 
 export interface Source {
@@ -18,19 +20,11 @@ export interface Source {
   readonly file: string
   /** The logical path of a file below `root`, if it has one, and else its path from `root`. */
   readonly show: (file: string) => string
+  /** Those of the project's workspace, if the source lies in it. */
+  readonly packages?: ImportOptions["packages"]
 }
 
-/** `roots` holds real paths. Where one root lies inside the other, the inner one counts. */
-const logicalOf = ({ assets, shared }: AssetRoots, path: string): string | undefined => {
-  if (aliasOf(path)) return path
-  const within = (alias: string, folder?: string) => {
-    const below = folder === undefined ? undefined : pathWithin(folder, path)
-    return below === undefined ? [] : [joinPath(alias, below)]
-  }
-  return [...within("@assets", assets), ...within("@shared", shared)].sort((a, b) => a.length - b.length)[0]
-}
-
-export const findSource: (roots: AssetRoots, given: string, givenRoot?: string) => Step<Source> = Effect.fnUntraced(
+export const findSource: (roots: FoundRoots, given: string, givenRoot?: string) => Step<Source> = Effect.fnUntraced(
   function* (roots, given, givenRoot) {
     const fs = yield* FileSystem
     const real = yield* fs.realPath(given)
@@ -39,10 +33,19 @@ export const findSource: (roots: AssetRoots, given: string, givenRoot?: string) 
       return yield* fail(".", error("source.file", `"${given}" ${stat ? "is not a file" : "does not exist"}.`))
     }
     const realRoot = givenRoot === undefined ? parentOf(real) : yield* fs.realPath(givenRoot)
+    const { packages } = importOptionsOf(roots)
+    const inWorkspace = logicalOf(roots, real) ?? pathWithin(roots.root, real)?.normalize("NFC")
+    if (
+      packages &&
+      inWorkspace &&
+      familyOf(real) === "language" &&
+      (givenRoot === undefined || realRoot === roots.root)
+    )
+      return { root: roots.root, file: inWorkspace, show: (below) => below, packages }
     const root = logicalOf(roots, realRoot) ?? realRoot
     const file = (pathWithin(realRoot, real) ?? pathWithin(root, logicalOf(roots, real) ?? real))?.normalize("NFC")
     if (!file) return yield* fail(".", error("cli.arguments", `"${given}" lies outside the root "${givenRoot}".`))
-    return { root, file, show: (below) => logicalOf(roots, joinPath(root, below))?.normalize("NFC") ?? below }
+    return { root, file, show: (below) => logicalOf(roots, joinPath(root, below)) ?? below }
   }
 )
 

@@ -44,6 +44,15 @@ const hashOf = (file: ImportedFile) =>
 
 const isVacant = ({ code, reason }: Absence): boolean => code === "source.root" || reason === "does not exist"
 
+const blockedBy = (file: LogicalPath, { reason }: Absence): Diagnostic =>
+  error("import.blocked", `The import cannot write this path, which ${reason}.`, { file })
+
+/** Goes before the lock, which makes the folder as it was spelled, and would so hide the clash from the survey. */
+export const refuseOtherCase = Effect.fnUntraced(function* (root: string, { folder }: Destination) {
+  const [place] = yield* makeListing(root).locate([folder])
+  yield* stopOnErrors(root, "code" in place && place.code === "source.case" ? [blockedBy(folder, place)] : [])
+})
+
 export const surveyDestination: (root: string, to: Destination, prepared: Prepared, force: boolean) => Step<Plan> =
   Effect.fnUntraced(function* (root, to, { kind, files, inputs }, force) {
     const fs = yield* FileSystem
@@ -79,10 +88,7 @@ export const surveyDestination: (root: string, to: Destination, prepared: Prepar
     const obstacles = new Map(
       blocked
         .filter(({ path, absence }) => absence.code !== "source.case" || !freed.has(foldPath(path)))
-        .map(({ path, absence: { reason } }) => [
-          reason,
-          error("import.blocked", `The import cannot write this path, which ${reason}.`, { file: path })
-        ])
+        .map(({ path, absence }) => [absence.reason, blockedBy(path, absence)])
     )
     const warnings = yield* stopOnErrors(root, [...obstacles.values(), ...diagnostics])
     const written = new Set(pathsTo("create", "update"))
