@@ -113,7 +113,8 @@ describeWith("chromium", "the viewer on a library", () => {
       code: 'await library.material("chrome", { variant: "dull" })'
     })
     await run("library.show", { id: "chrome" })
-    await drawn(0.15)
+    // The sphere covers about a fifth of the stage, and its upper half mirrors the lamps.
+    await drawn(0.1)
     expect([await text(".detail h2"), await text(".detail li + li"), await text(".tile strong")]).toEqual([
       MARKUP,
       MARKUP,
