@@ -38,8 +38,41 @@ describe("loose texture sets", () => {
     expect(findLooseSets(images.map(({ source }) => source))).toEqual([{ name, source: `art/${name}`, images }])
   })
 
+  it.each([
+    ["Tiles001", "Tiles001_COL_2K_METALNESS", "Tiles001_NRM_2K_METALNESS"],
+    ["Ground003", "Ground003_COL_VAR1_3K", "Ground003_NRM_3K"],
+    ["rock_02", "rock_albedo_02", "rock_normal_02"],
+    ["sand", "albedo_sand", "normal_sand"],
+    ["moss", "albedo/moss", "normals/moss"],
+    ["slate", "slate/2k/albedo", "slate/1k/normal"],
+    ["oak", "oak_albedo_low", "mobile/oak_normal"],
+    ["tile", "tile_diffuse_1024x1024", "tile_normal@2x"],
+    ["Wood01", "Wood01Albedo", "Wood01Normal"],
+    ["Crate", "Crate_BaseMap", "Crate_Normal"]
+  ])("finds the colour and the normals of %s", (name, colour, normal) => {
+    const images = [
+      { source: `art/${colour}.png`, role: "baseColor" },
+      { source: `art/${normal}.png`, role: "normal" }
+    ]
+    expect(findLooseSets(images.map(({ source }) => source))).toMatchObject([{ name, images }])
+  })
+
   it("takes no other picture for one", () => {
-    expect(findLooseSets(["logo", "key_d", "icon_metal", "arrow_n"].map((stem) => `ui/${stem}.png`))).toEqual([])
+    const stems = ["logo", "key_d", "icon_metal", "arrow_n", "color_picker", "picker", "normal_button"]
+    expect(findLooseSets(stems.map((stem) => `ui/${stem}.png`))).toEqual([])
+  })
+
+  it("reorders the channels that other engines pack", async () => {
+    const shop = await studio({
+      "a_d.png": flat(1, 1, 1),
+      "a_RMA.png": flat(20, 30, 10),
+      "b_d.png": flat(2, 2, 2),
+      "b_MRA.png": flat(30, 20, 10),
+      "c_d.png": flat(3, 3, 3),
+      "c_MaskMap.png": flat(30, 10, 0, 235)
+    })
+    await shop.make()
+    for (const id of ["a", "b", "c"]) expect(texel(shop, id, "orm")).toEqual([10, 20, 30, 255])
   })
 
   it("flips DirectX normals, packs ORM, and says what it leaves", async () => {

@@ -133,11 +133,18 @@ export const looseCandidate = (set: LooseSet, files: ReadonlyMap<string, ImageFi
     const rough =
       channel(take("roughness"), 0) ??
       channel(take("metallicRoughness"), 1) ??
+      channel(take("rma"), 0) ??
+      channel(take("mra"), 1) ??
       channel(take("gloss"), 0, true) ??
-      channel(take("metallicSmoothness"), 3, true)
+      channel(take("metallicSmoothness") ?? take("unityMask"), 3, true)
     const metal =
-      channel(take("metal"), 0) ?? channel(take("metallicRoughness"), 2) ?? channel(take("metallicSmoothness"), 0)
-    const mix = [channel(take("occlusion"), 0), rough, metal, null]
+      channel(take("metal"), 0) ??
+      channel(take("metallicRoughness"), 2) ??
+      channel(take("rma"), 1) ??
+      channel(take("mra") ?? take("metallicSmoothness") ?? take("unityMask"), 0)
+    const shade =
+      channel(take("occlusion"), 0) ?? channel(take("rma") ?? take("mra"), 2) ?? channel(take("unityMask"), 1)
+    const mix = [shade, rough, metal, null]
     return mix.some(Boolean) ? mix : undefined
   }
   const colour = whole("baseColor")
