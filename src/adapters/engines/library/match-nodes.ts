@@ -1,4 +1,5 @@
 import type { Gltf } from "../../../domain/gltf/json.ts"
+import { boneKey } from "../../../domain/library/bone-name.ts"
 import { outlineOf } from "../model/outline.ts"
 
 /**
@@ -14,8 +15,11 @@ export const matchNodes = (from: Gltf, to: Gltf): Map<number, number> => {
   const isSibling = (node: number, other: number): boolean =>
     target.parents[other] === (source.parents[node] < 0 ? -1 : matches.get(source.parents[node]))
   const isMesh = (node: number): boolean => from.nodes?.[node].mesh !== undefined && !sourceJoints.has(node)
+  const spellings = new Map(to.nodes?.map(({ name = "" }) => [boneKey(name), name]))
+  const names = new Set(to.nodes?.map(({ name }) => name))
   for (const node of source.order) {
-    const name = from.nodes?.[node].name ?? ""
+    const own = from.nodes?.[node].name ?? ""
+    const name = names.has(own) ? own : (spellings.get(boneKey(own)) ?? own)
     const score = (other: number): number => 2 * Number(targetJoints.has(other)) + Number(isSibling(node, other))
     const [best] = target
       .find(name)

@@ -13,6 +13,9 @@ const GAITS = {
 /** Words that leave a clip what it is. `Walking_A` is a walk, and `Walking_Backwards` is not. */
 const NEUTRAL = /^([a-z]|\d+|loop|cycle|forward|fwd|anim|animation|action|in|place|inplace|full|short|normal)$/
 
+/** These change a gait a little, so such a clip serves only where there is no plain one. */
+const MANNER = /\b(standard|neutral|breathing|happy|fast|slow|medium) /
+
 const clipFor = (
   gait: keyof typeof GAITS,
   clips: readonly string[],
@@ -27,7 +30,8 @@ const clipFor = (
   const matches = GAITS[gait].flatMap((word) =>
     read.filter(({ telling }) => telling === word).sort((a, b) => a.length - b.length)
   )
-  return matches.at(0)?.name
+  const mannered = read.filter(({ telling }) => GAITS[gait].includes(telling.replace(MANNER, "")))
+  return [...matches, ...mannered].at(0)?.name
 }
 
 export const idleAmong = (clips: readonly string[], name: string): string | undefined =>

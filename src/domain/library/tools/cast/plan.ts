@@ -8,9 +8,9 @@ import type { ClipEntry } from "../../items.ts"
 import { TIERS, type Tier } from "../../tiers.ts"
 import type { Claim, Registry } from "../ids/registry.ts"
 import type { CharacterChoices, ClipSetChoices, IdsFile } from "../ids/schema.ts"
-import { commonStart, groupBy, titleOf, wordsOf } from "../names.ts"
+import { commonStart, groupBy, splitWords, titleOf, wordsOf } from "../names.ts"
 import type { LeftOut } from "../staged.ts"
-import { type ModelExport, type Role, sizingOf } from "./roles.ts"
+import { isPastLow, type ModelExport, type Role, sizingOf } from "./roles.ts"
 import { liesIn, type Skeleton } from "./skeleton.ts"
 import type { ClipFacts, SplitFacts } from "./split.ts"
 
@@ -65,19 +65,31 @@ const SKIPPED = "is skipped in ids.json"
 
 const tierOf = ({ source }: Actor): Tier => sizingOf(source).tier
 
-/** The sizes of one export, heaviest first. Two files for one size are two families. */
-const familiesOf = (actors: readonly Actor[]): Actor[][] =>
+const namesakesAmong = (actors: readonly Actor[]): Actor[][] =>
   groupBy(actors, ({ source }) => {
     const { name, folders } = sizingOf(source)
     return [name, ...folders].join("/").toLowerCase()
-  }).flatMap((namesakes) => {
+  })
+
+/** `hero_lod3` beside `hero_lod2`. */
+const spareSizes = (actors: readonly Actor[]): Actor[] =>
+  namesakesAmong(actors).flatMap((namesakes) =>
+    namesakes.filter((actor) => tierOf(actor) === "low").filter(({ source }, at) => at > 0 && isPastLow(source))
+  )
+
+/** The sizes of one export, heaviest first. Two files for one size are two families. */
+const familiesOf = (actors: readonly Actor[]): Actor[][] =>
+  namesakesAmong(actors).flatMap((namesakes) => {
     const byTier = TIERS.map((tier) => namesakes.filter((actor) => tierOf(actor) === tier))
     const length = Math.max(...byTier.map((files) => files.length))
     return Array.from({ length }, (_, at) => byTier.flatMap((files) => files[at] ?? []))
   })
 
-const claimOf = (actors: readonly Actor[], suffix = ""): Claim => {
-  const sizings = actors.map(({ source }) => sizingOf(source))
+const claimOf = (actors: readonly Actor[], suffix = "", names?: ReadonlyMap<Actor, string>): Claim => {
+  const sizings = actors.map((actor) => {
+    const sizing = sizingOf(actor.source)
+    return { ...sizing, name: names?.get(actor) ?? sizing.name }
+  })
   const [{ name, folders }] = sizings
   // What several characters share is named for their folder, unless that is only where the exports happen to lie.
   const shared = commonStart(sizings.map((sizing) => [...sizing.folders].reverse().slice(1))).at(-1)
@@ -92,7 +104,11 @@ const claimOf = (actors: readonly Actor[], suffix = ""): Claim => {
 }
 
 /** Equal skeletons are one. Clips that know only some bones join a skeleton that has them in the same rest pose. */
-const planSkeletons = (actors: readonly Actor[], registry: Registry): Map<Actor, SkeletonPlan> => {
+const planSkeletons = (
+  actors: readonly Actor[],
+  names: ReadonlyMap<Actor, string>,
+  registry: Registry
+): Map<Actor, SkeletonPlan> => {
   const groups: Actor[][] = []
   const order: readonly Role[] = ["character", "part", "clips"]
   for (const actor of order.flatMap((role) => actors.filter((one) => one.role === role))) {
@@ -107,7 +123,8 @@ const planSkeletons = (actors: readonly Actor[], registry: Registry): Map<Actor,
   const claims = groups.map((group) => ({
     ...claimOf(
       group.filter(({ role }) => role === group[0].role),
-      "rig"
+      "rig",
+      names
     ),
     sources: group.map(({ source }) => source)
   }))
@@ -122,19 +139,55 @@ const planSkeletons = (actors: readonly Actor[], registry: Registry): Map<Actor,
 }
 
 /** What exporters call a clip that nobody named. */
-const UNNAMED = /(^|\|)(mixamo\.com|take ?\d+|(animation|action|clip)[ ._-]?\d*|scene|layer0|unreal take)(\||$)/i
+const UNNAMED =
+  /(^|\|)(mixamo\.com|take ?\d+|(animation|action|clip)[ ._-]?\d*|scene|layer0|unreal take)(\||$)|^armature(action)?[.\d]*$/i
+
+const hasUnnamedClip = ({ clips }: Actor): boolean => clips?.entries.length === 1 && UNNAMED.test(clips.entries[0].name)
+
+/** Mixamo gives a character without motion a clip of two frames. */
+const POSE_SECONDS = 0.1
+
+const isPose = ({ clips }: Actor): boolean => (clips?.entries[0].duration ?? 0) < POSE_SECONDS
+
+const beforeAt = (name: string): string => name.replace(/(?<=.)@.*$/, "")
+
+/**
+ * Mixamo's downloads "with skin" hold the same body again and one clip each, and their files are named for the clips.
+ * Gives the name of that body for each such export: what the files' names start with, or else their folder.
+ */
+const bodyNames = (equals: readonly (readonly Actor[][])[]): Map<Actor, string> =>
+  new Map(
+    equals.flatMap((families) => {
+      const leads = families.map(([lead]) => lead)
+      if (new Set(leads.map(({ clips }) => clips?.fingerprint)).size < 2) return []
+      const sizings = leads.map(({ source }) => sizingOf(source))
+      const start = commonStart(sizings.map(({ name }) => splitWords(beforeAt(name)))).join(" ")
+      const whole = sizings.find((_, at) => !hasUnnamedClip(leads[at]) || isPose(leads[at]))
+      const name = start || whole?.name || sizings[0].folders[0]
+      return leads.some(hasUnnamedClip) ? families.flat().map((actor) => [actor, name] as const) : []
+    })
+  )
+
+/** `hero@walk` and `hero_walk` give `walk`. */
+const clipNameOf = ({ source }: Actor, body = ""): string => {
+  const { name } = sizingOf(source)
+  const [words, own] = [splitWords(name), splitWords(body)]
+  const isPrefixed = own.length > 0 && words.length > own.length && commonStart([words, own]).length === own.length
+  return isPrefixed && !name.includes("@") ? words.slice(own.length).join("_") : name.replace(/^.*@(?=.)/, "")
+}
 
 const clipsOf = (
   actor: Actor,
+  body: string | undefined,
   id: string,
   { skip, clips: notes = {} }: ClipSetChoices,
   file: IdsFile,
   diagnostics: Diagnostic[]
 ): ClipSetPlan["clips"] => {
   const { entries } = actor.clips as ClipFacts
-  const byFile = entries.length === 1 && actor.role === "clips" && UNNAMED.test(entries[0].name)
+  const byFile = hasUnnamedClip(actor) && (actor.role === "clips" || (body !== undefined && !isPose(actor)))
   const all = entries.map((entry) => {
-    const name = byFile ? sizingOf(actor.source).name.replace(/^.*@(?=.)/, "") : entry.name
+    const name = byFile ? clipNameOf(actor, body) : entry.name
     const { loop = entry.loop, notifies } = memberOf(notes, name) ?? {}
     for (const [at, { time }] of notifies?.entries() ?? []) {
       const path = ["clips", id, "clips", name, "notifies", at, "time"]
@@ -163,8 +216,12 @@ export const planCast = (actors: readonly Actor[], file: IdsFile, registry: Regi
   const leave = (group: readonly Actor[], reason: string): void =>
     void leftOut.push(...group.map(({ source }) => ({ source, reason })))
 
-  const equals = groupBy(familiesOf(actors.filter(({ role }) => role !== "clips")), ([lead]) => lead.fingerprint)
-  const claims = equals.map((families) => claimOf(families.flat()))
+  const bodies = actors.filter(({ role }) => role !== "clips")
+  const spare = spareSizes(bodies)
+  leave(spare, "is a level of detail past the low tier")
+  const equals = groupBy(familiesOf(bodies.filter((actor) => !spare.includes(actor))), ([lead]) => lead.fingerprint)
+  const names = bodyNames(equals)
+  const claims = equals.map((families) => claimOf(families.flat(), "", names))
   const ids = registry.claim("characters", claims)
   const found = equals.flatMap((families, at) => {
     const [id, members] = [ids[at], families.flat()]
@@ -176,7 +233,7 @@ export const planCast = (actors: readonly Actor[], file: IdsFile, registry: Regi
     }
     const sized = TIERS.flatMap((tier) => members.find((actor) => tierOf(actor) === tier) ?? [])
     leave(
-      members.filter((actor) => !sized.includes(actor)),
+      members.filter((actor) => !sized.includes(actor) && !(names.has(actor) && actor.clips)),
       `has the same model as "${id}"`
     )
     const [lead] = sized
@@ -193,14 +250,14 @@ export const planCast = (actors: readonly Actor[], file: IdsFile, registry: Regi
   ]
   const isRigid = ({ role, survey }: Actor): boolean => role === "part" && survey.skinned === 0
   const jointed = [...found.map(({ lead }) => lead).filter((lead) => !isRigid(lead)), ...performers]
-  const skeletonOf = planSkeletons([...new Set(jointed)], registry)
+  const skeletonOf = planSkeletons([...new Set(jointed)], names, registry)
 
   const sets = groupBy(performers, ({ clips }) => clips?.fingerprint ?? "")
   const setClaims = sets.map((group) => claimOf(group, "clips"))
   const clipSets = registry.claim("clips", setClaims).flatMap((id, at): ClipSetPlan[] => {
     const [group, choices] = [sets[at], memberOf(file.ids.clips ?? {}, id) ?? {}]
     const [first] = group
-    const clips = clipsOf(first, id, choices, file, diagnostics)
+    const clips = clipsOf(first, names.get(first), id, choices, file, diagnostics)
     for (const name of Array.isArray(choices.skip) ? choices.skip : []) {
       leftOut.push({ source: `${first.source}#${name}`, reason: SKIPPED })
     }

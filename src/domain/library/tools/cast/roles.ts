@@ -18,12 +18,14 @@ export interface ModelExport {
 export type Role = "character" | "part" | "clips"
 
 const TIER_WORDS: readonly (readonly [Tier, RegExp])[] = [
-  ["desktop", /^(desktop|high|hi|lod0)$/i],
-  ["mobile", /^(mobile|medium|med|mid|lod1)$/i],
-  ["low", /^(low|lo|lod2)$/i]
+  ["desktop", /^(desktop|(high|hi)[_ -]?(poly|res)?|hd|lod[_ -]?0)$/i],
+  ["mobile", /^(mobile|(medium|med|mid)[_ -]?(poly|res)?|lod[_ -]?1)$/i],
+  ["low", /^((low|lo)[_ -]?(poly|res)?|lod[_ -]?[2-9])$/i]
 ]
 
 const tierNamed = (word: string): Tier | undefined => TIER_WORDS.find(([, words]) => words.test(word))?.[0]
+
+const WORD_GAP = /[_.@ -]+|(?<=\p{Ll})(?=\p{Lu})/gu
 
 export interface Sizing {
   readonly tier: Tier
@@ -32,16 +34,21 @@ export interface Sizing {
   readonly folders: readonly string[]
 }
 
-/** `hero_low.glb`, `hero.mobile.glb`, `mobile/hero.glb` and `hero/low.glb` are all sizes of `hero`. */
+/** `hero_low.glb`, `HeroLow.glb`, `mobile/hero.glb` and `hero/low.glb` are all sizes of `hero`. */
 export const sizingOf = (source: string): Sizing => {
   const [stem, all] = [stemOf(source), foldersOf(source)]
   const folders = all.filter((folder) => !tierNamed(folder))
   const whole = tierNamed(stem)
   if (whole && folders.length > 0) return { tier: whole, name: folders[0], folders: folders.slice(1) }
-  const [, name = stem, suffix = ""] = /^(.+?)[_.@ -]+([a-z]+\d?)$/i.exec(stem) ?? []
-  const tier = tierNamed(suffix)
-  return tier ? { tier, name, folders } : { tier: all.map(tierNamed).find(Boolean) ?? "desktop", name: stem, folders }
+  for (const { index, 0: gap } of stem.matchAll(WORD_GAP)) {
+    const tier = tierNamed(stem.slice(index + gap.length))
+    if (tier && index > 0) return { tier, name: stem.slice(0, index), folders }
+  }
+  return { tier: all.map(tierNamed).find(Boolean) ?? "desktop", name: stem, folders }
 }
+
+/** Levels of detail go on past the three tiers. */
+export const isPastLow = (source: string): boolean => /lod[_ -]?[3-9](\/|\.[^./]+$)/i.test(source)
 
 const PART_FOLDER = /^(parts?|attachments?|accessor(y|ies)|outfits?|wearables?)$/i
 const CLIP_WORD = /^(anims?|animations?|clips?|motions?)$/i

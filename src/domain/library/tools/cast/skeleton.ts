@@ -5,6 +5,7 @@ import { dot, magnitude, sub, type Trs, vec3At } from "../../../math/matrix.ts"
 import { poseAt } from "../../../pose/pose.ts"
 import type { Rig } from "../../../pose/rig.ts"
 import { sortBy } from "../../../text/order.ts"
+import { boneKey } from "../../bone-name.ts"
 
 export interface Bone extends Trs {
   readonly name: string
@@ -92,8 +93,8 @@ export const liesIn = (part: Skeleton, whole: Skeleton): boolean => {
 }
 
 export const shareAmong = (names: readonly string[], among: readonly string[]): number => {
-  const known = new Set(among)
-  return names.filter((name) => known.has(name)).length / (names.length || 1)
+  const known = new Set(among.map(boneKey))
+  return names.filter((name) => known.has(boneKey(name))).length / (names.length || 1)
 }
 
 /**
