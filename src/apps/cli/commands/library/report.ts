@@ -10,12 +10,14 @@ import { showPath } from "../../output.ts"
 /** Past this many with one reason, the rest are counted. `--json` has them all. */
 const MAX_LISTED = 20
 
+const withoutIds = (reason: string): string => reason.replace(/"[^"]*"/g, "")
+
 export const describeLeftOut = (leftOut: readonly LeftOut[]): string[] =>
   leftOut.length === 0
     ? []
     : [
         "Left out:",
-        ...groupBy(leftOut, ({ reason }) => reason).flatMap((group) => [
+        ...groupBy(leftOut, ({ reason }) => withoutIds(reason)).flatMap((group) => [
           ...group.slice(0, MAX_LISTED).map(({ source, reason }) => `  ${source} ${reason}`),
           ...(group.length > MAX_LISTED ? [`  and ${count(group.length - MAX_LISTED, "other")} like it`] : [])
         ])
