@@ -42,7 +42,11 @@ describeWith("chromium", "the scene example", () => {
       await page.addInitScript(() => {
         const next = requestAnimationFrame
         let now = 0
-        globalThis.requestAnimationFrame = (draw) => (now < 500 ? next(() => draw((now += 250))) : 0)
+        const step = (draw) => () => {
+          now += 250
+          draw(now)
+        }
+        globalThis.requestAnimationFrame = (draw) => (now < 500 ? next(step(draw)) : 0)
         Object.assign(globalThis, { settled: () => now === 500 })
       })
       await page.goto(url)
