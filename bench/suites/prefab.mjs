@@ -24,7 +24,7 @@ const nodeAt = (index) => {
 /** The package exports the scene loader only inside the engine bindings, which need a GPU. */
 const loadSources = async (scratch) => {
   const contents = `
-    export { readDocuments } from "./src/apps/runtime/authored/documents.ts"
+    export { SceneFiles } from "./src/adapters/engines/scene/files.ts"
     export { printDocument } from "./src/domain/scene/document.ts"
     export { createStore, openPack } from "./src/entries/runtime-node.ts"`
   const outfile = join(scratch, "loader.mjs")
@@ -41,7 +41,7 @@ const loadSources = async (scratch) => {
 }
 
 export const run = async ({ scratch }) => {
-  const { createStore, openPack, printDocument, readDocuments } = await loadSources(scratch)
+  const { createStore, openPack, printDocument, SceneFiles } = await loadSources(scratch)
   mkdirSync(join(scratch, "assets"))
   const document = { kind: "prefab", value: { version: 1, nodes: [nodeAt(0)] } }
   writeFileSync(join(scratch, "assets/town.prefab.yaml"), printDocument(document))
@@ -50,12 +50,12 @@ export const run = async ({ scratch }) => {
   const load = async (withSidecar) => {
     const pack = await openPack(join(scratch, "out/assets.json"), { store: createStore({ cache: false }) })
     const source = {
-      has: (id) => withSidecar && pack.has(id),
+      has: (id) => (withSidecar || id === PREFAB) && pack.has(id),
       get: (id) => pack.get(id),
       bytes: (id) => pack.bytes(id)
     }
     const started = performance.now()
-    const { value } = (await readDocuments(source, PREFAB)).get(PREFAB)
+    const { value } = (await new SceneFiles(source).documents(PREFAB, "prefab")).get(PREFAB)
     const time = performance.now() - started
     if (JSON.stringify(value) !== JSON.stringify(document.value)) throw new Error("The prefab came back changed.")
     pack.close()

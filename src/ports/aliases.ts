@@ -4,7 +4,6 @@
  */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import { ALIASES, type Alias, aliasOf } from "../domain/path/logical.ts"
 import { joinPath, parentOf, pathWithin, resolveWithinRoot } from "../domain/path/path.ts"
 import { FileSystem, FileSystemError } from "./file-system.ts"
@@ -120,7 +119,3 @@ export const withAssetRoots = <A, E, R>(
   work: Effect.Effect<A, E, R>
 ): Effect.Effect<A, E | FileSystemError, R | FileSystem> =>
   Effect.flatMap(mount(roots), (fs) => Effect.provideService(work, FileSystem, fs))
-
-/** The filesystem of the layer below, with the aliases added. */
-export const aliasLayer = (roots: AssetRoots): Layer.Layer<FileSystem, FileSystemError, FileSystem> =>
-  Layer.effect(FileSystem, mount(roots))

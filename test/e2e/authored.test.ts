@@ -3,7 +3,7 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { expect, it } from "vitest"
 import { nodeFileSystemLayer } from "../../src/adapters/node/file-system.ts"
-import { aliasLayer } from "../../src/ports/aliases.ts"
+import { withAssetRoots } from "../../src/ports/aliases.ts"
 import { FileSystem } from "../../src/ports/file-system.ts"
 import { AUTHORED, spotsOf, TOWN } from "../support/authored.ts"
 import { ashfoxJson, folderOf, start } from "../support/cli.ts"
@@ -19,8 +19,7 @@ it("keeps every call inside its root, and names no physical path", async () => {
   symlinkSync(join(top, "root/in"), join(top, "root/near"), "junction")
   const call = (use) =>
     Effect.runPromise(
-      FileSystem.use(use).pipe(
-        Effect.provide(aliasLayer({ assets: join(top, "root") })),
+      withAssetRoots({ assets: join(top, "root") }, FileSystem.use(use)).pipe(
         Effect.provide(nodeFileSystemLayer),
         Effect.catch(({ reason, path, message }) => Effect.succeed({ reason, leaks: (path + message).includes(top) }))
       )

@@ -6,7 +6,7 @@ import type { FileRecord } from "../../domain/pack/file-record.ts"
 import { type Asset, MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
 import { parseManifest } from "../../domain/pack/manifest-read.ts"
 import { extraFiles } from "../../domain/pack/tree-faults.ts"
-import { untruths } from "../../domain/pack/truth.ts"
+import { packFacts, untruths } from "../../domain/pack/truth.ts"
 import type { Hasher } from "../../ports/hasher.ts"
 import type { Failure } from "../failure.ts"
 import { checkRecords, type Tree } from "./tree.ts"
@@ -32,13 +32,14 @@ export const verifyPackTree = Effect.fnUntraced(function* (
   const { value, diagnostics } = yield* readManifest(tree)
   if (!value) return { value: undefined, diagnostics }
   const { manifest } = value
+  const facts = packFacts(manifest)
   const listed: Listed[] = [
     ...manifest.assets.flatMap((asset) => asset.files.map((record) => ({ record, asset }))),
     ...(manifest.sharedTextures ?? []).map((record) => ({ record }))
   ]
   const expected = [{ path: MANIFEST_NAME }, { path: LEDGER_NAME }, ...listed.map(({ record }) => record)]
   const faults = yield* checkRecords(tree, listed, ({ record, asset }, bytes) =>
-    asset ? untruths(asset, record.path, bytes) : []
+    asset ? untruths(asset, record.path, bytes, facts) : []
   )
   return outcome(manifest, [
     ...notCanonical(manifest, value.bytes, MANIFEST_NAME),

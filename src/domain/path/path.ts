@@ -34,13 +34,18 @@ export const pathWithin = (folder: string, path: string): string | undefined => 
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined
 }
 
-/** Follows `reference`, with its `.` and `..`, from a folder below the root. Nothing if it climbs out of the root. */
+/**
+ * Follows `reference`, with its `.` and `..`, from a folder below the root. Nothing if it climbs out of the root,
+ * which for a logical path is its alias.
+ */
 export const resolveWithinRoot = (folder: string, reference: string): string | undefined => {
   const segments = folder === "" ? [] : folder.split("/")
+  const floor = /^@(assets|shared)$/.test(segments[0] ?? "") ? 1 : 0
   for (const segment of reference.split("/")) {
     if (segment === "" || segment === ".") continue
     if (segment !== "..") segments.push(segment)
-    else if (segments.pop() === undefined) return undefined
+    else if (segments.length === floor) return undefined
+    else segments.pop()
   }
   return segments.join("/")
 }

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
+import { SceneFiles } from "../../../src/adapters/engines/scene/files.ts"
 import { listAssetDependencies, listAssets } from "../../../src/apps/pipeline/authored/browse.ts"
 import { bundle } from "../../../src/apps/pipeline/authored/bundle.ts"
 import { checkAuthored } from "../../../src/apps/pipeline/authored/check.ts"
 import { inspectLogical } from "../../../src/apps/pipeline/authored/inspect.ts"
 import { readNodeFile, writeNodeFile } from "../../../src/apps/pipeline/authored/node-file.ts"
 import { buildWorkspace } from "../../../src/apps/pipeline/workspace/build.ts"
-import { readDocuments } from "../../../src/apps/runtime/authored/documents.ts"
 import { extractScene } from "../../../src/domain/scene/extract.ts"
 import { setNode } from "../../../src/domain/yaml/edit.ts"
 import { withAssetRoots } from "../../../src/ports/aliases.ts"
@@ -164,7 +164,7 @@ describe("a bundle", () => {
       const stored = new Uint8Array(disk.read(`/out/${get(id).file}`))
       return id.endsWith(".bin") ? damage(stored) : stored
     }
-    const scene = extractScene(await readDocuments({ has: get, get, bytes }, TOWN), TOWN).value!
+    const scene = extractScene(await new SceneFiles({ has: get, get, bytes }).documents(TOWN, "scene"), TOWN).value!
     expect([scene.lights[0].world.slice(12, 15), scene.profile!.seed]).toEqual([[2, 3, 0], 2n ** 64n - 1n])
     expect(asked.filter((id) => id.endsWith(".yaml"))).toHaveLength(yamlReads)
   })

@@ -1,4 +1,7 @@
-/** A pack's files by logical path. */
+/**
+ * A pack's files by logical path. `ashfox bundle` and `ashfox dev` both give an ordinary pack whose ids are logical
+ * paths: each document and its sidecar, and each mesh, texture and cubemap, as the kind `file`.
+ */
 import type { Outcome } from "../../../domain/diagnostic/diagnostic.ts"
 import type { Asset } from "../../../domain/pack/manifest.ts"
 import type { LogicalPath } from "../../../domain/path/logical.ts"
