@@ -5,7 +5,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     setupFiles: ["test/support/seed.ts"],
     // Generous, so that a slow machine fails no test: speed is measured in bench/.
-    testTimeout: 120_000,
-    hookTimeout: 120_000
+    testTimeout: 240_000,
+    hookTimeout: 300_000
   }
 })
