@@ -13,10 +13,15 @@ type Corners = readonly [left: number, top: number, right: number, bottom: numbe
 
 const MIRRORED: Partial<Record<Side, Side>> = { east: "west", west: "east" }
 
+const savedUv = (face: NonNullable<Source["faces"]>[string] | undefined): number[] =>
+  (face?.uv ?? [0, 0, 0, 0]).map((edge) => edge ?? 0)
+
 /** The unfolded box: up and down in the first row, then east, north, west and south. */
 const boxUv = ({ from, to, uv_offset: offset, faces }: Source, mirror: boolean, side: Side): Corners => {
   // Most model types round the size down. The UVs that were saved show when this one does not.
-  const exact = Object.values(faces ?? {}).some(({ uv }) => uv?.some((edge, k) => (edge - uv[k % 2]) % 1 !== 0))
+  const exact = Object.values(faces ?? {})
+    .map(savedUv)
+    .some((uv) => uv.some((edge, k) => (edge - uv[k % 2]) % 1 !== 0))
   const [w, h, d] = sub(to, from).map((length) => (exact ? length : Math.floor(length + 1e-7)))
   const layout: Record<Side, Corners> = {
     up: [d + w, d, d, 0],
@@ -89,7 +94,7 @@ export const readCube = (project: Project, source: Source, show: ShowTexture): C
     const face = source.faces?.[side]
     if (face?.texture === null || (!face && !isBox) || !hasArea(cube, side)) continue
     const { texture, texelAt } = show(face?.texture)
-    const [left, top, right, bottom] = isBox ? boxUv(source, mirror, side) : (face?.uv ?? [0, 0, 0, 0])
+    const [left, top, right, bottom] = isBox ? boxUv(source, mirror, side) : savedUv(face)
     const [[x, y], [width, height]] = [texelAt(left, top), texelAt(right - left, bottom - top)]
     const quarterTurns = isBox ? 0 : Math.round((face?.rotation ?? 0) / 90) & 3
     faces[side] = { texture, uv: { x, y, width, height }, rotation: 90 * quarterTurns }

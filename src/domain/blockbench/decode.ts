@@ -31,6 +31,8 @@ export const decodeBbmodel = (
       }
       if (project.animation_controllers?.length) leaveOut("Animation controllers", name)
       if (project.display) leaveOut("Display settings", name)
+      if (project.parent) leaveOut("Parent models", name)
+      if (project.ambientocclusion === false) leaveOut("Settings to turn ambient occlusion off", name)
       const { textures, show } = textureShelf(project, path, files, report, leaveOut)
       const rig = readOutliner(project, name, show, leaveOut)
       const clips = readClips(project, rig, report, leaveOut)

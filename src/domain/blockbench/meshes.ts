@@ -57,7 +57,7 @@ export const readMesh = (source: typeof MeshElement.Type, show: ShowTexture): Me
     return {
       texture,
       corners: ids.map(at),
-      uvs: ids.map((id) => texelAt(...(uvs.get(id) ?? [0, 0]))),
+      uvs: ids.map((id) => texelAt(uvs.get(id)?.[0] ?? 0, uvs.get(id)?.[1] ?? 0)),
       normals: ids.map((id) => smooth.get(id) ?? ZERO).map((sum) => normalize(magnitude(sum) > 1e-6 ? sum : normal))
     }
   })

@@ -6,7 +6,7 @@ import { sub, type Vec3 } from "../math/matrix.ts"
 import { readCube } from "./cubes.ts"
 import { readMesh } from "./meshes.ts"
 import type { LeaveOut, Project } from "./project.ts"
-import { CubeElement, checked, type Element, Group, MeshElement, PointElement, SAVE_AGAIN } from "./schema.ts"
+import { CubeElement, checked, type Element, Group, MeshElement, PointElement } from "./schema.ts"
 import type { ShowTexture } from "./textures.ts"
 import { editorMatrix, ownAngles } from "./turns.ts"
 
@@ -67,7 +67,13 @@ export const readOutliner = (project: Project, modelName: string, show: ShowText
     if (Array.isArray(made)) holder.planes.push(...made)
     else holder.cubes.push(made)
     if (source.light_emission) leaveOut("Light emission levels", source.name ?? "")
-    if (Object.values(source.faces ?? {}).some(({ tint }) => (tint ?? -1) >= 0)) leaveOut("Tints", source.name ?? "")
+    const faces = Object.values(source.faces ?? {})
+    if (faces.some(({ tint }) => (tint ?? -1) >= 0)) leaveOut("Tints", source.name ?? "")
+    if (faces.some(({ cullface }) => cullface)) leaveOut("Cullfaces", source.name ?? "")
+    // In other types, the same key once stood for mirrored UVs.
+    if (source.shade === false && project.meta.model_format === "java_block") {
+      leaveOut("Settings to turn shading off", source.name ?? "")
+    }
   }
 
   const addPoint = (source: typeof PointElement.Type, type: string, place: Place): void => {
@@ -106,7 +112,8 @@ export const readOutliner = (project: Project, modelName: string, show: ShowText
     const exported = place.exported && group.export !== false
     if (element) addElement(element, place)
     else if (group.name === undefined) {
-      refuse("bbmodel.invalid", `The outliner lists "${inline.uuid}", which the project lacks.`, { hint: SAVE_AGAIN })
+      // An exported collection keeps its members' ancestors in the tree, but not in `groups`.
+      leaveOut("Outliner entries that name no group or element", inline.uuid ?? "")
     } else {
       const name = group.name || "group"
       const joint = exported ? addBone(name, parent, group.origin ?? ZERO, group.rotation ?? ZERO) : undefined

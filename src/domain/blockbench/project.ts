@@ -35,8 +35,9 @@ export const readProject = (bytes: Uint8Array, report: Report): Project => {
   const json = parseJson(take(decodeText(bytes), report))
   const header = checked(Header, json, "the project")
   const version = header.meta.format_version
-  if (!/^[45](\.\d+)*$/.test(version)) {
-    refuse("bbmodel.version", `The project has format ${version.slice(0, 20)}, and Ashfox reads 4.x and 5.x.`, {
+  // Blockbench wrote 3.6 until its own 4.0, in the layout that 4.0 kept.
+  if (!/^[345](\.\d+)*$/.test(version) || isOlderThan(header, 3, 6)) {
+    refuse("bbmodel.version", `The project has format ${version.slice(0, 20)}, and Ashfox reads 3.6 to 5.x.`, {
       hint: "Save it with Blockbench 4 or 5."
     })
   }

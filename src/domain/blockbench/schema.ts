@@ -12,6 +12,8 @@ const optional = <S extends Schema.Top>(schema: S) => Schema.optionalKey(Schema.
 const Amount = Schema.Number.check(Schema.isBetween({ minimum: -MAX_NUMBER, maximum: MAX_NUMBER }))
 const Pair = Schema.Tuple([Amount, Amount])
 const Triple = Schema.Tuple([Amount, Amount, Amount])
+/** A UV that the editor failed to work out is NaN, which JSON holds as null. */
+const Coordinate = Schema.NullOr(Amount)
 const Text = optional(Schema.String)
 const Flag = optional(Schema.Boolean)
 const Molang = Schema.Union([Schema.String, Amount])
@@ -50,10 +52,11 @@ export const CubeElement = Schema.Struct({
     Schema.Record(
       Schema.String,
       Schema.Struct({
-        uv: optional(Schema.Tuple([Amount, Amount, Amount, Amount])),
+        uv: optional(Schema.Tuple([Coordinate, Coordinate, Coordinate, Coordinate])),
         rotation: optional(Amount),
         texture: TextureReference,
-        tint: optional(Amount)
+        tint: optional(Amount),
+        cullface: optional(Schema.Unknown)
       })
     )
   )
@@ -67,7 +70,7 @@ export const MeshElement = Schema.Struct({
     Schema.String,
     Schema.Struct({
       vertices: Schema.Array(Schema.String),
-      uv: optional(Schema.Record(Schema.String, Pair)),
+      uv: optional(Schema.Record(Schema.String, Schema.Tuple([Coordinate, Coordinate]))),
       texture: TextureReference
     })
   )
@@ -142,6 +145,8 @@ export const ProjectFile = Schema.Struct({
   animations: optional(Schema.Array(Animation)),
   animation_controllers: Anything,
   display: optional(Schema.Unknown),
+  parent: optional(Schema.Unknown),
+  ambientocclusion: optional(Schema.Unknown),
   skin_model: Text,
   variable_placeholders: Text,
   animation_variable_placeholders: Text

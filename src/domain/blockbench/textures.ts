@@ -14,13 +14,13 @@ import { SAVE_AGAIN, type TextureEntry, type TextureReference } from "./schema.t
 const MAX_TEXELS = 8192 * 8192
 
 const BLOCK_TYPES = ["java_block", "bedrock_block"]
+const OPTIFINE_TYPES = ["optifine_entity", "optifine_part"]
 /** Model types in which one texture covers the faces that name none. */
 const SINGLE_TEXTURE_TYPES = [
   "bedrock",
   "bedrock_old",
   "modded_entity",
-  "optifine_entity",
-  "optifine_part",
+  ...OPTIFINE_TYPES,
   "skin",
   "animated_entity_model",
   "geckolib_model"
@@ -134,9 +134,9 @@ export const textureShelf = (
     return take(decodePng(bytes), () => undefined)
   }
 
-  /** Only the generic type and plugins' types give each texture a UV size of its own. */
+  /** Only the generic type, OptiFine's and plugins' give each texture a UV size of its own. */
   const uvSizeOf = (entry: TextureEntry): Vec2 => {
-    const own = isBlock || isSingle ? undefined : entry
+    const own = isBlock || (isSingle && !OPTIFINE_TYPES.includes(type)) ? undefined : entry
     const size: Vec2 = [
       own?.uv_width || project.resolution?.width || 16,
       own?.uv_height || project.resolution?.height || 16

@@ -150,6 +150,53 @@ it("keeps points, leaves out what is hidden or not exported, and names what it c
   ])
 })
 
+it("reads format 3.6 as it reads 4.0", () => {
+  const read = (version: string) => decode(project({ outliner: [{ name: "arm", children: ["cube"] }] }, version))
+  expect(read("3.6").value!.bones[0].cubes).toHaveLength(1)
+  expect(read("3.6")).toEqual(read("4.0"))
+})
+
+it("reads an exported collection, whose outliner names groups that it lacks", () => {
+  const outliner = [{ uuid: "body", children: [{ uuid: "arm", children: ["cube", "gone"] }] }]
+  const { value, diagnostics } = decode(project({ outliner }))
+  expect(value).toEqual(decode(project()).value)
+  expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining('"body", "gone"') }])
+})
+
+it("takes a UV that was saved as null for 0", () => {
+  expect(uvsOf(firstCube({ faces: { up: { uv: [null, 2, 4, null], texture: 0 } } }))).toEqual({ up: [0, 2, 4, -2] })
+  const vertices = { a: [0, 0, 0], b: [1, 0, 0], c: [0, 1, 0] }
+  const faces = { f: { vertices: ["a", "b", "c"], uv: { a: [null, 3], b: [2, null] }, texture: 0 } }
+  const { value } = decode(project({ elements: [{ uuid: "cube", type: "mesh", vertices, faces }] }))
+  expect(value!.bones[0].meshes![0].polygons[0].uvs.flat()).toEqual([0, 3, 2, 0, 0, 0])
+})
+
+it.each([
+  ["optifine_entity", 8],
+  ["bedrock", 4]
+])("measures UVs as a project of the type %s does", (type, texels) => {
+  const textures = [embedded(pngOf(16, 16), { uv_width: 8, uv_height: 8 })]
+  const meta = { format_version: "5.0", model_format: type }
+  expect(firstCube({}, { meta, textures }).faces.up!.uv.width).toBe(texels)
+})
+
+it("names the settings of a Java block that are lost", () => {
+  const { diagnostics } = decode(
+    project({
+      meta: { format_version: "5.0", model_format: "java_block" },
+      parent: "block/block",
+      ambientocclusion: false,
+      elements: [cube({ shade: false, faces: { down: { texture: 0, cullface: "down" } } })]
+    })
+  )
+  expect(diagnostics.map(({ message }) => message.split(" are not")[0])).toEqual([
+    "Parent models",
+    "Settings to turn ambient occlusion off",
+    "Cullfaces",
+    "Settings to turn shading off"
+  ])
+})
+
 it("refuses every truncation", () => {
   const bytes = project({ textures: [embedded(pngOf(1, 1))] })
   for (let length = 0; length < bytes.length; length++) {
@@ -160,10 +207,9 @@ it("refuses every truncation", () => {
 const nested = (depth: number) => ({ name: "g", children: depth > 0 ? [nested(depth - 1)] : [] })
 
 it.each([
-  [{ meta: { format_version: "3.6" } }, "format 3.6"],
+  [{ meta: { format_version: "3.2" } }, "format 3.2"],
   [{ elements: [cube({ to: [1e30, 0, 0] })] }, 'In the cube "block": "to[0]"'],
   [{ elements: [mesh("abz")] }, 'the vertex "z"'],
-  [{ outliner: ["gone"] }, 'lists "gone"'],
   [{ outliner: [nested(300)] }, "256 deep"],
   [{ resolution: { width: -4, height: 16 } }, "UV size -4 by 16"],
   [{ textures: [embedded(tinyJpeg())] }, "a JPEG image"],
