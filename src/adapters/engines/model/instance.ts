@@ -3,6 +3,7 @@ import { type Graph, removeRoot } from "../graph.ts"
 import type { Shared } from "../shared.ts"
 import { type Attachment, Body } from "./body.ts"
 import type { Clip } from "./clips.ts"
+import { type ClipControls, clipControls } from "./controls.ts"
 import { Player } from "./player.ts"
 import type { LoadedModel } from "./template.ts"
 import type { ModelInstance, ModelTemplate } from "./types.ts"
@@ -23,15 +24,11 @@ export const createInstance = <Node extends object, Mesh extends Node>(
   let stranded: Attachment<Node>[] = []
 
   const findClip = (name: string): Clip | undefined => body.model.clips.find((clip) => clip.name === name)
-  const clipNamed = (name: string): Clip => {
+  const check = (): void => {
     if (!alive) throw disposed(owner)
-    const clip = findClip(name)
-    if (clip) return clip
-    const known = body.model.clips.map((other) => other.name)
-    throw unknownName(owner, "clip", name, known)
   }
   const nodesNamed = (name: string): readonly number[] => {
-    if (!alive) throw disposed(owner)
+    check()
     const nodes = body.model.outline.find(name)
     if (nodes.length > 0) return nodes
     throw unknownName(owner, "node", name, body.model.outline.names)
@@ -76,40 +73,11 @@ export const createInstance = <Node extends object, Mesh extends Node>(
   const leaveFrames = graph.onFrame?.((seconds) => player.update(seconds))
   graph.onRemoved?.(root, dispose)
 
-  return {
+  const own: Omit<ModelInstance<Node, Mesh>, keyof ClipControls> = {
     root,
-    get clips() {
-      return body.model.clips.map(({ tracks: _, ...info }) => info)
-    },
     get nodeNames() {
       return body.model.outline.names
     },
-    get clip() {
-      return player.current?.clip.name
-    },
-    get time() {
-      return player.current?.time ?? 0
-    },
-    get paused() {
-      return player.paused
-    },
-    get speed() {
-      return player.current?.speed ?? 1
-    },
-    set speed(speed) {
-      if (player.current) player.current.speed = speed
-    },
-    play: (name, options) => player.play(clipNamed(name), options),
-    stop: (options) => player.stop(options?.fadeSeconds),
-    pause: () => {
-      player.paused = true
-    },
-    resume: () => {
-      player.paused = false
-    },
-    seek: (seconds) => player.seek(seconds),
-    pose: (layers) =>
-      player.hold(layers.map(({ clip, time, weight = 1 }) => ({ clip: clipNamed(clip), time, weight }))),
     update: (seconds) => player.update(seconds),
     node: (name) => body.rig.nodes[nodesNamed(name)[0]],
     nodes: (name) => nodesNamed(name).map((node) => body.rig.nodes[node]),
@@ -124,6 +92,9 @@ export const createInstance = <Node extends object, Mesh extends Node>(
     detach: (object) => graph.setParent(nodeOf(object), null),
     dispose
   }
+  // By descriptor, since spreading would freeze what the getters give now.
+  const controls = Object.getOwnPropertyDescriptors(clipControls(owner, player, () => body.model.clips, check))
+  return Object.defineProperties(own, controls) as ModelInstance<Node, Mesh>
 }
 
 export const createTemplate = <Node, Mesh>(

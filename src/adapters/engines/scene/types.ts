@@ -1,15 +1,14 @@
 /** What a game sees of a scene or a prefab, and what an engine does to show one. */
+
 import type { Cubemap } from "../../../domain/hdr/cubemap-file.ts"
 import type { Irradiance } from "../../../domain/hdr/irradiance-file.ts"
 import type { Data, DataMap, Camera as Lens } from "../../../domain/scene/formats.ts"
+import type { ClipControls } from "../model/controls.ts"
 import type { ModelEngine } from "../model/template.ts"
 import type { ModelInstance } from "../model/types.ts"
 
 /** The clips of one prefab or model in a scene. It stays valid through a live reload. */
-export type PrefabInstance = Pick<
-  ModelInstance<unknown, unknown>,
-  "clips" | "clip" | "time" | "paused" | "speed" | "play" | "stop" | "pause" | "resume" | "seek" | "pose"
->
+export type PrefabInstance = ClipControls
 
 export interface SceneEnvironment<Texture> {
   /** The engine's cube texture. */
