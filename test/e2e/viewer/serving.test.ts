@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { writeZip } from "../../../src/domain/zip/write.ts"
 import { ashfoxJson, folderOf, writeFiles } from "../../support/cli.ts"
-import { ask } from "../../support/dev.ts"
+import { ask, devServer } from "../../support/dev.ts"
 import { pngOf } from "../../support/images.ts"
 import { libraryOf, materialDraft } from "../../support/library.ts"
 import { packOf } from "../../support/packs.ts"
@@ -82,5 +82,17 @@ describe("ashfox view", () => {
     const answer = await ashfoxJson(["view", ...args], { cwd: folderOf({ "notes.txt": "", "hero.png": pngOf(1, 1) }) })
     expect(answer.ok).toBe(false)
     expect(JSON.stringify(answer)).toContain(JSON.stringify(message))
+  })
+})
+
+describe("ashfox dev", () => {
+  it("keeps the viewer at /@viewer/ when --public has the front page", async () => {
+    const site = folderOf({ "index.html": "game" })
+    const { url, lines } = await devServer([folderOf({ "hero.png": pngOf(1, 1) }), "--public", site])
+    expect(lines[0].result.viewerUrl).toBe(`${url}@viewer/`)
+    expect((await ask(url, "/")).body.toString()).toBe("game")
+    expect(presetOf((await ask(url, "/@viewer/")).body)).toEqual({ pack: "../assets.json", live: "../@live" })
+    expect(await statuses(url, ["/@viewer/ashfox-viewer/main.js"])).toEqual([200])
+    expect(await ask(url, "/@viewer")).toMatchObject({ status: 302, headers: { location: "@viewer/" } })
   })
 })

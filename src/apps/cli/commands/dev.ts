@@ -8,7 +8,7 @@ import { isPlainFolder } from "../../dev/target.ts"
 import { fail } from "../../failure.ts"
 import { rootsInFolder } from "../../pipeline/authored/roots.ts"
 import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
-import { LIVE_PACK, viewerMount } from "../../viewer/serve/page.ts"
+import { DEV_VIEWER_MOUNTS, DEV_VIEWER_PATH, LIVE_PACK, viewerMount } from "../../viewer/serve/page.ts"
 import { usageError } from "../arguments.ts"
 import { printRounds, TYPES_FLAG } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
@@ -16,8 +16,6 @@ import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
 import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
 import { refuseFolderFlags } from "../target.ts"
-
-const FRONT_PAGE = viewerMount(LIVE_PACK)
 
 const publicMount = Effect.fnUntraced(function* (given: string) {
   const fs = yield* FileSystem
@@ -47,7 +45,7 @@ export const command = defineCommand({
     const { out, pack, types } = flags
     const source = given ?? (out === undefined ? yield* findWorkspaceRoot(".") : undefined) ?? "."
     const isFolder = out !== undefined || (yield* isPlainFolder(source))
-    const pages = flags.public === undefined ? FRONT_PAGE : yield* publicMount(flags.public)
+    const site = flags.public === undefined ? undefined : yield* publicMount(flags.public)
     const session = yield* openDevSession({
       source,
       pack,
@@ -57,13 +55,17 @@ export const command = defineCommand({
       types: types === undefined ? undefined : { path: types }
     })
     if (!isFolder) yield* refuseFolderFlags(flags, FOLDER_FLAGS)
-    const url = yield* serveOnPort(
-      [{ at: "/", route: session.main }, { at: "/packs/", route: session.byName }, pages],
-      flags.port
-    )
+    const packs: Mount[] = [
+      { at: "/", route: session.main },
+      { at: "/packs/", route: session.byName }
+    ]
+    // The viewer comes first, since a pack answers nothing until the first build has ended.
+    const mounts = site ? [...packs, site] : [viewerMount(LIVE_PACK), ...packs]
+    const url = yield* serveOnPort([...DEV_VIEWER_MOUNTS, ...mounts], flags.port)
     const manifestUrl = url + MANIFEST_NAME
-    const text = `Serving ${url}\nManifest: ${manifestUrl}`
-    progress.print("dev", { reply: { result: { url, manifestUrl }, text }, diagnostics: [] })
+    const viewerUrl = url + DEV_VIEWER_PATH
+    const text = `Serving ${url}\nManifest: ${manifestUrl}\nViewer: ${viewerUrl}`
+    progress.print("dev", { reply: { result: { url, manifestUrl, viewerUrl }, text }, diagnostics: [] })
     return yield* session.watch(printRounds("dev", progress, false))
   })
 })

@@ -48,6 +48,19 @@ export const viewerMount = (preset: Preset, at = "/"): Mount => ({
   }
 })
 
+/** Where `ashfox dev` has the viewer, whatever is at `/`. No file of a pack has an `@` in its name. */
+const DEV_VIEWER_NAME = "@viewer"
+export const DEV_VIEWER_PATH = `${DEV_VIEWER_NAME}/`
+
+export const DEV_VIEWER_MOUNTS: readonly Mount[] = [
+  viewerMount({ pack: `../${LIVE_PACK.pack}`, live: `../${LIVE_PACK.live}` }, `/${DEV_VIEWER_PATH}`),
+  // The page's URLs are relative, so it needs the closing slash.
+  {
+    at: "/",
+    route: (path) => (path === DEV_VIEWER_NAME ? answerText(302, "", { Location: DEV_VIEWER_PATH }) : undefined)
+  }
+]
+
 /** Replaces an earlier copy, and no page of anyone else's. Gives the page's path. */
 export const copyViewer: (folder: string, preset: Preset) => Step<string> = Effect.fnUntraced(
   function* (folder, preset) {
