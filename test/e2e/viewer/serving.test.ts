@@ -45,6 +45,13 @@ describe("ashfox view", () => {
     expect(await statuses(url, ["/pack.zip", "/notes.txt"])).toEqual([200, 404])
   })
 
+  it("builds a folder whose catalog.json and assets.json are a game's own data", async () => {
+    const folder = folderOf({ "hero.png": pngOf(1, 1), "catalog.json": { swords: [] }, "assets.json": "[]" })
+    const { url, lines } = await viewServer(folder)
+    expect(lines[0].result.kind).toBe("folder")
+    expect(JSON.parse((await ask(url, "/assets.json")).body.toString()).assets).toMatchObject([{ id: "hero.png" }])
+  })
+
   it("builds one source by itself, again after a change, and writes nothing beside it", async () => {
     const folder = folderOf({ "hero.png": pngOf(2, 2), "broken.png": "no picture" })
     const { url, line, after } = await viewServer(join(folder, "hero.png"))

@@ -23,13 +23,21 @@ export interface Subject {
 const formatOf = (path: string): Step<unknown> =>
   Effect.map(readStored(path), (bytes) => bytes && (parseJson(bytes) as { format?: unknown } | undefined)?.format)
 
+/** A game's own data may have the name of a catalog or a manifest: sound JSON that states no format. */
+const isOtherData = (path: string): Step<boolean> =>
+  Effect.map(readStored(path), (bytes) => {
+    const json = bytes && parseJson(bytes)
+    return typeof json === "object" && json !== null && !("format" in json)
+  })
+
 /** A library or a pack in this very folder. One that is damaged counts too, so that the page can say what is wrong. */
 export const builtIn: (folder: string) => Step<Subject | undefined> = Effect.fnUntraced(function* (folder) {
   const names = yield* namesIn(folder, [MANIFEST_NAME, CATALOG_NAME, RECEIPT_NAME])
-  if (names.has(MANIFEST_NAME)) return { kind: "pack" as const, path: joinPath(folder, MANIFEST_NAME) }
+  const [manifest, catalog] = [joinPath(folder, MANIFEST_NAME), joinPath(folder, CATALOG_NAME)]
+  if (names.has(MANIFEST_NAME) && !(yield* isOtherData(manifest))) return { kind: "pack" as const, path: manifest }
   // A workspace's bundle has a catalog of another kind.
-  if (!names.has(CATALOG_NAME) || names.has(RECEIPT_NAME)) return undefined
-  return { kind: "library" as const, path: joinPath(folder, CATALOG_NAME) }
+  if (!names.has(CATALOG_NAME) || names.has(RECEIPT_NAME) || (yield* isOtherData(catalog))) return undefined
+  return { kind: "library" as const, path: catalog }
 })
 
 const folderSubject: (folder: string) => Step<Subject> = Effect.fnUntraced(function* (folder) {
