@@ -6,7 +6,7 @@ import { showSize } from "../../../domain/text/amounts.ts"
 import { openPack } from "../../../entries/runtime.ts"
 import type { AnyAssets, AssetStore, Pack } from "../../runtime/types.ts"
 import type { Collection, Entry, Exhibit, Fact, Selection } from "../collection.ts"
-import { fileExhibit } from "./files.ts"
+import { fileExhibit, fileThumbnail } from "./files.ts"
 import { soundExhibit, soundThumbnail } from "./sounds.ts"
 import { atlasExhibit, spriteExhibit, spriteThumbnail } from "./sprites.ts"
 
@@ -25,7 +25,7 @@ const exhibitOf = async (pack: Pack<AnyAssets>, asset: Asset, selection: Selecti
     case "sound":
       return soundExhibit(pack, asset, selection)
     default:
-      return fileExhibit(pack, asset)
+      return fileExhibit(pack, asset, selection)
   }
 }
 
@@ -56,7 +56,9 @@ export const openPackCollection = async (
       const asset: Asset = pack.get(id)
       if (asset.kind === "model") return (await import("./models.ts")).modelThumbnail(pack, asset, signal)
       if (asset.kind === "sound") return soundThumbnail(pack, asset)
-      return asset.kind === "sprite" || asset.kind === "atlas" ? spriteThumbnail(pack, asset) : undefined
+      return asset.kind === "sprite" || asset.kind === "atlas"
+        ? spriteThumbnail(pack, asset)
+        : fileThumbnail(pack, asset, signal)
     },
     exhibit: async (selection) => {
       const asset: Asset = pack.get(selection.id)

@@ -1,12 +1,15 @@
-/** Any other asset: its text if it is text, and a way to save it. */
+/** Any other asset. A scene's models and pictures are plain files too, so these are drawn. The rest can be read or saved. */
 import type { Asset } from "../../../domain/pack/manifest.ts"
-import { nameOf } from "../../../domain/path/path.ts"
+import { extensionOf, nameOf } from "../../../domain/path/path.ts"
 import type { AnyAssets, Pack } from "../../runtime/types.ts"
-import type { Exhibit } from "../collection.ts"
+import type { Exhibit, Selection } from "../collection.ts"
 import { element, fill, notice } from "../page/dom.ts"
+import { decodePicture } from "../page/picture.ts"
 import { quote } from "../text.ts"
+import { imageExhibit, imageThumbnail } from "./sprites.ts"
 
 const MOST_TEXT_BYTES = 100_000
+const PICTURES = ["png", "jpg", "jpeg", "webp"]
 
 const textOf = (bytes: Uint8Array): string | undefined => {
   const text = new TextDecoder().decode(bytes.subarray(0, MOST_TEXT_BYTES), { stream: true })
@@ -14,14 +17,17 @@ const textOf = (bytes: Uint8Array): string | undefined => {
   return bytes.length > MOST_TEXT_BYTES ? `${text}…` : text
 }
 
-export const fileExhibit = async (pack: Pack<AnyAssets>, { id }: Asset): Promise<Exhibit> => {
-  const bytes = await pack.bytes(id)
+const modelIn = ({ id, files }: Asset) =>
+  extensionOf(id) === "glb" && files.length > 0 ? { id, model: files[0].path, requiredExtensions: [] } : undefined
+
+const isPicture = ({ id }: Asset): boolean => PICTURES.some((extension) => extension === extensionOf(id))
+
+const bytesExhibit = (id: string, bytes: Uint8Array<ArrayBuffer>): Exhibit => {
   const text = textOf(bytes)
   // Typed so that a browser saves it, and never runs it as a page of this origin.
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }))
   return {
     facts: [],
-    code: `await pack.bytes(${quote(id)})`,
     present: (place) =>
       fill(
         place,
@@ -30,4 +36,23 @@ export const fileExhibit = async (pack: Pack<AnyAssets>, { id }: Asset): Promise
       ),
     dispose: () => URL.revokeObjectURL(href)
   }
+}
+
+export const fileExhibit = async (pack: Pack<AnyAssets>, asset: Asset, selection: Selection): Promise<Exhibit> => {
+  const { id } = asset
+  const code = `await pack.bytes(${quote(id)})`
+  const model = modelIn(asset)
+  if (model) return { ...(await (await import("./models.ts")).packModelExhibit(pack, model, selection)), code }
+  const bytes = await pack.bytes(id)
+  return { ...(isPicture(asset) ? imageExhibit(id, await decodePicture(bytes)) : bytesExhibit(id, bytes)), code }
+}
+
+export const fileThumbnail = async (
+  pack: Pack<AnyAssets>,
+  asset: Asset,
+  signal: AbortSignal
+): Promise<Blob | undefined> => {
+  const model = modelIn(asset)
+  if (model) return (await import("./models.ts")).modelThumbnail(pack, model, signal)
+  return isPicture(asset) ? imageThumbnail(await decodePicture(await pack.bytes(asset.id))) : undefined
 }

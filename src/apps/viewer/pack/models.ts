@@ -14,6 +14,8 @@ import { theStage } from "../studio/stage.ts"
 import { createStudio, frame, type Studio } from "../studio/studio.ts"
 import { quote } from "../text.ts"
 
+type StoredModel = Pick<ModelAsset, "id" | "model" | "requiredExtensions">
+
 const THUMBNAIL_SIDE = 256
 /** A model whose shaders never compile must not hold up the others. */
 const LONGEST_WAIT_MS = 20_000
@@ -31,7 +33,7 @@ const facingOf = (glb: Uint8Array): Facing => {
 }
 
 /** In the file's own metres, whatever the game's unit is. */
-const load = async (pack: Pack<AnyAssets>, asset: ModelAsset, scene: Scene): Promise<[Model, Facing]> => {
+const load = async (pack: Pack<AnyAssets>, asset: StoredModel, scene: Scene): Promise<[Model, Facing]> => {
   const glb = await pack.file(asset.model)
   const template = await loadModel(glb, scene, { name: asset.id, path: asset.model, readFile: (at) => pack.file(at) })
   const model = template.instantiate()
@@ -41,7 +43,7 @@ const load = async (pack: Pack<AnyAssets>, asset: ModelAsset, scene: Scene): Pro
 
 export const packModelExhibit = async (
   pack: Pack<AnyAssets>,
-  asset: ModelAsset,
+  asset: StoredModel,
   { clip }: Selection
 ): Promise<Exhibit> => {
   const [model, facing] = await load(pack, asset, theStage().scene)
@@ -61,12 +63,14 @@ export const packModelExhibit = async (
 let booth: Studio | undefined
 let last: Promise<unknown> = Promise.resolve()
 
-const shoot = async (pack: Pack<AnyAssets>, asset: ModelAsset): Promise<Blob | undefined> => {
+const shoot = async (pack: Pack<AnyAssets>, asset: StoredModel): Promise<Blob | undefined> => {
   booth ??= createStudio()
   const { engine, scene, canvas } = booth
   engine.setSize(1.5 * THUMBNAIL_SIDE, 1.5 * THUMBNAIL_SIDE)
   const [model, facing] = await load(pack, asset, scene)
   try {
+    // A file of clips alone would give a blank tile, where the icon says more.
+    if (model.meshes().length === 0) return undefined
     const clip = restingClip(model.clips.map(({ name }) => name))
     if (clip !== undefined) model.pose([{ clip, time: 0 }])
     frame(booth, boundsOf(model.meshes()), facing, 1.05)
@@ -80,7 +84,7 @@ const shoot = async (pack: Pack<AnyAssets>, asset: ModelAsset): Promise<Blob | u
 
 export const modelThumbnail = (
   pack: Pack<AnyAssets>,
-  asset: ModelAsset,
+  asset: StoredModel,
   signal: AbortSignal
 ): Promise<Blob | undefined> => {
   const picture = last.then(() => (signal.aborted ? undefined : shoot(pack, asset)))

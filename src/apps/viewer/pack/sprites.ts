@@ -39,9 +39,10 @@ const draw = (paper: CanvasRenderingContext2D, image: ImageBitmap, { x, y, width
   paper.drawImage(image, x, y, width, height, 0, 0, canvas.width, canvas.height)
 }
 
-export const spriteThumbnail = async (pack: Pack<AnyAssets>, asset: Sprite | AtlasAsset): Promise<Blob | undefined> => {
-  const image = await imageOf(pack, asset)
-  const part = (asset.kind === "sprite" && partsOf(asset)[0]) || wholeOf(image)
+export const spriteThumbnail = async (pack: Pack<AnyAssets>, asset: Sprite | AtlasAsset): Promise<Blob | undefined> =>
+  imageThumbnail(await imageOf(pack, asset), asset.kind === "sprite" ? partsOf(asset)[0] : undefined)
+
+export const imageThumbnail = async (image: ImageBitmap, part: Frame = wholeOf(image)): Promise<Blob | undefined> => {
   const longer = Math.max(part.width, part.height)
   const zoom =
     longer > THUMBNAIL_SIDE
@@ -122,4 +123,9 @@ export const atlasExhibit = async (pack: Pack<AnyAssets>, atlas: AtlasAsset): Pr
     ],
     code: `await pack.bytes(${quote(atlas.id)})`
   }
+}
+
+export const imageExhibit = (id: string, image: ImageBitmap): Exhibit => {
+  const whole = wholeOf(image)
+  return { facts: [["Size", showPixels(image.width, image.height)]], ...pictureOf(id, image, () => whole) }
 }
