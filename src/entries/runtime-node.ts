@@ -8,7 +8,7 @@ import { nodeHasherLayer } from "../adapters/node/hasher.ts"
 import { fetchHttpLayer } from "../adapters/portable/http.ts"
 import type { Host } from "../apps/runtime/host.ts"
 import { LibraryOn } from "../apps/runtime/library/library.ts"
-import type { LibraryOptions } from "../apps/runtime/library/types.ts"
+import type { Library, LibraryOptions } from "../apps/runtime/library/types.ts"
 import { openPackOn } from "../apps/runtime/pack/pack.ts"
 import { createStoreOn } from "../apps/runtime/store/store.ts"
 import type { AssetStore, Pack, PackOptions, RegisteredAssets, StoreOptions } from "../apps/runtime/types.ts"
@@ -40,8 +40,10 @@ export const openPack = <Assets = RegisteredAssets>(
 /** A store with settings of its own, for the `store` option. */
 export const createStore = (options?: StoreOptions): AssetStore => createStoreOn(host, options)
 
-/** Materials, characters and clips by id, from a library's catalog. */
-export class AssetLibrary extends LibraryOn {
+export type AssetLibrary = Library
+
+/** Materials, characters and clips by id, from a library's catalog. Typed by its interface, which names no Effect. */
+export const AssetLibrary: new (options?: LibraryOptions) => Library = class AssetLibrary extends LibraryOn {
   constructor(options?: LibraryOptions) {
     super(host, options)
   }

@@ -6,7 +6,7 @@ import { browserHasherLayer } from "../adapters/browser/hasher.ts"
 import { fetchHttpLayer } from "../adapters/portable/http.ts"
 import type { Host } from "../apps/runtime/host.ts"
 import { LibraryOn } from "../apps/runtime/library/library.ts"
-import type { LibraryOptions } from "../apps/runtime/library/types.ts"
+import type { Library, LibraryOptions } from "../apps/runtime/library/types.ts"
 import { openPackOn } from "../apps/runtime/pack/pack.ts"
 import { createStoreOn } from "../apps/runtime/store/store.ts"
 import type { AssetStore, Pack, PackOptions, RegisteredAssets, StoreOptions } from "../apps/runtime/types.ts"
@@ -27,8 +27,10 @@ export const openPack = <Assets = RegisteredAssets>(url: string | URL, options?:
 /** A store with settings of its own, for the `store` option. */
 export const createStore = (options?: StoreOptions): AssetStore => createStoreOn(host, options)
 
-/** Materials, characters and clips by id, from a library's catalog. */
-export class AssetLibrary extends LibraryOn {
+export type AssetLibrary = Library
+
+/** Materials, characters and clips by id, from a library's catalog. Typed by its interface, which names no Effect. */
+export const AssetLibrary: new (options?: LibraryOptions) => Library = class AssetLibrary extends LibraryOn {
   constructor(options?: LibraryOptions) {
     super(host, options)
   }
