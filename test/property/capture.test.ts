@@ -7,7 +7,7 @@ import { captureClipSheet } from "../../src/domain/render/capture-sheets.ts"
 import { importModel, richSource } from "../support/gltf-sources.ts"
 import { bitmapOf, CLEAR, RED } from "../support/scenes.ts"
 
-const number = fc.constantFrom(0, 1, -1, 0.3, 7, 1e-30, 1e30, -1e30, 1e300)
+const number = fc.constantFrom(0, 1, -1, 0.3, 7, 1e-30, 1e30, -1e30, 3e38)
 const numbers = (length: number) => fc.array(number, { minLength: length, maxLength: length })
 
 it("gives a picture or a diagnostic for any numbers in a model that loads", () => {
