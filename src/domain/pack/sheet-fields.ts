@@ -3,13 +3,12 @@ import * as Schema from "effect/Schema"
 import { TAG_DIRECTIONS } from "../image/sprite-sheet.ts"
 import type { SpriteAsset } from "./manifest.ts"
 
-const { Natural, Int } = Schema
-const Count = Int.check(Schema.isGreaterThan(0))
-const RECTANGLE = { x: Int, y: Int, width: Natural, height: Natural }
+const Count = Schema.Int.check(Schema.isGreaterThan(0))
+const RECTANGLE = { x: Schema.Int, y: Schema.Int, width: Schema.Natural, height: Schema.Natural }
 
 const Frame = Schema.Struct({
-  x: Natural,
-  y: Natural,
+  x: Schema.Natural,
+  y: Schema.Natural,
   width: Count,
   height: Count,
   durationSeconds: Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
@@ -17,17 +16,17 @@ const Frame = Schema.Struct({
 
 const Tag = Schema.Struct({
   name: Schema.String,
-  from: Natural,
-  to: Natural,
+  from: Schema.Natural,
+  to: Schema.Natural,
   direction: Schema.Literals(TAG_DIRECTIONS),
   repeat: Schema.optionalKey(Count)
 })
 
 const SliceKey = Schema.Struct({
-  frame: Natural,
+  frame: Schema.Natural,
   ...RECTANGLE,
   center: Schema.optionalKey(Schema.Struct(RECTANGLE)),
-  pivot: Schema.optionalKey(Schema.Struct({ x: Int, y: Int }))
+  pivot: Schema.optionalKey(Schema.Struct({ x: Schema.Int, y: Schema.Int }))
 })
 
 export const SHEET_FIELDS = {
