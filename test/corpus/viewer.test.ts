@@ -31,7 +31,9 @@ describeWith(["corpus", "chromium"], "the corpus library", () => {
     await expect.poll(() => text(".code code"), POLL).toBe('library.character("fox", { tier: "low" })')
     await tabTo("input[name=timeline]")
     await press("ArrowDown")
-    expect(query()).toEqual({ library: "", type: "character", item: "fox", tier: "low", clip: expect.any(String) })
+    await expect
+      .poll(query, POLL)
+      .toEqual({ library: "", type: "character", item: "fox", tier: "low", clip: expect.any(String) })
     const { clip } = query()
     await page.reload()
     await opened("fox")
@@ -40,7 +42,7 @@ describeWith(["corpus", "chromium"], "the corpus library", () => {
       clip
     ])
     await press("Escape")
-    expect(query().item).toBeUndefined()
+    await expect.poll(() => query().item, POLL).toBeUndefined()
 
     const { clips, tiers } = await run("library.show", { id: "knight", tier: "low" })
     expect([clips.length, tiers]).toEqual([76, ["desktop", "mobile", "low"]])
@@ -66,7 +68,7 @@ describeWith(["corpus", "chromium"], "the corpus library", () => {
     expect(await run("lib.open", { url: "/lib/ferret-assets/" })).toMatchObject({
       items: (await run("library.list")).length
     })
-    expect(query().library).toBe(`${url}lib/ferret-assets/catalog.json`)
+    await expect.poll(() => query().library, POLL).toBe(`${url}lib/ferret-assets/catalog.json`)
     expectQuiet()
   })
 

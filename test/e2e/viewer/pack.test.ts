@@ -43,7 +43,7 @@ describeWith("chromium", "the viewer on a pack", () => {
       .toBe('await assets.model("creature.griffin")')
     await tabTo("input[name=timeline]")
     await press("ArrowDown")
-    expect(query()).toEqual({ pack: "assets.json", item: "creature.griffin", clip: "walk" })
+    await expect.poll(query, POLL).toEqual({ pack: "assets.json", item: "creature.griffin", clip: "walk" })
 
     await press("Escape", "ArrowRight", "Enter")
     await opened("item.iron_sword")
@@ -77,7 +77,7 @@ describeWith("chromium", "the viewer on a pack", () => {
     expect((await send("library.show", { id: "creature.grifin" })).error.code).toBe("asset.unknown")
     expect((await send("lib.list")).error.code).toBe("library.unopened")
     await run("library.clear")
-    expect(query()).toEqual({ pack: "assets.json" })
+    await expect.poll(query, POLL).toEqual({ pack: "assets.json" })
     expect((await send("library.play", { clip: "flap" })).error.message).toBe("No item is open. Show one first.")
     expectQuiet()
   })
