@@ -1,19 +1,31 @@
-import { readdirSync, rmSync } from "node:fs"
+import { readdirSync, readFileSync, rmSync } from "node:fs"
 import { defineConfig, type Options } from "tsup"
-import { BROWSER_ENTRIES, browserBundle } from "./scripts/browser-bundle.ts"
+import { browserBundle } from "./scripts/browser-bundle.ts"
 import { conformanceBundle } from "./scripts/conformance-bundle.ts"
 import { codeFingerprint } from "./scripts/fingerprint.mjs"
+import { licences } from "./scripts/licences.ts"
 import { viewerBundle } from "./scripts/viewer-bundle.ts"
 
 // ASHFOX_DIST builds into another folder of the project, without declarations: quick, and leaves dist/ alone.
 const outDir = process.env.ASHFOX_DIST ?? "dist"
 rmSync(outDir, { recursive: true, force: true })
 
-const entries = readdirSync("src/entries")
-  .filter((name) => name.endsWith(".ts"))
-  .map((name) => `src/entries/${name}`)
+const entries = (...names: string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, `src/entries/${name}.ts`]))
+const allEntries = readdirSync("src/entries").flatMap((name) => (name.endsWith(".ts") ? `src/entries/${name}` : []))
+
+/**
+ * The modules that `ashfox` exports from. As entries they get chunks of their own, which a user's bundler can drop
+ * whole: in one chunk with the schemas, `decodePng` alone costs 49 kB.
+ */
+const coreModules = [
+  ...readFileSync("src/entries/index.ts", "utf8").matchAll(/^export \{[^}]*\} from "\.\.\/(.*)\.ts"/gm)
+].map(([, path]) => [`chunks/${path.replaceAll("/", "-")}`, `src/${path}.ts`])
+
+const EFFECT = /^effect\//
 
 const shared: Options = {
+  outDir,
   format: "esm",
   target: "es2022",
   splitting: true,
@@ -22,30 +34,48 @@ const shared: Options = {
   define: { ASHFOX_BUILD: JSON.stringify(codeFingerprint()) }
 }
 
-export default defineConfig([
-  // The libraries use their caller's copy of Effect, so that layers and types from both sides fit together.
+const builds: Options[] = [
+  // Those who embed the pipeline bring Effect, so that layers and types from both sides fit together.
   {
-    ...shared,
-    outDir,
-    entry: entries.filter((entry) => !BROWSER_ENTRIES.includes(entry)),
-    dts: outDir === "dist" && { entry: entries },
+    entry: entries("node", "deno"),
+    // Declarations are made together, so that a type is one thing in every entry.
+    dts: outDir === "dist" && { entry: allEntries, resolve: [/^@effect\/platform-browser/] },
+    esbuildOptions: (options) => {
+      options.chunkNames = "host-chunks/[name]-[hash]"
+    }
+  },
+  browserBundle(outDir),
+  // A game needs no Effect installed. One build, so that its entries share classes and stores, and not minified,
+  // so that the game's bundler can still tell what it may drop.
+  {
+    entry: {
+      ...entries("index", "runtime", "runtime-node", "three", "babylon", "conformance"),
+      ...Object.fromEntries(coreModules)
+    },
+    noExternal: [EFFECT],
     esbuildOptions: (options) => {
       options.chunkNames = "chunks/[name]-[hash]"
     }
   },
-  // The command bundles it: loading Effect's modules one by one takes longer than a build that changes nothing.
+  // Nor do the tools. Besides, loading Effect's modules one by one takes longer than a build that changes nothing.
   {
-    ...shared,
-    outDir: `${outDir}/cli`,
-    entry: { ashfox: "src/apps/cli/main.ts", "ashfox-thread": "src/apps/cli/thread.ts" },
-    noExternal: [/^effect\//, "fflate", "jsonc-parser"],
+    entry: {
+      "cli/ashfox": "src/apps/cli/main.ts",
+      "cli/ashfox-thread": "src/apps/cli/thread.ts",
+      ...entries("vite")
+    },
+    noExternal: [EFFECT, "fflate", "jsonc-parser"],
     esbuildOptions: (options) => {
+      options.chunkNames = "cli/[name]-[hash]"
       options.mainFields = ["module", "main"]
       options.minifyWhitespace = true
       options.minifySyntax = true
     }
   },
-  { ...shared, ...browserBundle(outDir) },
-  { ...shared, ...conformanceBundle(outDir) },
-  { ...shared, ...viewerBundle(outDir) }
-])
+  conformanceBundle(outDir),
+  viewerBundle(outDir)
+]
+
+export default defineConfig(
+  builds.map((build) => ({ ...shared, ...build, esbuildPlugins: [...(build.esbuildPlugins ?? []), licences(outDir)] }))
+)

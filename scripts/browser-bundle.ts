@@ -2,11 +2,10 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { isBuiltin } from "node:module"
 import { resolve } from "node:path"
+import { gzipSync } from "node:zlib"
 import { build, type Plugin } from "esbuild"
 import type { Options } from "tsup"
-
-/** The library's main build leaves these to this one. */
-export const BROWSER_ENTRIES = ["src/entries/browser.ts", "src/entries/browser-worker.ts"]
+import { noteBundled } from "./licences.ts"
 
 /** Every `"package/file.wasm"` that an adapter names. */
 const wasmSpecifiers = (): string[] => {
@@ -48,18 +47,20 @@ const withoutNode = (loader: string): Plugin => ({
 
 /** One file with no imports, since it must run from a blob, and since Vite refuses to split a worker by default. */
 const buildWorker = async (): Promise<string> => {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: ["src/entries/browser-worker.ts"],
     bundle: true,
     format: "esm",
     target: "es2022",
     minify: true,
     write: false,
+    metafile: true,
     logLevel: "error",
     // The codecs' glue makes a URL for WASM that it never fetches, and a blob's URL cannot be a base.
     define: { "import.meta.url": '"file:///"' },
     plugins: [withoutNode("src/adapters/browser/worker-wasm.ts")]
   })
+  noteBundled(metafile)
   return outputFiles[0].text
 }
 
@@ -80,7 +81,8 @@ const embedded: Plugin = {
     }))
     bundler.onLoad({ filter: /.*/, namespace: "embedded" }, async ({ path }) => {
       if (path === "worker") return { contents: await workerScript(), loader: "text" }
-      if (path !== "wasm") return { contents: readFileSync(`node_modules/${path}`), loader: "binary" }
+      // Base64 hides most of what a server could compress, so the WASM is compressed first.
+      if (path !== "wasm") return { contents: gzipSync(readFileSync(`node_modules/${path}`)), loader: "binary" }
       const rows = wasmSpecifiers().map((specifier) => `"${specifier}": () => import("embedded:${specifier}")`)
       return { contents: `export default { ${rows.join(", ")} }` }
     })

@@ -12,5 +12,7 @@ export const conformanceBundle = (outDir: string): Options => ({
   noExternal: [/./],
   esbuildOptions: (options) => {
     options.mainFields = ["module", "main"]
+    options.minifyWhitespace = true
+    options.minifySyntax = true
   }
 })

@@ -11,9 +11,12 @@ const unlessCurrent = (stampFile, stamp, command) => {
   writeFileSync(stampFile, stamp)
 }
 
-unlessCurrent(
-  "node_modules/.ashfox-installed",
-  fingerprint("package-lock.json"),
-  "npm ci --include=dev --ignore-scripts"
-)
+// `prepare` runs at the end of npm's own install, which must not be started again.
+if (!(process.env.npm_lifecycle_event === "prepare" && existsSync("node_modules/tsup"))) {
+  unlessCurrent(
+    "node_modules/.ashfox-installed",
+    fingerprint("package-lock.json"),
+    "npm ci --include=dev --ignore-scripts"
+  )
+}
 unlessCurrent("dist/.built", codeFingerprint(), "npm run build")

@@ -7,7 +7,9 @@
 const compile = async (specifier: string): Promise<WebAssembly.Module> => {
   try {
     const { default: files } = await import("embedded:wasm")
-    return await WebAssembly.compile((await files[specifier]()).default)
+    const { default: gzip } = await files[specifier]()
+    const wasm = new Blob([gzip]).stream().pipeThrough(new DecompressionStream("gzip"))
+    return await WebAssembly.compile(await new Response(wasm).arrayBuffer())
   } catch (cause) {
     compiled.delete(specifier)
     throw new Error(`Cannot load ${specifier}: ${(cause as Error).message}`)

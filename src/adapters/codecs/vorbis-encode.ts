@@ -22,7 +22,7 @@ let compiled: WebAssembly.Module | undefined
  * the WASM on every call, which took a short sound from 14 ms to 31, and keeps the module only in a private field.
  */
 const freshEncoder = async (): Promise<WasmMediaEncoder<"audio/ogg">> => {
-  const { createEncoder, createOggEncoder } = await import("wasm-media-encoders")
+  const { createEncoder, createOggEncoder } = await import("./vorbis-library.ts")
   if (compiled) return createEncoder("audio/ogg", compiled)
   const encoder = await createOggEncoder()
   compiled = Reflect.get(encoder, "module")?.module
