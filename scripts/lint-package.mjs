@@ -12,7 +12,7 @@ try {
   run(`npm pack --loglevel warn --pack-destination "${folder}"`)
   const tarball = `"${join(folder, readdirSync(folder)[0])}"`
   run(`npx publint --strict ${tarball}`)
-  run(`npx attw --profile esm-only --format table-flipped ${tarball}`)
+  run(`npx attw --profile esm-only --format table-flipped --no-color ${tarball}`)
 } finally {
   rmSync(folder, { recursive: true, force: true })
 }
