@@ -39,7 +39,7 @@ const builds: Options[] = [
   {
     entry: entries("node", "deno"),
     // Declarations are made together, so that a type is one thing in every entry.
-    dts: outDir === "dist" && { entry: allEntries, resolve: [/^@effect\/platform-browser/] },
+    dts: outDir === "dist" && { entry: allEntries },
     esbuildOptions: (options) => {
       options.chunkNames = "host-chunks/[name]-[hash]"
     }

@@ -1,5 +1,10 @@
 /** `ashfox/browser`: the pipeline on a disk in memory, with a browser's storage and workers. */
-export { runMain } from "@effect/platform-browser/BrowserRuntime"
+import * as BrowserRuntime from "@effect/platform-browser/BrowserRuntime"
+import type * as Effect from "effect/Effect"
+
 export { addFiles, type FileSource, fileAt, readFiles } from "../adapters/browser/files.ts"
 export { type BrowserOptions, browserLayer } from "../adapters/browser/layer.ts"
 export * from "./shared/pipeline.ts"
+
+/** Logs a failure, and stops when the page closes. Typed here, since its package is bundled and users do not have it. */
+export const runMain: <A, E>(effect: Effect.Effect<A, E>) => void = BrowserRuntime.runMain
