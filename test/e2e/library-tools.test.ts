@@ -49,7 +49,7 @@ describe("ashfox library", () => {
     expect(verified.result.signature).toBe("trusted")
     expect(listed.result.items.map(({ id }) => id)).toEqual(["oak"])
     expect(item.result).toMatchObject({ name: MARKUP, clips: ["hero-clips"] })
-    expect([unknown.status, unknown.diagnostics[0].message]).toEqual([1, expect.stringContaining('"hero"')])
+    expect([unknown.status, unknown.diagnostics[0].message]).toEqual([2, expect.stringContaining('"hero"')])
   })
 
   it.skipIf(process.platform === "win32")("leaves the previous library whole when it is killed", async () => {

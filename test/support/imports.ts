@@ -13,7 +13,11 @@ export const importProject = (files: Record<string, Uint8Array | string>) => {
   const read = (path: string) => project.disk.read(physical(path))
   const run = (source: string, options = {}, ...layers) =>
     project.run(
-      importAsset(source[0] === "@" ? source : physical(source), { from: "/project", to: "@assets/out", ...options }),
+      importAsset(source[0] === "@" ? source : physical(source), {
+        project: "/project",
+        to: "@assets/out",
+        ...options
+      }),
       ...layers
     )
   const yaml = (path: string) => JSON.parse(JSON.stringify(toPlain(parseYaml(read(path)).value!.root)))
@@ -31,7 +35,7 @@ export const importProject = (files: Record<string, Uint8Array | string>) => {
       expect(result.errors).toBeUndefined()
       for (const { path, action } of result.files)
         if (path.endsWith(".glb") && action !== "remove") await expectValidGlb(read(path))
-      expect(await project.run(checkAuthored([], { from: "/project", ...options }))).toMatchObject({ warnings: [] })
+      expect(await project.run(checkAuthored([], { project: "/project", ...options }))).toMatchObject({ warnings: [] })
       return { ...result, document: yaml(result.path) }
     }
   }

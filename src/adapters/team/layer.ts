@@ -13,12 +13,12 @@ export interface TeamOptions {
   /** A folder, `s3://bucket/prefix` or `https://host/bucket/prefix`. */
   readonly remoteCache?: string
   /** For builds that are not trusted to write to it. */
-  readonly readOnly?: boolean
+  readonly remoteCacheReadOnly?: boolean
   /** `redis://host:port`, where workers wait for slow jobs. */
   readonly queue?: string
 }
 
-export const locate = ({ remoteCache, readOnly, queue }: TeamOptions) =>
+export const locate = ({ remoteCache, remoteCacheReadOnly: readOnly, queue }: TeamOptions) =>
   Effect.try({
     try: () => {
       if (remoteCache === undefined) {
@@ -51,7 +51,7 @@ export const teamLayerFor = (
       const queued = queue && (yield* Effect.promise(() => import("./queue-executor.ts")))
       const executor = queue && queued ? yield* queued.makeQueueExecutor(queue, build, store, local) : local
       return Context.add(
-        Context.make(Cache, tieredCache(yield* Cache, store, options.readOnly ?? false)),
+        Context.make(Cache, tieredCache(yield* Cache, store, options.remoteCacheReadOnly ?? false)),
         Executor,
         executor
       )

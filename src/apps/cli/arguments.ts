@@ -12,6 +12,26 @@ export const COMMON_FLAGS: Flags = {
 export const usageError = (message: string, hint?: string): Diagnostic =>
   error("cli.arguments", message.replace(/:\/\/\S*@/g, "://...@"), { hint })
 
+/** `--out <folder>`. */
+export const flagForm = (name: string, { type, value }: Flag): string =>
+  type === "switch" ? `--${name}` : `--${name} ${typeof type === "string" ? `<${value ?? type}>` : type.join("|")}`
+
+const NAMED_OPTION = /^(?:The option )?"([a-z][A-Za-z]*)"(?= (?:must|applies|does not apply) )/
+
+/** A use case names its option, such as `voxelSize`, where the user typed a flag. */
+export const inTermsOfFlags = (found: Diagnostic, flags: Flags): Diagnostic => {
+  if (found.code !== "cli.arguments") return found
+  const message = found.message.replace(NAMED_OPTION, (whole, option: string) => {
+    const flag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
+    const typed = [flag, `no-${flag}`].find((name) => Object.hasOwn(flags, name))
+    return typed ? `--${typed}` : whole
+  })
+  return { ...found, message }
+}
+
+export const missingError = (command: string, what: string): Diagnostic =>
+  usageError(`"ashfox ${command}" needs ${what}.`, `See "ashfox ${command} --help".`)
+
 export interface Arguments {
   readonly args: readonly string[]
   readonly flags: FlagValues<Flags>
@@ -57,8 +77,12 @@ export const parseArguments = (name: string, command: Command, argv: readonly st
   }
   const [least, most] = command.arity
   // An unknown flag's value would count as an argument.
-  if (faults.length === 0 && positionals.length < least) {
-    faults.push(usageError(`"ashfox ${name}" needs ${command.usage[0][0].split(" -")[0].split(" [")[0]}.`, seeHelp))
+  if (faults.length === 0) {
+    const needs = [
+      ...(positionals.length < least ? [command.usage[0][0].replace(/\[.*?\]| -.*/g, "").trim()] : []),
+      ...[...known].flatMap(([flag, spec]) => (spec.required && !(flag in flags) ? flagForm(flag, spec) : []))
+    ]
+    if (needs.length > 0) faults.push(missingError(name, needs.join(" and ")))
   }
   if (faults.length === 0 && positionals.length > most) {
     const hint = "Put quotes around a path with spaces, and around a glob, so that the shell leaves it alone."

@@ -9,9 +9,9 @@ import type { BuildReport } from "../pipeline/build.ts"
 import type { FolderBuild } from "../pipeline/folder.ts"
 import type { WorkspaceBuild } from "../pipeline/workspace/build.ts"
 import type { Flags, Progress, Reply } from "./command.ts"
-import { table } from "./help.ts"
 import { showPath } from "./output.ts"
 import { describeKinds } from "./summary.ts"
+import { table } from "./table.ts"
 
 export const TYPES_FLAG = {
   types: { type: "text", value: "file", help: "Write TypeScript declarations of the ids, clips and variants" }
@@ -53,7 +53,7 @@ export const replyOf = ({ authored: _, ...built }: Built): Reply =>
   "manifest" in built ? folderReply(built) : workspaceReply(built)
 
 /** Prints each build of a watch: in a line, but for the first if `detailed`. */
-export const printRounds = (command: string, { print }: Progress, detailed: boolean): WatchHooks["report"] => {
+export const printRounds = ({ print }: Progress, detailed: boolean): WatchHooks["report"] => {
   let first = true
   return ({ built, root, diagnostics }) =>
     Effect.suspend(() => {
@@ -62,6 +62,6 @@ export const printRounds = (command: string, { print }: Progress, detailed: bool
       const whole = built && replyOf(built)
       const reply = whole && !(first && detailed) ? { ...whole, text: whole.text.split("\n", 1)[0] } : whole
       first = false
-      return Effect.sync(() => print(command, { reply, root, diagnostics }))
+      return Effect.sync(() => print({ reply, root, diagnostics }))
     })
 }

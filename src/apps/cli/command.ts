@@ -11,6 +11,7 @@ export interface Flag {
   /** Names the value in the help. */
   readonly value?: string
   readonly short?: string
+  readonly required?: true
 }
 
 export type Flags = Readonly<Record<string, Flag>>
@@ -25,7 +26,9 @@ type ValueOf<Type> = Type extends "switch"
         ? Choice
         : string
 
-export type FlagValues<F extends Flags> = { readonly [Name in keyof F]?: ValueOf<F[Name]["type"]> }
+export type FlagValues<F extends Flags> = { readonly [Name in keyof F]?: ValueOf<F[Name]["type"]> } & {
+  readonly [Name in keyof F as F[Name] extends { required: true } ? Name : never]: ValueOf<F[Name]["type"]>
+}
 
 export interface Reply extends Partial<Reported> {
   /** For programs: the envelope's `result`. */
@@ -39,10 +42,11 @@ export interface Reply extends Partial<Reported> {
 /** For a command that runs until it is stopped. Once it has printed, a signal is its normal end. */
 export interface Progress {
   /** Prints as a command's end is printed: text, or one envelope. Without a reply it is a failure. */
-  readonly print: (
-    command: string,
-    step: { readonly reply?: Reply; readonly root?: string; readonly diagnostics: readonly Diagnostic[] }
-  ) => void
+  readonly print: (step: {
+    readonly reply?: Reply
+    readonly root?: string
+    readonly diagnostics: readonly Diagnostic[]
+  }) => void
 }
 
 export interface Command<F extends Flags = Flags> {

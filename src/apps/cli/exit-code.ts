@@ -4,7 +4,9 @@ const EXIT_CODES: readonly (readonly [RegExp, number])[] = [
   [/^build\.cancelled$/, 130],
   [/^output\.locked$/, 4],
   [/^(build|output|production)\.|^audio\.(encoder|timeout|budget|invalid)$/, 3],
-  [/^(cli|init)\.|^workspace\.(config|filename)$|^source\.(entry|file)$|^capture\.option$/, 2]
+  [/^(cli|init)\.|^workspace\.(config|filename)$|^source\.(entry|file)$/, 2],
+  // A flag that is out of range, or names a part that the source lacks.
+  [/^capture\.option$|^(capture|inspect)\.unknown-|^import\.scene$/, 2]
 ]
 
 /** The gravest error decides. Any that is not listed is a fault in a source, which is 1. */

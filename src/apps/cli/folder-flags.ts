@@ -6,8 +6,8 @@ import { DEFAULT_VOXEL_SIZE } from "../../domain/vox/voxel-size.ts"
 import type { Flags, FlagValues } from "./command.ts"
 
 export const SELECTION_FLAGS = {
-  exclude: { type: "list", value: "glob", help: "Leave out these files or folders; may repeat" },
-  include: { type: "list", value: "glob", help: "Also ship these other files as they are; may repeat" }
+  exclude: { type: "list", value: "glob", help: "Leave out these files or folders" },
+  include: { type: "list", value: "glob", help: "Also ship these other files as they are" }
 } as const satisfies Flags
 
 export const VOXEL_FLAG = {
@@ -29,7 +29,7 @@ export const FOLDER_FLAGS = {
   tier: { type: TIERS, help: "Cap textures at 4096, 1024 or 256; the last two simplify meshes" },
   textures: { type: ["webp", "ktx2"], help: "Compress textures; pixel art stays exact" },
   "share-textures": { type: "switch", help: "Store an image that several models hold once" },
-  atlas: { type: "list", value: "glob", help: "Pack the sprites whose ids match into pages; may repeat" },
+  atlas: { type: "list", value: "glob", help: "Pack the sprites whose ids match into pages" },
   ...SELECTION_FLAGS
 } as const satisfies Flags
 

@@ -1,11 +1,7 @@
-import { COMMON_FLAGS } from "./arguments.ts"
+import { COMMON_FLAGS, flagForm } from "./arguments.ts"
 import type { Command, Flag } from "./command.ts"
 import { COMMANDS, type Listed } from "./commands.ts"
-
-export const table = (rows: readonly (readonly [string, string])[]): string => {
-  const width = Math.max(...rows.map(([left]) => left.length))
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n")
-}
+import { table } from "./table.ts"
 
 export const groupHelp = (group: string, commands: ReadonlyMap<string, Listed>): string =>
   [
@@ -22,13 +18,13 @@ export const overview = (): string =>
     'Start with "ashfox build <folder> --out <folder>". "ashfox <command> --help" lists a command\'s flags.'
   ].join("\n\n")
 
-const flagForm = (name: string, { type, value, short }: Flag): string => {
-  const operand = typeof type === "string" ? `<${value ?? type}>` : type.join("|")
-  return `${short ? `-${short}, ` : ""}--${name}${type === "switch" ? "" : ` ${operand}`}`
-}
+const flagRow = ([name, flag]: [string, Flag]): string[] => [
+  `${flag.short ? `-${flag.short}, ` : ""}${flagForm(name, flag)}`,
+  `${flag.help}${flag.type === "list" ? "; may repeat" : ""}`
+]
 
 export const commandHelp = (name: string, { usage, flags }: Command): string =>
   [
     `Usage:\n${usage.map(([form, help]) => `  ${`ashfox ${name} ${form}`.trim()}\n      ${help}`).join("\n")}`,
-    `Flags:\n${table(Object.entries({ ...flags, ...COMMON_FLAGS }).map(([flag, spec]) => [flagForm(flag, spec), spec.help]))}`
+    `Flags:\n${table(Object.entries({ ...flags, ...COMMON_FLAGS }).map(flagRow))}`
   ].join("\n\n")

@@ -7,7 +7,10 @@ import { exitCodeOf } from "./exit-code.ts"
 import { commandHelp, groupHelp, overview } from "./help.ts"
 import { type Ending, printEnvelope, printFailureAside, printText } from "./output.ts"
 
-const plain = (text: string): Ending => ({ reply: { result: { text }, text }, diagnostics: [] })
+/** `name` is the envelope's `command`: all its words, as in `library make`. */
+type Named = Ending & { readonly name: string }
+
+const plain = (name: string, text: string): Named => ({ name, reply: { result: { text }, text }, diagnostics: [] })
 
 /** What follows `--` is not ours to read. */
 const ownWords = (words: readonly string[]): string[] =>
@@ -20,24 +23,25 @@ const descend = async (
   commands: ReadonlyMap<string, Listed>,
   above: readonly string[],
   [word, ...rest]: readonly string[]
-): Promise<Ending> => {
+): Promise<Named> => {
   if (word === undefined || asksForHelp(word))
-    return plain(above.length === 0 ? overview() : groupHelp(above.join(" "), commands))
+    return above.length === 0 ? plain("help", overview()) : plain(above.join(" "), groupHelp(above.join(" "), commands))
   const name = [...above, word].join(" ")
   const listed = commands.get(word)
   if (!listed) {
     const hint = didYouMean(word, commands.keys()) ?? `See "${["ashfox", ...above].join(" ")} --help".`
-    return { diagnostics: [usageError(`There is no command "${name}".`, hint)] }
+    return { name, diagnostics: [usageError(`There is no command "${name}".`, hint)] }
   }
   const loaded = await listed.load()
   if ("commands" in loaded) return descend(loaded.commands, [...above, word], rest)
-  if (ownWords(rest).some(asksForHelp)) return plain(commandHelp(name, loaded.command))
+  if (ownWords(rest).some(asksForHelp)) return plain(name, commandHelp(name, loaded.command))
   const { value: parsed, diagnostics } = parseArguments(name, loaded.command, rest)
-  return parsed ? (await import("./run.ts")).runCommand(loaded.command, parsed) : { diagnostics }
+  if (!parsed) return { name, diagnostics }
+  return { name, ...(await (await import("./run.ts")).runCommand(name, loaded.command, parsed)) }
 }
 
-const dispatch = async (words: readonly string[]): Promise<Ending> => {
-  if (words[0] === "--version" || words[0] === "-v") return plain(VERSION)
+const dispatch = async (words: readonly string[]): Promise<Named> => {
+  if (words[0] === "--version" || words[0] === "-v") return plain("version", VERSION)
   return descend(COMMANDS, [], words[0] === "help" ? [...words.slice(1), "--help"] : words)
 }
 
@@ -49,8 +53,7 @@ process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
 const argv = process.argv.slice(2)
 const own = ownWords(argv)
 const words = [...own.filter((word) => word !== "--json"), ...argv.slice(own.length)]
-const [name = "help"] = words
-const ending = await dispatch(words)
+const { name, ...ending } = await dispatch(words)
 if (!own.includes("--json") || ending.reply?.bytes) printText(ending)
 else if (!ending.reply && COMMANDS.get(name)?.writesFile) printFailureAside(ending)
 else printEnvelope(name, ending)

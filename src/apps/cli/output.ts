@@ -35,7 +35,7 @@ const textAt = (path: string): string | undefined => {
   }
 }
 
-export const printDiagnostics = (diagnostics: readonly Diagnostic[], root = ".", mounts?: Mounts): void => {
+const printDiagnostics = (diagnostics: readonly Diagnostic[], root = ".", mounts?: Mounts): void => {
   const placeOf = (file: string): string => {
     const alias = aliasOf(file)
     const folder = alias && mounts?.get(alias)

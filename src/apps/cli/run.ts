@@ -7,7 +7,7 @@ import { error } from "../../domain/diagnostic/diagnostic.ts"
 import { Activity } from "../../ports/activity.ts"
 import { type Mounts, OnMount } from "../../ports/aliases.ts"
 import { diagnosticsOf } from "../failure.ts"
-import type { Arguments } from "./arguments.ts"
+import { type Arguments, inTermsOfFlags } from "./arguments.ts"
 import type { Command, Progress } from "./command.ts"
 import { type Ending, printEnvelope, printText } from "./output.ts"
 import { progressBar } from "./progress-bar.ts"
@@ -34,13 +34,13 @@ const abortOnSignal = (): AbortSignal => {
 /** With no last envelope, so that each line of a watch's output stands for a build. */
 const exitQuietly = (): Promise<never> => new Promise(() => process.stdout.write("", () => process.exit(0)))
 
-export const runCommand = async (command: Command, { args, flags }: Arguments): Promise<Ending> => {
+export const runCommand = async (name: string, command: Command, { args, flags }: Arguments): Promise<Ending> => {
   tuneEngine()
   const signal = abortOnSignal()
   const bar = progressBar(process.stderr)
   let hasPrinted = false
   let mounts: Mounts | undefined
-  const print: Progress["print"] = (name, step) => {
+  const print: Progress["print"] = (step) => {
     hasPrinted = true
     bar.clear()
     if (process.argv.includes("--json")) printEnvelope(name, step)
@@ -57,7 +57,7 @@ export const runCommand = async (command: Command, { args, flags }: Arguments): 
       onSuccess: (reply): Ending => ({ reply, root: reply.root, diagnostics: reply.warnings ?? [] }),
       onFailure: (failure): Ending => ({
         root: failure._tag === "DiagnosticError" ? failure.root : undefined,
-        diagnostics: diagnosticsOf(failure)
+        diagnostics: diagnosticsOf(failure).map((found) => inTermsOfFlags(found, command.flags))
       })
     })
   )

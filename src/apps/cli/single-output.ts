@@ -1,10 +1,10 @@
 /** Where `export`, `inspect` and `capture` put their one file. */
 import * as Effect from "effect/Effect"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
-import { joinPath, nameOf, parentOf } from "../../domain/path/path.ts"
 import { showSize } from "../../domain/text/amounts.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import { fail, type Reported } from "../failure.ts"
+import { replaceFile } from "../files/replace.ts"
 import type { Step } from "../pipeline/contents.ts"
 import { usageError } from "./arguments.ts"
 import type { Flags, FlagValues, Reply } from "./command.ts"
@@ -44,12 +44,7 @@ export const deliver: (
   const { root, warnings, bytes } = yield* work
   if (path === undefined) return { root, warnings, bytes, result: null, text: "" }
 
-  const fs = yield* FileSystem
-  const partial = `.${nameOf(path)}.${process.pid}.partial`
-  yield* fs.writeTree(parentOf(path), [{ path: partial, bytes }]).pipe(
-    Effect.andThen(fs.renameMany([{ from: joinPath(parentOf(path), partial), to: path }])),
-    Effect.onError(() => Effect.ignore(fs.removeMany([joinPath(parentOf(path), partial)])))
-  )
+  yield* replaceFile(path, bytes)
   const text = `Wrote ${showPath(path)} (${showSize(bytes.length)}).`
   return { root, warnings, result: { path, byteLength: bytes.length }, text }
 })

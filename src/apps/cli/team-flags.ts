@@ -17,7 +17,7 @@ export const TEAM_FLAGS = {
 
 export const teamOptions = (flags: FlagValues<typeof TEAM_FLAGS>): TeamOptions => ({
   remoteCache: flags["remote-cache"] ?? (process.env.ASHFOX_REMOTE_CACHE || undefined),
-  readOnly: flags["remote-cache-read-only"],
+  remoteCacheReadOnly: flags["remote-cache-read-only"],
   queue: flags.queue ?? (process.env.ASHFOX_QUEUE || undefined)
 })
 
@@ -31,7 +31,7 @@ export const withTeam = <A, E, R>(
   flags: FlagValues<typeof TEAM_FLAGS>
 ): Effect.Effect<A, E | DiagnosticError, R | PipelinePorts> => {
   const options = teamOptions(flags)
-  if (options.remoteCache === undefined && options.queue === undefined && !options.readOnly) return work
+  if (options.remoteCache === undefined && options.queue === undefined && !options.remoteCacheReadOnly) return work
   return Effect.gen(function* () {
     const { teamLayerFor } = yield* Effect.promise(() => import("../../adapters/team/layer.ts"))
     const services = yield* Effect.catch(Layer.build(teamLayerFor(BUILD, options)), asUsageError)

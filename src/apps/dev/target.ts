@@ -130,7 +130,7 @@ const holdsOnlyDocuments = (failure: Failure): boolean =>
 const buildSources: (target: Target) => Step<Built> = Effect.fnUntraced(function* (target) {
   const { source, folder, roots = {}, rootsInFolder, authoredOut } = target
   if (folder) {
-    if (namesRoots(roots)) return yield* bundleSources(folder.out, { ...folder.options, ...roots, from: source })
+    if (namesRoots(roots)) return yield* bundleSources(folder.out, { ...folder.options, ...roots, project: source })
     const pack = buildFolder(source, folder.out, folder.options)
     if (!rootsInFolder || authoredOut === undefined) return yield* pack
     const authored = yield* bundleSources(authoredOut, rootsInFolder)
@@ -138,7 +138,7 @@ const buildSources: (target: Target) => Step<Built> = Effect.fnUntraced(function
     return yield* Effect.catchIf(both, holdsOnlyDocuments, () => Effect.succeed(authored))
   }
   if (authoredOut === undefined) return yield* buildWorkspace(source, roots)
-  const options = { ...roots, from: (yield* openProject(source)).root }
+  const options = { ...roots, project: (yield* openProject(source)).root }
   const found = yield* findRoots(options)
   if (!found.workspace || !(yield* usesAuthoredData(found, roots))) return yield* buildWorkspace(source, roots)
   const authored = yield* bundleSources(authoredOut, options)

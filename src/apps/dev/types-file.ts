@@ -1,5 +1,4 @@
 /** Writes the declarations that `--types` asks for. */
-import { randomBytes } from "node:crypto"
 import * as Effect from "effect/Effect"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
 import {
@@ -13,6 +12,7 @@ import { decodeText, encodeUtf8 } from "../../domain/text/encoding.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import { fail } from "../failure.ts"
 import { namesIn, readStored } from "../files/folders.ts"
+import { replaceFile } from "../files/replace.ts"
 import type { Step } from "../pipeline/contents.ts"
 
 export interface TypesFile {
@@ -37,13 +37,7 @@ const readOurs = Effect.fnUntraced(function* (path: string) {
 
 /** Only when the text changes, since a compiler in watch mode starts over at every write. */
 const replace = Effect.fnUntraced(function* (path: string, text: string) {
-  const fs = yield* FileSystem
-  if ((yield* readOurs(path)) === text) return
-  const partial = joinPath(parentOf(path), `.ashfox-${randomBytes(6).toString("hex")}.partial`)
-  yield* fs.writeTree(parentOf(path), [{ path: nameOf(partial), bytes: encodeUtf8(text) }]).pipe(
-    Effect.andThen(fs.renameMany([{ from: partial, to: path }])),
-    Effect.onError(() => Effect.ignore(fs.removeMany([partial])))
-  )
+  if ((yield* readOurs(path)) !== text) yield* replaceFile(path, encodeUtf8(text))
 })
 
 /** So that `ashfox build --types`, run before `tsc`, writes what the plugin would. */

@@ -17,12 +17,15 @@ const packAt: (target: string) => Read<PackSite> = Effect.fnUntraced(function* (
   const site = yield* locate(target)
   if (site.kind === "pack") return site
   if (site.kind === "library" || site.kind === "package") {
-    return yield* fail(site.root, error("cli.usage", `"${target}" is a ${site.kind}, and only packs can be compared.`))
+    return yield* fail(
+      site.root,
+      error("cli.arguments", `"${target}" is a ${site.kind}, and only packs can be compared.`)
+    )
   }
   const packs = yield* gamePacksIn(site.kind === "bundle" ? site.path : yield* currentBundle(site.path))
   if (packs.length === 1) return yield* packAt(packs[0])
   const hint = packs.length > 0 ? `Name one of them: ${packs.join(", ")}.` : undefined
-  return yield* fail(site.path, error("cli.usage", `"${target}" holds ${packs.length} game packs.`, { hint }))
+  return yield* fail(site.path, error("cli.arguments", `"${target}" holds ${packs.length} game packs.`, { hint }))
 })
 
 const manifestAt = Effect.fnUntraced(function* (target: string) {

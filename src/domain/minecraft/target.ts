@@ -18,7 +18,7 @@ export interface MinecraftTarget {
   /** Where a `java_block` lies in its block. By default `centered`. */
   readonly placement?: Placement
   /** Whether each of an entity's textures is a file, which is the default, or all share one. */
-  readonly textures?: (typeof TEXTURE_LAYOUTS)[number]
+  readonly textureLayout?: (typeof TEXTURE_LAYOUTS)[number]
 }
 
 /** A turned element of a block model, which an older game may refuse. */

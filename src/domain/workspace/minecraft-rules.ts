@@ -11,8 +11,8 @@ import type { ExportSetting } from "./schema.ts"
 import type { ExportFormat } from "./workspace.ts"
 
 export const minecraftTargetOf = (item: ExportSetting): MinecraftTarget | undefined => {
-  const { name, format, namespace = "", modelPath = name, placement, textures } = item
-  return isMinecraftFormat(format) ? { format, namespace, modelPath, placement, textures } : undefined
+  const { name, format, namespace = "", modelPath = name, placement, textureLayout } = item
+  return isMinecraftFormat(format) ? { format, namespace, modelPath, placement, textureLayout } : undefined
 }
 
 const itemStyleOf = (format: number) => (format < SINCE.itemDefinitions ? "legacy" : "modern")
@@ -55,7 +55,7 @@ const FORMATS_WITH: Readonly<Record<string, readonly (ExportFormat | undefined)[
   namespace: ["java_block", "geckolib5", "bedrock"],
   modelPath: ["java_block", "geckolib5", "bedrock"],
   placement: ["java_block"],
-  textures: ["geckolib5", "bedrock"]
+  textureLayout: ["geckolib5", "bedrock"]
 }
 
 const showFormats = (formats: readonly (ExportFormat | undefined)[]): string => formats.filter(Boolean).join(" or ")

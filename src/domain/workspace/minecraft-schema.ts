@@ -25,7 +25,7 @@ export const MINECRAFT_EXPORT_FIELDS = {
   namespace: optional(textWithout(badNamespaceReason), "Needed by java_block and geckolib5, such as a mod's id."),
   modelPath: optional(textWithout(badModelPathReason), "A Minecraft model's name. By default the export's."),
   placement: optional(Schema.Literals(PLACEMENTS), "Where a java_block lies in its block. By default centered."),
-  textures: optional(
+  textureLayout: optional(
     Schema.Literals(TEXTURE_LAYOUTS),
     "Whether an entity's textures share a file. By default separate."
   )

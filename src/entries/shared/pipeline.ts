@@ -9,7 +9,7 @@ export { DiagnosticError, diagnosticsOf, type Failure } from "../../apps/failure
 export { listAssetDependencies, listAssets } from "../../apps/pipeline/authored/browse.ts"
 export { bundle } from "../../apps/pipeline/authored/bundle.ts"
 export { checkAuthored } from "../../apps/pipeline/authored/check.ts"
-export { inspectLogical } from "../../apps/pipeline/authored/inspect.ts"
+export { inspectAuthored } from "../../apps/pipeline/authored/inspect.ts"
 export { readNodeFile, writeNodeFile } from "../../apps/pipeline/authored/node-file.ts"
 export type { CheckResult } from "../../apps/pipeline/check.ts"
 export { type CleanResult, clean, clearCache } from "../../apps/pipeline/clean.ts"

@@ -4,7 +4,7 @@ import { SceneFiles } from "../../../src/adapters/engines/scene/files.ts"
 import { listAssetDependencies, listAssets } from "../../../src/apps/pipeline/authored/browse.ts"
 import { bundle } from "../../../src/apps/pipeline/authored/bundle.ts"
 import { checkAuthored } from "../../../src/apps/pipeline/authored/check.ts"
-import { inspectLogical } from "../../../src/apps/pipeline/authored/inspect.ts"
+import { inspectAuthored } from "../../../src/apps/pipeline/authored/inspect.ts"
 import { readNodeFile, writeNodeFile } from "../../../src/apps/pipeline/authored/node-file.ts"
 import { buildWorkspace } from "../../../src/apps/pipeline/workspace/build.ts"
 import { extractScene } from "../../../src/domain/scene/extract.ts"
@@ -16,7 +16,7 @@ import { richSource } from "../../support/gltf-sources.ts"
 import { pngOf } from "../../support/images.ts"
 import { intercept, memoryProject, texturedGltf } from "../../support/projects.ts"
 
-const GAME = { from: "/project/game" }
+const GAME = { project: "/project/game" }
 const project = (more = {}) => memoryProject({ ...AUTHORED, ...more })
 const pathsOf = (rows) => rows.map(({ path }) => path)
 const holding = (path: string) => `version: 1\nnodes:\n  - prefab: "${path}"\n`
@@ -64,7 +64,7 @@ describe("check", () => {
 
   it("names a root that is not set, or not there", async () => {
     const { run } = project()
-    const { errors } = await run(checkAuthored([TOWN], { assets: "/project/game/assets", from: "/" }))
+    const { errors } = await run(checkAuthored([TOWN], { assets: "/project/game/assets", project: "/" }))
     expect(errors.map(({ code, hint }) => `${code} ${hint}`)).toContain(
       'source.root Give --shared <folder>, or set "shared" in the workspace.'
     )
@@ -88,7 +88,7 @@ describe("browsing", () => {
       "@shared/lamp.prefab.yaml"
     ])
     expect((await users()).jobs.run).toBe(0)
-    expect((await run(listAssetDependencies("@assets/nothing.png", GAME))).errors[0].code).toBe("source.missing")
+    expect((await run(listAssetDependencies("@assets/nothing.png", GAME))).errors[0].code).toBe("source.file")
   })
 
   it("counts a sidecar and a model's texture as used, and sees an edit", async () => {
@@ -108,7 +108,7 @@ describe("browsing", () => {
 
   it("describes a selected asset", async () => {
     const { run } = project({ "game/assets/town.scene.bin": "cut" })
-    const details = async (path: string) => (await run(inspectLogical(path, GAME))).report
+    const details = async (path: string) => (await run(inspectAuthored(path, GAME))).report
     expect(await details(TOWN)).toMatchObject({
       kind: "scene",
       sidecar: "truncated",

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest"
 import { listAssetDependencies, listAssets } from "../../../src/apps/pipeline/authored/browse.ts"
 import { bundle, bundleSources } from "../../../src/apps/pipeline/authored/bundle.ts"
 import { checkAuthored } from "../../../src/apps/pipeline/authored/check.ts"
-import { inspectLogical } from "../../../src/apps/pipeline/authored/inspect.ts"
+import { inspectAuthored } from "../../../src/apps/pipeline/authored/inspect.ts"
 import { aseFile, cel, layer } from "../../support/aseprite-files.ts"
 import { spotsOf } from "../../support/authored.ts"
 import { exrOf } from "../../support/hdr.ts"
@@ -12,7 +12,7 @@ import { LAMPLIGHTER } from "../../support/model-sources.ts"
 import { texturedGltf } from "../../support/projects.ts"
 import { boxOf, voxFile, voxModel } from "../../support/vox-files.ts"
 
-const HERE = { from: "/project" }
+const HERE = { project: "/project" }
 const SCENE = "@assets/a.scene.yaml"
 const showing = (path: string) => `version: 1\nnodes:\n  - model: "${path}"\n`
 const paintedWith = (path: string) => `version: 1\nbaseColorTexture: { image: "${path}" }\n`
@@ -57,7 +57,7 @@ describe("a .vox", () => {
 
   it("is inspected at that size", async () => {
     const inspect = (settings, options) =>
-      project(files, settings).run(inspectLogical("@assets/v.vox", { ...HERE, ...options }))
+      project(files, settings).run(inspectAuthored("@assets/v.vox", { ...HERE, ...options }))
     const { report } = await inspect({ voxelSize: 2 }, {})
     expect(report).toEqual((await inspect({}, { voxelSize: 2 })).report)
     expect(report).not.toEqual((await inspect({}, {})).report)

@@ -95,7 +95,7 @@ const withTwoTextures = () => {
 
 it("puts several textures on one sheet when asked", async () => {
   const model = withTwoTextures()
-  const exported = exportFor(model, "bedrock", { textures: "sheet" })
+  const exported = exportFor(model, "bedrock", { textureLayout: "sheet" })
   expect(exported.paths).toEqual([
     "models/entity/a/b.geo.json",
     "animations/a/b.animation.json",

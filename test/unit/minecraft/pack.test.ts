@@ -242,12 +242,12 @@ it.each([
 
 it("takes a layout of textures for an entity alone", () => {
   const parsed = (format: string) => {
-    const exports = [{ name: "e", file: "e.ashfox", format, namespace: "m", textures: "sheet" }]
+    const exports = [{ name: "e", file: "e.ashfox", format, namespace: "m", textureLayout: "sheet" }]
     return parseWorkspace(Buffer.from(JSON.stringify({ exports })))
   }
-  expect(parsed("geckolib5").value.exports).toMatchObject([{ minecraft: { textures: "sheet" } }])
+  expect(parsed("geckolib5").value.exports).toMatchObject([{ minecraft: { textureLayout: "sheet" } }])
   expect(parsed("java_block").diagnostics).toMatchObject([
-    { message: '"textures" goes only with the format geckolib5 or bedrock.' }
+    { message: '"textureLayout" goes only with the format geckolib5 or bedrock.' }
   ])
 })
 

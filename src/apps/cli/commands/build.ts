@@ -41,6 +41,6 @@ export const command = defineCommand({
     }
     if (!flags.watch) return replyOf(yield* buildTarget(target))
     const { watchTarget } = yield* Effect.promise(() => import("../../dev/watch.ts"))
-    return yield* watchTarget(target, { report: printRounds("build", progress, true) })
+    return yield* watchTarget(target, { report: printRounds(progress, true) })
   }, withTeam)
 })

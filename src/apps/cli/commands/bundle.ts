@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
-import { fail } from "../../failure.ts"
+import { checkTypesFile, writeTypesFile } from "../../dev/types-file.ts"
 import { bundle } from "../../pipeline/authored/bundle.ts"
-import { usageError } from "../arguments.ts"
-import { replyOf } from "../build-output.ts"
+import { replyOf, TYPES_FLAG } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
 import { FOLDER_FLAGS, folderOptions, VOXEL_FLAG } from "../folder-flags.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
+import { TEAM_FLAGS, withTeam } from "../team-flags.ts"
 
 export const command = defineCommand({
   usage: [
@@ -13,17 +13,21 @@ export const command = defineCommand({
   ],
   arity: [1, Infinity],
   flags: {
-    out: { type: "text", value: "folder", short: "o", help: "Where the pack goes" },
+    out: { type: "text", value: "folder", short: "o", required: true, help: "Where the pack goes" },
+    ...TYPES_FLAG,
     ...ROOT_FLAGS,
     archive: FOLDER_FLAGS.archive,
     name: FOLDER_FLAGS.name,
     "no-hash": FOLDER_FLAGS["no-hash"],
     audio: FOLDER_FLAGS.audio,
     "ogg-encoder": FOLDER_FLAGS["ogg-encoder"],
-    ...VOXEL_FLAG
+    ...VOXEL_FLAG,
+    ...TEAM_FLAGS
   },
-  run: (entries, { out, assets, shared, ...flags }) =>
-    out === undefined
-      ? fail(".", usageError("A bundle needs a folder to go to.", "Add --out <folder>."))
-      : Effect.map(bundle(entries, out, { ...folderOptions(flags), assets, shared }), replyOf)
+  run: Effect.fnUntraced(function* (entries, { out, assets, shared, types: path, ...flags }) {
+    if (path !== undefined) yield* checkTypesFile({ path })
+    const built = yield* bundle(entries, out, { ...folderOptions(flags), assets, shared })
+    if (path !== undefined) yield* writeTypesFile({ path }, [built])
+    return replyOf(built)
+  }, withTeam)
 })

@@ -6,7 +6,7 @@ import { VERSION } from "../../version.ts"
 import { defineCommand } from "../command.ts"
 import { COMMANDS } from "../commands.ts"
 import { FOLDER_FLAGS } from "../folder-flags.ts"
-import { table } from "../help.ts"
+import { table } from "../table.ts"
 
 export const command = defineCommand({
   usage: [["", "Lists what this version reads, writes and does."]],

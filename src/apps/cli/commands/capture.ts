@@ -33,10 +33,12 @@ export const command = defineCommand({
     scale: { type: "number", help: "How many times to enlarge a sprite or an atlas" },
     variant: { type: "text", value: "name", help: "A sound's variant, or a model's material variant" },
     forward: { type: ["north", "east", "south", "west"], help: "Which way the model faces (south, +Z, for glTF)" },
+    "no-shadow": { type: "switch", help: "Leave out the shadow on the ground" },
     background: { type: "text", value: "colour", help: "transparent, or a colour such as #20242c" }
   },
   run: ([source], flags) => {
-    const { output, force, "voxel-size": voxelSize, ...options } = flags
-    return deliver(source, { output, force }, "binary", captureAsset(source, { ...options, voxelSize }))
+    const { output, force, "voxel-size": voxelSize, "no-shadow": noShadow, ...options } = flags
+    const shadow = noShadow ? false : undefined
+    return deliver(source, { output, force }, "binary", captureAsset(source, { ...options, voxelSize, shadow }))
   }
 })

@@ -9,7 +9,7 @@ import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
 import { type ConformanceCase, readReport } from "../../conformance/report.ts"
 import { type DiagnosticError, fail } from "../../failure.ts"
 import { defineCommand } from "../command.ts"
-import { table } from "../help.ts"
+import { table } from "../table.ts"
 
 const SCRIPT = "conformance-script.js"
 const PLACEHOLDER = "{}"

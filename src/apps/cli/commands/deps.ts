@@ -15,8 +15,7 @@ export const command = defineCommand({
     ...ROOT_FLAGS
   },
   run: ([typed], flags) =>
-    Effect.map(listAssetDependencies(typed, flags), ({ root, warnings, path, dependencies: all }) => {
-      const dependencies = all.filter(({ direct }) => direct || !flags.direct)
+    Effect.map(listAssetDependencies(typed, flags), ({ root, warnings, path, dependencies }) => {
       const lines = dependencies.map((one) => (one.missing ? `${one.path} (missing)` : one.path))
       return { root, warnings, result: { path, dependencies }, text: lines.join("\n") }
     })

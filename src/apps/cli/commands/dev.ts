@@ -16,6 +16,7 @@ import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
 import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
 import { refuseFolderFlags } from "../target.ts"
+import { TEAM_FLAGS, withTeam } from "../team-flags.ts"
 
 const publicMount = Effect.fnUntraced(function* (given: string) {
   const fs = yield* FileSystem
@@ -39,7 +40,8 @@ export const command = defineCommand({
     out: { type: "text", value: "folder", short: "o", help: "Where a folder's pack goes (somewhere private)" },
     ...TYPES_FLAG,
     ...ROOT_FLAGS,
-    ...FOLDER_FLAGS
+    ...FOLDER_FLAGS,
+    ...TEAM_FLAGS
   },
   run: Effect.fnUntraced(function* ([given], flags, progress) {
     const { out, pack, types } = flags
@@ -65,7 +67,7 @@ export const command = defineCommand({
     const manifestUrl = url + MANIFEST_NAME
     const viewerUrl = url + DEV_VIEWER_PATH
     const text = `Serving ${url}\nManifest: ${manifestUrl}\nViewer: ${viewerUrl}`
-    progress.print("dev", { reply: { result: { url, manifestUrl, viewerUrl }, text }, diagnostics: [] })
-    return yield* session.watch(printRounds("dev", progress, false))
-  })
+    progress.print({ reply: { result: { url, manifestUrl, viewerUrl }, text }, diagnostics: [] })
+    return yield* session.watch(printRounds(progress, false))
+  }, withTeam)
 })

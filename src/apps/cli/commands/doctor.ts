@@ -5,7 +5,7 @@ import { Cache } from "../../../ports/cache.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import { VERSION } from "../../version.ts"
 import { defineCommand } from "../command.ts"
-import { table } from "../help.ts"
+import { table } from "../table.ts"
 
 /** What went wrong, or nothing. */
 const trouble = (trial: Effect.Effect<unknown, { readonly message: string }>): Effect.Effect<string | undefined> =>

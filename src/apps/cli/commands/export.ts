@@ -16,17 +16,17 @@ export const command = defineCommand({
       type: FORMATS,
       help: "By default as --output ends, else glb, png or wav; gltf and Minecraft's give a ZIP"
     },
-    variant: { type: "text", value: "id", help: "Which variant of a sound (the first)" },
+    variant: { type: "text", value: "name", help: "Which variant of a sound (the first)" },
     encoding: { type: ENCODINGS, help: "How a GLB is stored (portable)" },
     namespace: { type: "text", value: "name", help: "For java_block and geckolib5, such as a mod's id" },
     "model-path": { type: "text", value: "path", help: "A Minecraft model's name (the source's)" },
     placement: { type: PLACEMENTS, help: "Where a java_block lies in its block (centered)" },
-    textures: { type: TEXTURE_LAYOUTS, help: "Whether an entity's textures are joined into one (separate)" }
+    "texture-layout": { type: TEXTURE_LAYOUTS, help: "Whether an entity's textures are joined into one (separate)" }
   },
   run: ([source], flags) => {
     const ending = extensionOf(flags.output ?? "")
     const format = flags.format ?? FORMATS.find((name) => name === ending && name !== "gltf")
-    const { variant, encoding, namespace, "model-path": modelPath, placement, textures, root } = flags
+    const { variant, encoding, namespace, "model-path": modelPath, placement, root } = flags
     const options = {
       format,
       variant,
@@ -34,7 +34,7 @@ export const command = defineCommand({
       namespace,
       modelPath,
       placement,
-      textures,
+      textureLayout: flags["texture-layout"],
       root,
       voxelSize: flags["voxel-size"]
     }

@@ -1,9 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Change } from "../../../domain/import/plan.ts"
 import { count, showSize } from "../../../domain/text/amounts.ts"
-import { fail } from "../../failure.ts"
 import { importAsset } from "../../pipeline/import/import.ts"
-import { usageError } from "../arguments.ts"
 import { defineCommand } from "../command.ts"
 import { VOXEL_FLAG } from "../folder-flags.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
@@ -27,7 +25,7 @@ export const command = defineCommand({
   ],
   arity: [1, 1],
   flags: {
-    to: { type: "text", value: "path", help: "The folder to write to, under @assets or @shared" },
+    to: { type: "text", value: "path", required: true, help: "The folder to write to, under @assets or @shared" },
     name: { type: "text", value: "name", help: "Of the prefab or environment (the source's)" },
     ...ROOT_FLAGS,
     root: { type: "text", value: "folder", help: "The folder that imports and URIs may not leave (the source's)" },
@@ -38,9 +36,8 @@ export const command = defineCommand({
     "dry-run": { type: "switch", help: "Print the plan, and write nothing" },
     force: { type: "switch", help: "Overwrite files that were edited, or that no import wrote" }
   },
-  run: Effect.fnUntraced(function* ([source], { to, "repair-uris": repairUris, "dry-run": dryRun = false, ...flags }) {
-    if (to === undefined) return yield* fail(".", usageError("--to is missing.", "Add --to @assets/<folder>."))
-    const options = { ...flags, to, repairUris, dryRun, voxelSize: flags["voxel-size"] }
+  run: Effect.fnUntraced(function* ([source], { "repair-uris": repairUris, "dry-run": dryRun = false, ...flags }) {
+    const options = { ...flags, repairUris, dryRun, voxelSize: flags["voxel-size"] }
     const { root, warnings, kind, path, files } = yield* importAsset(source, options)
     const text = dryRun
       ? [...files.map(planLine), "This is a dry run, so nothing was written."].join("\n")

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import { initProject } from "../../pipeline/init.ts"
 import { defineCommand } from "../command.ts"
-import { table } from "../help.ts"
 import { showPath } from "../output.ts"
+import { table } from "../table.ts"
 
 export const command = defineCommand({
   usage: [["<new folder>", "Makes a folder with a model, a sprite and a sound as .ashfox text."]],

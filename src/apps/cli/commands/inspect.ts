@@ -31,7 +31,7 @@ export const command = defineCommand({
   flags: {
     ...SINGLE_FLAGS,
     node: { type: "text", value: "name", help: "Also measure this node of a model" },
-    variant: { type: "text", value: "id", help: "Only this variant of a sound" },
+    variant: { type: "text", value: "name", help: "Only this variant of a sound" },
     ...ROOT_FLAGS
   },
   run: ([source], flags) => {
@@ -40,9 +40,9 @@ export const command = defineCommand({
       aliasOf(source) || documentKindOf(source) || namesRoots(flags)
         ? Effect.flatMap(
             Effect.promise(() => import("../../pipeline/authored/inspect.ts")),
-            ({ inspectLogical }) =>
+            ({ inspectAuthored }) =>
               Effect.flatMap(rootsAround(source, { assets, shared }), (roots) =>
-                inspectLogical(source, { node, variant, voxelSize, ...roots })
+                inspectAuthored(source, { node, variant, voxelSize, ...roots })
               )
           )
         : inspectAsset(source, { node, variant, root, voxelSize })

@@ -25,7 +25,7 @@ export const command = defineCommand({
   arity: [0, 1],
   flags: {
     unused: { type: "switch", help: "Only what no entry reaches" },
-    entry: { type: "list", value: "path", help: "With --unused, start from this and not from the scenes; may repeat" },
+    entry: { type: "list", value: "path", help: "With --unused, start from this and not from the scenes" },
     ...ROOT_FLAGS
   },
   run: Effect.fnUntraced(function* ([folder], flags) {

@@ -1,15 +1,11 @@
 import * as Effect from "effect/Effect"
-import { parsePublicKey } from "../../../domain/library/keys.ts"
 import { type Digest, totalBytes } from "../../../domain/pack/file-record.ts"
 import { manifestFiles } from "../../../domain/pack/manifest.ts"
 import { count, showSize } from "../../../domain/text/amounts.ts"
-import { FileSystem } from "../../../ports/file-system.ts"
-import { fail } from "../../failure.ts"
-import { readStored } from "../../files/folders.ts"
 import { isUrl } from "../../validator/locate.ts"
 import { type Verified, verify } from "../../validator/verify.ts"
-import { usageError } from "../arguments.ts"
 import { defineCommand } from "../command.ts"
+import { PUBLIC_KEY_FLAG, publicKeysOf } from "../key-flag.ts"
 import { showPath } from "../output.ts"
 import { describeKinds } from "../summary.ts"
 import { targetOrWorkspace } from "../target.ts"
@@ -44,21 +40,6 @@ const describe = (result: Verified): string => {
   return `${start}: ${contents}, serial ${serial}. ${SIGNATURES[result.signature]}`
 }
 
-/** The flag holds a key, or the path of a file that does. */
-const publicKeyFrom = Effect.fnUntraced(function* (given: string) {
-  const inline = parsePublicKey(given)
-  if (inline.value) return inline.value
-  const stored = given.includes("-----") ? undefined : yield* readStored(yield* (yield* FileSystem).realPath(given))
-  const { value, diagnostics } = stored ? parsePublicKey(stored) : inline
-  if (value) return value
-  const [{ message, hint }] = diagnostics
-  const isPath = !stored && !given.includes("-----")
-  return yield* fail(
-    ".",
-    usageError(isPath ? "--public-key is neither a file nor an Ed25519 public key." : message, hint)
-  )
-})
-
 export const command = defineCommand({
   usage: [
     ["<folder, ZIP or URL>", "Checks a pack: its manifest, each file's hash, and what the manifest says of each file."],
@@ -67,15 +48,9 @@ export const command = defineCommand({
     ["[build directory]", "Checks a workspace's current bundle; by default, that of the workspace that you are in."]
   ],
   arity: [0, 1],
-  flags: {
-    "public-key": {
-      type: "list",
-      value: "file or key",
-      help: "A library must be signed by this Ed25519 key, in PEM, hex or base64. May repeat."
-    }
-  },
+  flags: PUBLIC_KEY_FLAG,
   run: Effect.fnUntraced(function* ([target], flags) {
-    const publicKeys = yield* Effect.forEach(flags["public-key"] ?? [], publicKeyFrom)
+    const publicKeys = yield* publicKeysOf(flags)
     const verified = yield* withUrlsAsNames(verify(yield* targetOrWorkspace(target), { publicKeys }))
     const { root, warnings, ...result } = verified
     return { root: printableRoot(root), warnings, result, text: describe(verified) }

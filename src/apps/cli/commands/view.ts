@@ -77,7 +77,7 @@ export const command = defineCommand({
     const { kind, path } = subject
     const serve = Effect.fnUntraced(function* (mounts: readonly Mount[]) {
       const url = yield* serveOnPort(mounts, flags.port)
-      progress.print("view", { reply: { result: { url, kind, path }, text: `Viewer: ${url}` }, diagnostics: [] })
+      progress.print({ reply: { result: { url, kind, path }, text: `Viewer: ${url}` }, diagnostics: [] })
     })
     if (isBuilt(subject)) return yield* Effect.andThen(serve(builtMounts(subject)), Effect.never)
 
@@ -86,6 +86,6 @@ export const command = defineCommand({
       : openDevSession({ source: path, folder: kind === "folder" ? { options: {} } : undefined })
     const preset = { ...LIVE_PACK, title: nameOf(path), item: kind === "source" ? loneSourceId(path) : undefined }
     yield* serve([viewerMount(preset), { at: "/", route: session.main }, { at: "/packs/", route: session.byName }])
-    return yield* session.watch(printRounds("view", progress, false))
+    return yield* session.watch(printRounds(progress, false))
   })
 })

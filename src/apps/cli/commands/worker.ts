@@ -8,7 +8,7 @@ import { warning } from "../../../domain/diagnostic/diagnostic.ts"
 import { Executor, type Task } from "../../../ports/executor.ts"
 import { fail } from "../../failure.ts"
 import { BUILD, VERSION } from "../../version.ts"
-import { usageError } from "../arguments.ts"
+import { missingError, usageError } from "../arguments.ts"
 import { defineCommand } from "../command.ts"
 import { asUsageError, TEAM_FLAGS, teamOptions } from "../team-flags.ts"
 
@@ -34,14 +34,14 @@ export const command = defineCommand({
   run: Effect.fnUntraced(function* (_, flags, { print }) {
     const { concurrency = availableParallelism() } = flags
     if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > 256) {
-      return yield* fail(".", usageError("--concurrency takes a whole number from 1 to 256."))
+      return yield* fail(".", usageError(`--concurrency takes a whole number from 1 to 256, not ${concurrency}.`))
     }
     const { cache, queue } = yield* Effect.catch(locate(teamOptions(flags)), asUsageError)
-    if (!queue) return yield* fail(".", usageError("A worker needs --queue <url>."))
+    if (!queue) return yield* fail(".", missingError("worker", "--queue <url>"))
     const report = (event: WorkerEvent): void => {
       const text = describe(event, queue.label)
       const troubled = event.event === "failed" || event.event === "disconnected"
-      print("worker", {
+      print({
         reply: { result: event, text: troubled ? "" : text },
         diagnostics: troubled ? [warning("queue.worker", text)] : []
       })

@@ -36,7 +36,14 @@ export const wholeGraph: (assets: Assets) => Step<Graph> = Effect.fnUntraced(fun
   return yield* readGraph(assets, files.filter(mayRefer))
 })
 
-export interface Dependencies extends BuildReport {
+export interface DependencyListOptions extends RootOptions {
+  /** What needs the file, in place of what it needs. */
+  readonly reverse?: boolean
+  /** Leaves out what is reached only through other files. */
+  readonly direct?: boolean
+}
+
+export interface DependencyList extends BuildReport {
   readonly path: LogicalPath
   /** Sorted by path. */
   readonly dependencies: readonly {
@@ -51,10 +58,7 @@ export interface Dependencies extends BuildReport {
 }
 
 /** All that a file needs or, with `reverse`, all that needs it. */
-export const listAssetDependencies = (
-  typed: string,
-  options: RootOptions & { readonly reverse?: boolean } = {}
-): Step<Dependencies> =>
+export const listAssetDependencies = (typed: string, options: DependencyListOptions = {}): Step<DependencyList> =>
   withAssets(
     options,
     { purpose: options.reverse ? "graph" : `deps ${typed}`, cache: "write" },
@@ -68,7 +72,7 @@ export const listAssetDependencies = (
         if (!options.reverse) yield* stopOnErrors(assets.root, [...graph.diagnostics, ...graph.partErrors])
       }
       const dependencies = sortBy(reached, ([other]) => other).flatMap(([other, { depth, via }]) =>
-        via === undefined
+        via === undefined || (options.direct && depth > 1)
           ? []
           : [{ path: other, kind: fileKindOf(other), direct: depth === 1, via, missing: !graph.files.has(other) }]
       )
@@ -76,7 +80,7 @@ export const listAssetDependencies = (
     })
   )
 
-export interface ListOptions extends RootOptions {
+export interface AssetListOptions extends RootOptions {
   /** Only what lies in this folder. */
   readonly folder?: string
   /** Only what no entry reaches. */
@@ -118,7 +122,7 @@ const unusedAmong = Effect.fnUntraced(function* (
 })
 
 /** The files under both roots, sorted. */
-export const listAssets = (options: ListOptions = {}): Step<AssetList> =>
+export const listAssets = (options: AssetListOptions = {}): Step<AssetList> =>
   withAssets(
     options,
     { purpose: "unused", cache: "write" },
@@ -127,7 +131,7 @@ export const listAssets = (options: ListOptions = {}): Step<AssetList> =>
       const folder = options.folder === undefined ? "" : yield* toLogical(assets, options.folder)
       const inFolder = (path: string): boolean => pathWithin(folder, path) !== undefined
       if (folder.includes("/") && !scanned.files.some(inFolder)) {
-        return yield* fail(assets.root, error("source.missing", `There is no file in "${folder}".`))
+        return yield* fail(assets.root, error("source.file", `There is no file in "${folder}".`))
       }
       const chosen = options.unused
         ? yield* unusedAmong(assets, scanned.files, options.entries)

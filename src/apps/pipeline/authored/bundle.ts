@@ -35,7 +35,7 @@ const publish = Effect.fnUntraced(function* (
   folder?: string
 ) {
   const fs = yield* FileSystem
-  const { assets: _assets, shared: _shared, from: _from, ...forPack } = options
+  const { assets: _assets, shared: _shared, project: _project, ...forPack } = options
   yield* stopOnErrors(".", folderOptionFaults(forPack))
   if (aliasOf(out))
     return yield* fail(".", error("cli.arguments", "A bundle is no source, so it cannot go to a logical path."))

@@ -88,7 +88,7 @@ const mediaFacts = (root: string, path: LogicalPath, options: InspectOptions) =>
   )
 }
 
-export const inspectLogical = (
+export const inspectAuthored = (
   typed: string,
   options: RootOptions & Omit<InspectOptions, "root"> = {}
 ): Step<AssetDetails> =>

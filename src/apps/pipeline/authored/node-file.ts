@@ -1,12 +1,11 @@
 /** YAML files of any sort, settings and saved games included, as node trees. Paths may be logical under `withAssetRoots`. */
 import * as Effect from "effect/Effect"
-import * as Random from "effect/Random"
 import { error, inFile, type Outcome, outcome } from "../../../domain/diagnostic/diagnostic.ts"
-import { joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
 import type { YamlFile } from "../../../domain/yaml/node.ts"
 import { MAX_YAML_BYTES, parseYaml } from "../../../domain/yaml/parse.ts"
 import { printYaml } from "../../../domain/yaml/print.ts"
 import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import { replaceFile } from "../../files/replace.ts"
 
 /** A failing disk is a diagnostic too, with the code `file.missing`, `file.denied`, `file.full` or `file.failed`. */
 export type NodeFileResult = Effect.Effect<Outcome<YamlFile>, never, FileSystem>
@@ -39,14 +38,7 @@ export const writeNodeFile = (path: string, file: YamlFile): NodeFileResult =>
       const bytes = printYaml(file)
       const written = parseYaml(bytes)
       if (!written.value) return written
-      const fs = yield* FileSystem
-      const to = yield* fs.realPath(path)
-      const partial = `.${nameOf(to)}.${yield* Random.nextIntBetween(0, 2 ** 32)}.partial`
-      const from = joinPath(parentOf(to), partial)
-      yield* fs.writeTree(parentOf(to), [{ path: partial, bytes }]).pipe(
-        Effect.andThen(fs.renameMany([{ from, to }])),
-        Effect.onError(() => Effect.ignore(fs.removeMany([from])))
-      )
+      yield* replaceFile(yield* (yield* FileSystem).realPath(path), bytes)
       return written
     })
   )

@@ -9,7 +9,7 @@ import { outputDirectories } from "../../../domain/workspace/workspace.ts"
 import { withAssetRoots } from "../../../ports/aliases.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import type { PipelinePorts } from "../../../ports/pipeline.ts"
-import { type Failure, fail } from "../../failure.ts"
+import { DiagnosticError, type Failure, fail } from "../../failure.ts"
 import { isLitter } from "../../files/folders.ts"
 import { type Build, type BuildReport, type BuildScope, withBuild } from "../build.ts"
 import type { Step } from "../contents.ts"
@@ -21,11 +21,13 @@ import { importOptionsOf } from "./settings.ts"
 export interface Assets extends Build {
   readonly roots: FoundRoots
   readonly importOptions: ImportOptions
+  /** The paths that the caller named, as `toLogical` gave them. */
+  readonly named: Set<LogicalPath>
 }
 
 /** Takes a logical path, or the physical one that a shell completed. */
 export const toLogical: (assets: Assets, typed: string) => Step<LogicalPath> = Effect.fnUntraced(function* (
-  { root, roots },
+  { root, roots, named },
   typed
 ) {
   const path = aliasOf(typed)
@@ -36,7 +38,9 @@ export const toLogical: (assets: Assets, typed: string) => Step<LogicalPath> = E
     return yield* fail(root, error("cli.arguments", `"${typed}" lies in neither @assets nor @shared.`, { hint }))
   }
   const reason = aliasOf(path) === path ? undefined : badLogicalReason(path)
-  return reason ? yield* fail(root, error("cli.arguments", `The path "${typed}" ${reason}.`)) : path
+  if (reason) return yield* fail(root, error("cli.arguments", `The path "${typed}" ${reason}.`))
+  named.add(path)
+  return path
 })
 
 /** Every file under either root. */
@@ -75,6 +79,12 @@ const refuseMissingRoots = Effect.fnUntraced(function* (roots: FoundRoots, optio
   if (faults.length > 0) yield* fail(roots.root, ...faults)
 })
 
+/** A missing file that the caller named is a mistake in the call, as it is with a physical path, and not in a source. */
+const blameCaller = (found: Diagnostic, named: ReadonlySet<LogicalPath>): Diagnostic =>
+  found.code === "source.missing" && found.line === undefined && named.has(found.file ?? "")
+    ? { ...found, code: "source.file" }
+    : found
+
 export const withAssets = <A extends { readonly warnings: readonly Diagnostic[] }>(
   options: RootOptions & Pick<ImportOptions, "voxelSize">,
   { purpose, cache }: Omit<BuildScope, "root">,
@@ -85,6 +95,11 @@ export const withAssets = <A extends { readonly warnings: readonly Diagnostic[] 
     // The memo knows files by their logical paths, so it holds only for these roots.
     const scope = { root: roots.root, purpose: JSON.stringify([purpose, roots.assets, roots.shared]), cache }
     const importOptions = importOptionsOf(roots, options.voxelSize)
-    const build = withBuild(scope, (opened) => work({ ...opened, roots, importOptions }))
+    const named = new Set<LogicalPath>()
+    const build = withBuild(scope, (opened) =>
+      Effect.catchTag(work({ ...opened, roots, importOptions, named }), "DiagnosticError", ({ root, diagnostics }) =>
+        Effect.fail(new DiagnosticError({ root, diagnostics: diagnostics.map((found) => blameCaller(found, named)) }))
+      )
+    )
     return yield* withAssetRoots(roots, Effect.andThen(refuseMissingRoots(roots, options), build))
   })

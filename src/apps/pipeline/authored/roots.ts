@@ -17,7 +17,7 @@ const DEFAULT_ASSETS = "assets"
 
 export interface RootOptions extends AssetRoots {
   /** Where to start looking for a workspace, whose folders count where the two above are not given. `.` by default. */
-  readonly from?: string
+  readonly project?: string
 }
 
 export interface FoundRoots extends AssetRoots {
@@ -54,7 +54,7 @@ export const findRoots = Effect.fnUntraced(function* (
   options: RootOptions
 ): Effect.fn.Return<FoundRoots, Failure, FileSystem> {
   const fs = yield* FileSystem
-  const start = yield* fs.realPath(options.from ?? ".")
+  const start = yield* fs.realPath(options.project ?? ".")
   const home = yield* findWorkspaceRoot(start)
   const bytes = home === undefined ? undefined : yield* readStored(joinPath(home, WORKSPACE_NAME))
   const workspace = bytes && (yield* valueOrFail(home as string, parseWorkspace(bytes)))
@@ -89,7 +89,7 @@ export const rootsInFolder = Effect.fnUntraced(function* (
 ): Effect.fn.Return<RootOptions | undefined, Failure, FileSystem> {
   const from = yield* (yield* FileSystem).realPath(folder)
   const assets = nameOf(from) === DEFAULT_ASSETS ? from : joinPath(from, DEFAULT_ASSETS)
-  return (yield* holdsDocuments(assets)) ? { assets, from } : undefined
+  return (yield* holdsDocuments(assets)) ? { assets, project: from } : undefined
 })
 
 /**
@@ -103,7 +103,7 @@ export const rootsAround = Effect.fnUntraced(function* (
   if (aliasOf(file)) return given
   const real = yield* (yield* FileSystem).realPath(file)
   const from = parentOf(real)
-  if (given.assets !== undefined || (yield* findWorkspaceRoot(from)) !== undefined) return { ...given, from }
+  if (given.assets !== undefined || (yield* findWorkspaceRoot(from)) !== undefined) return { ...given, project: from }
   const named = foldersAbove(real).filter((folder) => nameOf(folder) === DEFAULT_ASSETS)
-  return { ...given, from, assets: named.at(-1) ?? from }
+  return { ...given, project: from, assets: named.at(-1) ?? from }
 })

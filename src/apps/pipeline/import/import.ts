@@ -46,15 +46,17 @@ const optionFaults = (file: string, { size, scene, voxelSize }: ImportAssetOptio
   const misuse = (message: string) => [error("cli.arguments", message)]
   if (voxelSize !== undefined) {
     const faults =
-      familyOf(file) === "vox" ? folderOptionFaults({ voxelSize }) : misuse("--voxel-size is for .vox models.")
+      familyOf(file) === "vox"
+        ? folderOptionFaults({ voxelSize })
+        : misuse('The option "voxelSize" applies only to a .vox source.')
     if (faults.length > 0) return faults
   }
   if (!isPanorama(file)) {
-    if (familyOf(file)) return size === undefined ? [] : misuse("--size is for environments.")
+    if (familyOf(file)) return size === undefined ? [] : misuse('The option "size" applies only to an environment.')
     const hint = "It imports the models that it reads, and .exr and .hdr panoramas."
     return [error("source.file", "Ashfox cannot import this kind of file.", { file, hint })]
   }
-  if (scene !== undefined) return misuse("--scene is for models.")
+  if (scene !== undefined) return misuse('The option "scene" applies only to a model.')
   const fits = (side: number) => side >= MIN_CUBEMAP_SIZE && side <= MAX_CUBEMAP_SIZE && side === (side & -side)
   return size === undefined || fits(size)
     ? []

@@ -46,7 +46,7 @@ export interface ExportOptions extends SourceOptions {
   /** Of a `java_block`. By default `centered`. */
   readonly placement?: Placement
   /** Of an entity: `sheet` joins several into one. */
-  readonly textures?: "separate" | "sheet"
+  readonly textureLayout?: "separate" | "sheet"
 }
 
 export interface Exported extends Reported {
@@ -81,7 +81,7 @@ const exportForMinecraft = Effect.fnUntraced(function* (
   build: Build,
   { root, file, name, product }: OpenedSource,
   format: MinecraftFormat,
-  { namespace, modelPath = tokenOf(name), placement, textures }: ExportOptions
+  { namespace, modelPath = tokenOf(name), placement, textureLayout }: ExportOptions
 ) {
   if (namespace === undefined && format !== "bedrock") {
     const hint = "Give the id of your mod with --namespace."
@@ -95,7 +95,7 @@ const exportForMinecraft = Effect.fnUntraced(function* (
     root,
     reasons.flatMap(([subject, reason]) => (reason ? error("cli.arguments", `${subject} ${reason}.`) : []))
   )
-  const target = { format, namespace: namespace ?? "", modelPath, placement, textures }
+  const target = { format, namespace: namespace ?? "", modelPath, placement, textureLayout }
   const [{ value, diagnostics }] = yield* exportMinecraftModels(build, [
     { path: file, product, target, span: { file } }
   ])
@@ -139,8 +139,8 @@ const OPTIONS_OF: Record<SingleFormat, readonly (keyof ExportOptions)[]> = {
   glb: ["encoding"],
   gltf: [],
   java_block: ["namespace", "modelPath", "placement"],
-  geckolib5: ["namespace", "modelPath", "textures"],
-  bedrock: ["namespace", "modelPath", "textures"],
+  geckolib5: ["namespace", "modelPath", "textureLayout"],
+  bedrock: ["namespace", "modelPath", "textureLayout"],
   png: [],
   wav: ["variant"],
   ogg: ["variant"]

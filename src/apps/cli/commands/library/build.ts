@@ -12,6 +12,6 @@ export const command = defineCommand({
   flags: { ...STAGE_FLAG, ...IDS_FLAG, ...PUBLISH_FLAGS },
   run: Effect.fnUntraced(function* ([stage], flags) {
     const { out, options } = yield* publishing(flags)
-    return replyOf(yield* buildLibrary(stage ?? stageOf(flags), out, options))
+    return replyOf(yield* buildLibrary(yield* stageOf(flags, stage), out, options))
   })
 })

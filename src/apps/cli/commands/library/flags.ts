@@ -1,34 +1,33 @@
 /** What several of the library's commands take. */
 import * as Effect from "effect/Effect"
-import { error } from "../../../../domain/diagnostic/diagnostic.ts"
 import { FileSystem } from "../../../../ports/file-system.ts"
 import { fail } from "../../../failure.ts"
 import { readStored } from "../../../files/folders.ts"
-import { usageError } from "../../arguments.ts"
+import { flagForm, missingError, usageError } from "../../arguments.ts"
 import type { FlagValues } from "../../command.ts"
 
 const DEFAULT_STAGE = "library-stage"
 const KEY_VARIABLE = "ASHFOX_SIGN_KEY"
 
 export const IDS_FLAG = {
-  ids: { type: "text", value: "file or folder", help: "Where ids.json lives; by default, the current folder" }
+  ids: { type: "text", value: "file or folder", help: "Where ids.json lives (the current folder)" }
 } as const
 
 export const FROM_FLAGS = {
-  from: { type: "list", value: "folder", help: "A folder of exports. May repeat." },
+  from: { type: "list", value: "folder", help: "A folder of exports" },
   ...IDS_FLAG
 } as const
 
 export const STAGE_FLAG = {
-  stage: { type: "text", value: "folder", help: `The staging folder; by default, ${DEFAULT_STAGE}` }
+  stage: { type: "text", value: "folder", help: `The staging folder (${DEFAULT_STAGE})` }
 } as const
 
 export const PUBLISH_FLAGS = {
-  out: { type: "text", value: "folder", short: "o", help: "Where the library goes" },
+  out: { type: "text", value: "folder", short: "o", required: true, help: "Where the library goes" },
   "sign-key": {
     type: "text",
     value: "file",
-    help: `The private key to sign with; by default, the key in ${KEY_VARIABLE}`
+    help: `The private key to sign with (the key in ${KEY_VARIABLE})`
   },
   expires: {
     type: "text",
@@ -37,24 +36,35 @@ export const PUBLISH_FLAGS = {
   }
 } as const
 
-export const stageOf = ({ stage = DEFAULT_STAGE }: FlagValues<typeof STAGE_FLAG>): string => stage
+/** For a path that may be an argument or a flag's value. With both, one would be ignored. */
+export const eitherForm = (flag: string, value: string | undefined, argument: string | undefined) =>
+  value !== undefined && argument !== undefined
+    ? fail(".", usageError(`"${argument}" is one argument too many, since --${flag} is given.`))
+    : Effect.succeed(value ?? argument)
 
-export const exportFolders = (args: readonly string[], { from = [] }: FlagValues<typeof FROM_FLAGS>) =>
+/** The staging folder, named by an argument or by the flag. */
+export const stageOf = ({ stage }: FlagValues<typeof STAGE_FLAG>, argument?: string) =>
+  Effect.map(eitherForm("stage", stage, argument), (named) => named ?? DEFAULT_STAGE)
+
+export const exportFolders = (
+  command: string,
+  args: readonly string[],
+  { from = [] }: FlagValues<typeof FROM_FLAGS>
+) =>
   args.length + from.length > 0
     ? Effect.succeed([...args, ...from])
-    : fail(".", usageError("No folder of exports is named.", "Add --from <folder>."))
+    : fail(".", missingError(`library ${command}`, flagForm("from", FROM_FLAGS.from)))
 
 const keyIn = Effect.fnUntraced(function* (file: string) {
   const bytes = yield* readStored(yield* (yield* FileSystem).realPath(file))
   if (bytes) return bytes
   // The value is not quoted, since it may be the key itself.
   const hint = `Make a key with "ashfox library keygen". To give the key's own text, set ${KEY_VARIABLE}.`
-  return yield* fail(".", error("cli.arguments", "--sign-key names no file.", { hint }))
+  return yield* fail(".", usageError("--sign-key names no file.", hint))
 })
 
 export const publishing = Effect.fnUntraced(function* (flags: FlagValues<typeof PUBLISH_FLAGS & typeof IDS_FLAG>) {
   const { out, ids, expires, "sign-key": file } = flags
-  if (out === undefined) return yield* fail(".", usageError("No output folder is named.", "Add --out <folder>."))
   const signKey = file === undefined ? process.env[KEY_VARIABLE] || undefined : yield* keyIn(file)
   return { out, options: { ids, expires, signKey } }
 })

@@ -8,7 +8,7 @@ export const command = defineCommand({
   usage: [["[library] [--out <page or folder>]", "Writes a page that shows every item, and opens from disk."]],
   arity: [0, 1],
   flags: {
-    out: { type: "text", value: "page or folder", short: "o", help: "By default, index.html in the library" }
+    out: { type: "text", value: "page or folder", short: "o", help: "Where the page goes (index.html in the library)" }
   },
   run: ([library = "."], flags) =>
     Effect.map(writeGallery(library, flags), ({ root, warnings, ...result }) => ({

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { count, showSize } from "../../../../domain/text/amounts.ts"
 import { libraryInventory } from "../../../pipeline/library/tools.ts"
 import { defineCommand } from "../../command.ts"
-import { table } from "../../help.ts"
+import { table } from "../../table.ts"
 import { exportFolders, FROM_FLAGS } from "./flags.ts"
 import { describeLeftOut } from "./report.ts"
 
@@ -14,7 +14,7 @@ export const command = defineCommand({
   arity: [0, Infinity],
   flags: FROM_FLAGS,
   run: Effect.fnUntraced(function* (args, flags) {
-    const { root, warnings, ...result } = yield* libraryInventory(yield* exportFolders(args, flags), flags)
+    const { root, warnings, ...result } = yield* libraryInventory(yield* exportFolders("inventory", args, flags), flags)
     const { counts } = result
     const items = [
       count(counts.characters, "character"),

@@ -9,6 +9,7 @@ import { FileSystem, FileSystemError } from "../../../../ports/file-system.ts"
 import { fail } from "../../../failure.ts"
 import { defineCommand } from "../../command.ts"
 import { showPath } from "../../output.ts"
+import { eitherForm } from "./flags.ts"
 
 const DEFAULT_NAME = "library.key"
 
@@ -18,9 +19,10 @@ export const command = defineCommand({
   ],
   arity: [0, 1],
   flags: {
-    out: { type: "text", value: "file or folder", short: "o", help: `The private key; by default, ${DEFAULT_NAME}` }
+    out: { type: "text", value: "file or folder", short: "o", help: `Where the private key goes (${DEFAULT_NAME})` }
   },
-  run: Effect.fnUntraced(function* ([named = DEFAULT_NAME], { out = named }) {
+  run: Effect.fnUntraced(function* ([named], flags) {
+    const out = (yield* eitherForm("out", flags.out, named)) ?? DEFAULT_NAME
     const fs = yield* FileSystem
     const given = yield* fs.realPath(out)
     const isFolder = /[\\/]$/.test(out) || (yield* fs.statMany([given]))[0]?.kind === "folder"
@@ -30,7 +32,7 @@ export const command = defineCommand({
     const taken = paths[(yield* fs.statMany(paths)).findIndex(Boolean)]
     if (taken) {
       const hint = "Games trust only the key that they were given. For a second pair, name another file with --out."
-      return yield* fail(".", error("cli.arguments", `"${showPath(taken)}" exists already.`, { hint }))
+      return yield* fail(".", error("cli.output", `"${showPath(taken)}" already exists.`, { hint }))
     }
     const seed = randomBytes(32)
     const key = publicKeyOf(seed)

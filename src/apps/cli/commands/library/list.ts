@@ -3,17 +3,9 @@ import { ITEM_TYPES } from "../../../../domain/library/items.ts"
 import { TIERS } from "../../../../domain/library/tiers.ts"
 import { count, showSize } from "../../../../domain/text/amounts.ts"
 import { defineCommand } from "../../command.ts"
+import { PUBLIC_KEY_FLAG } from "../../key-flag.ts"
+import { columns } from "../../table.ts"
 import { readLibrary } from "./reading.ts"
-
-const columns = (rows: readonly (readonly string[])[]): string[] => {
-  const widths = rows[0].map((_, at) => rows.reduce((most, row) => Math.max(most, row[at].length), 0))
-  return rows.map((row) =>
-    row
-      .map((cell, at) => cell.padEnd(widths[at]))
-      .join("  ")
-      .trimEnd()
-  )
-}
 
 export const command = defineCommand({
   usage: [
@@ -22,10 +14,11 @@ export const command = defineCommand({
   arity: [0, Infinity],
   flags: {
     type: { type: ITEM_TYPES, help: "Only items of this type" },
-    text: { type: "text", value: "words", help: "Only items that hold these words" }
+    text: { type: "text", value: "words", help: "Only items that hold these words" },
+    ...PUBLIC_KEY_FLAG
   },
-  run: Effect.fnUntraced(function* ([location = ".", ...words], { type, text = "" }) {
-    const items = yield* readLibrary(location, undefined, (library) =>
+  run: Effect.fnUntraced(function* ([location = ".", ...words], { type, text = "", ...flags }) {
+    const items = yield* readLibrary(location, flags, (library) =>
       library.list({ type, text: [...words, text].join(" ") })
     )
     const rows = items.map(({ id, type, name, bytes = {}, tags = [] }) => [

@@ -15,7 +15,7 @@ export const command = defineCommand({
   arity: [0, Infinity],
   flags: { ...FROM_FLAGS, ...PUBLISH_FLAGS, ...TEAM_FLAGS },
   run: Effect.fnUntraced(function* (args, flags) {
-    const from = yield* exportFolders(args, flags)
+    const from = yield* exportFolders("make", args, flags)
     const { out, options } = yield* publishing(flags)
     return replyOf(yield* makeLibrary(from, out, options))
   }, withTeam)

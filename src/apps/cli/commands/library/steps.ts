@@ -4,6 +4,7 @@ import { count } from "../../../../domain/text/amounts.ts"
 import { type LibraryStep, type StagedStep, stageLibrary, stagePreviews } from "../../../pipeline/library/tools.ts"
 import { type Command, defineCommand, type Reply } from "../../command.ts"
 import { showPath } from "../../output.ts"
+import { TEAM_FLAGS, withTeam } from "../../team-flags.ts"
 import { exportFolders, FROM_FLAGS, IDS_FLAG, STAGE_FLAG, stageOf } from "./flags.ts"
 import { describeLeftOut } from "./report.ts"
 
@@ -16,10 +17,11 @@ const staging = (step: LibraryStep, help: string): Command =>
   defineCommand({
     usage: [["--from <folder> [--stage <folder>]", help]],
     arity: [0, Infinity],
-    flags: { ...FROM_FLAGS, ...STAGE_FLAG },
+    flags: { ...FROM_FLAGS, ...STAGE_FLAG, ...TEAM_FLAGS },
     run: Effect.fnUntraced(function* (args, flags) {
-      return replyOf("Staged", yield* stageLibrary(step, yield* exportFolders(args, flags), stageOf(flags), flags))
-    })
+      const from = yield* exportFolders(step, args, flags)
+      return replyOf("Staged", yield* stageLibrary(step, from, yield* stageOf(flags), flags))
+    }, withTeam)
   })
 
 export const STEPS: Record<LibraryStep | "previews", Command> = {
@@ -29,8 +31,9 @@ export const STEPS: Record<LibraryStep | "previews", Command> = {
   previews: defineCommand({
     usage: [["[staging folder]", "Draws every staged item from its finished files, which checks that it loads."]],
     arity: [0, 1],
-    flags: { ...STAGE_FLAG, ...IDS_FLAG },
-    run: ([stage], flags) =>
-      Effect.map(stagePreviews(stage ?? stageOf(flags), flags), (drawn) => replyOf("Drew", drawn))
+    flags: { ...STAGE_FLAG, ...IDS_FLAG, ...TEAM_FLAGS },
+    run: Effect.fnUntraced(function* ([stage], flags) {
+      return replyOf("Drew", yield* stagePreviews(yield* stageOf(flags, stage), flags))
+    }, withTeam)
   })
 }
