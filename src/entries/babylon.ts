@@ -22,26 +22,11 @@ import type { SpriteInstance } from "../adapters/engines/sprite/instance.ts"
 import type { LibraryOptions as NeutralLibraryOptions } from "../apps/runtime/library/types.ts"
 import type { Pack, RegisteredAssets } from "../apps/runtime/types.ts"
 import { bindDeclared, type EngineAssets } from "./shared/engine-assets.ts"
-import { EngineLibrary, type InScene } from "./shared/engine-library.ts"
+import { EngineLibraryOn } from "./shared/engine-library.ts"
+import type { EngineLibrary, InScene } from "./shared/engine-library-types.ts"
 import { loadSceneWith, type LoadSceneOptions as NeutralSceneOptions } from "./shared/engine-scenes.ts"
 
-export type { PlaySoundOptions, Sound, SoundOptions } from "../adapters/engines/audio/sound.ts"
-export type { Voice } from "../adapters/engines/audio/voice.ts"
-export type {
-  CharacterOptions,
-  Locomotion,
-  LocomotionOptions,
-  MaterialOptions,
-  NotifyEvent,
-  TextureOptions
-} from "../adapters/engines/library/types.ts"
-export type { ClipInfo } from "../adapters/engines/model/clips.ts"
-export type { PlayClipOptions } from "../adapters/engines/model/player.ts"
-export type { PoseLayer } from "../adapters/engines/model/types.ts"
-export type { PrefabInstance } from "../adapters/engines/scene/types.ts"
-export type { SpriteOptions } from "../adapters/engines/sprite/instance.ts"
-export type { PlaySpriteOptions, SliceKey } from "../adapters/engines/sprite/sheet.ts"
-export { AssetError } from "../ports/asset-error.ts"
+export * from "./shared/engine-exports.ts"
 
 export type BindOptions = NeutralBindOptions & ClockOptions
 export type LoadModelOptions = NeutralLoadOptions & ClockOptions
@@ -80,8 +65,17 @@ export type Character = Items.Character<TransformNode, Mesh>
 export type BoundClips = Items.BoundClips<AnimationGroup>
 export type TextureSet = Items.TextureSet<Texture>
 
+export type AssetLibrary = EngineLibrary<Scene, TransformNode, Mesh, Texture, PBRMaterial, AnimationGroup>
+
 /** Items go to the call's `scene`, else the library's, else the last one created. Disposing a scene disposes them. */
-export class AssetLibrary extends EngineLibrary<Scene, TransformNode, Mesh, Texture, PBRMaterial, AnimationGroup> {
+export const AssetLibrary: new (options?: LibraryOptions) => AssetLibrary = class AssetLibrary extends EngineLibraryOn<
+  Scene,
+  TransformNode,
+  Mesh,
+  Texture,
+  PBRMaterial,
+  AnimationGroup
+> {
   constructor(options: LibraryOptions = {}) {
     super(
       {

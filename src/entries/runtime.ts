@@ -30,7 +30,7 @@ export const createStore = (options?: StoreOptions): AssetStore => createStoreOn
 export type AssetLibrary = Library
 
 /** Materials, characters and clips by id, from a library's catalog. Typed by its interface, which names no Effect. */
-export const AssetLibrary: new (options?: LibraryOptions) => Library = class AssetLibrary extends LibraryOn {
+export const AssetLibrary: new (options?: LibraryOptions) => AssetLibrary = class AssetLibrary extends LibraryOn {
   constructor(options?: LibraryOptions) {
     super(host, options)
   }

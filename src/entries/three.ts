@@ -22,26 +22,11 @@ import { type Camera, threeSceneEngine } from "../adapters/engines/three/scene/e
 import type { LibraryOptions as NeutralLibraryOptions } from "../apps/runtime/library/types.ts"
 import type { Pack, RegisteredAssets } from "../apps/runtime/types.ts"
 import { bindDeclared, type EngineAssets } from "./shared/engine-assets.ts"
-import { EngineLibrary, type InScene } from "./shared/engine-library.ts"
+import { EngineLibraryOn } from "./shared/engine-library.ts"
+import type { EngineLibrary, InScene } from "./shared/engine-library-types.ts"
 import { loadSceneWith, type LoadSceneOptions as NeutralSceneOptions } from "./shared/engine-scenes.ts"
 
-export type { PlaySoundOptions, Sound, SoundOptions } from "../adapters/engines/audio/sound.ts"
-export type { Voice } from "../adapters/engines/audio/voice.ts"
-export type {
-  CharacterOptions,
-  Locomotion,
-  LocomotionOptions,
-  MaterialOptions,
-  NotifyEvent,
-  TextureOptions
-} from "../adapters/engines/library/types.ts"
-export type { ClipInfo } from "../adapters/engines/model/clips.ts"
-export type { PlayClipOptions } from "../adapters/engines/model/player.ts"
-export type { PoseLayer } from "../adapters/engines/model/types.ts"
-export type { PrefabInstance } from "../adapters/engines/scene/types.ts"
-export type { SpriteOptions } from "../adapters/engines/sprite/instance.ts"
-export type { PlaySpriteOptions, SliceKey } from "../adapters/engines/sprite/sheet.ts"
-export { AssetError } from "../ports/asset-error.ts"
+export * from "./shared/engine-exports.ts"
 export type { BindOptions, LoadModelOptions }
 
 type Material = SpriteMaterial | MeshBasicMaterial
@@ -74,8 +59,17 @@ export type Character = Items.Character<Object3D, Mesh>
 export type BoundClips = Items.BoundClips<AnimationAction>
 export type TextureSet = Items.TextureSet<Texture>
 
+export type AssetLibrary = EngineLibrary<Object3D, Object3D, Mesh, Texture, LibraryMaterial, AnimationAction>
+
 /** Characters are added to `scene`, if there is one. Call `update` in every frame. */
-export class AssetLibrary extends EngineLibrary<Object3D, Object3D, Mesh, Texture, LibraryMaterial, AnimationAction> {
+export const AssetLibrary: new (options?: LibraryOptions) => AssetLibrary = class AssetLibrary extends EngineLibraryOn<
+  Object3D,
+  Object3D,
+  Mesh,
+  Texture,
+  LibraryMaterial,
+  AnimationAction
+> {
   constructor(options: LibraryOptions = {}) {
     super({ choose: (given) => given ?? options.scene, engineOf: threeLibraryEngine }, options)
   }

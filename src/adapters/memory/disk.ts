@@ -32,12 +32,16 @@ export class MemoryDisk {
     for (const [path, content] of Object.entries(files)) this.write(path, content)
   }
 
-  realPath(path: string, depth = 0): string {
+  realPath(path: string): string {
+    return this.#resolve(path, 0)
+  }
+
+  #resolve(path: string, depth: number): string {
     if (depth > MAX_LINK_DEPTH) throw failure("failed", path, "is a loop of links")
     let real = "/"
     for (const name of absolute(path).split("/")) {
       const entry = this.#at(joinPath(real, name))
-      real = entry?.kind === "link" ? this.realPath(joinPath(real, entry.target), depth + 1) : joinPath(real, name)
+      real = entry?.kind === "link" ? this.#resolve(joinPath(real, entry.target), depth + 1) : joinPath(real, name)
     }
     return real
   }

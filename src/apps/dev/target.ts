@@ -15,6 +15,7 @@ import type { AssetRoots } from "../../ports/aliases.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import { type DiagnosticError, type Failure, fail, stopOnErrors } from "../failure.ts"
 import { namesIn, readStored } from "../files/folders.ts"
+import { requireEntry } from "../files/require.ts"
 import type { BundleOptions } from "../pipeline/authored/bundle.ts"
 import { findRoots, namesRoots, type RootOptions, usesAuthoredData } from "../pipeline/authored/roots.ts"
 import type { Step } from "../pipeline/contents.ts"
@@ -58,14 +59,10 @@ export const isPlainFolder: (path: string) => Step<boolean> = Effect.fnUntraced(
 
 /** The folder that all sources lie in. Fails on the mistakes that no edit of a source would mend. */
 export const rootOf: (target: Target) => Step<string> = Effect.fnUntraced(function* ({ source, folder, types }) {
-  const fs = yield* FileSystem
   if (types) yield* checkTypesFile(types)
   if (!folder) return (yield* openProject(source)).root
-  const root = yield* fs.realPath(source)
-  yield* stopOnErrors(root, folderOptionFaults(folder.options))
-  const [stat] = yield* fs.statMany([root])
-  if (stat?.kind === "folder") return root
-  return yield* fail(root, error("source.file", `"${source}" ${stat ? "is not a folder" : "does not exist"}.`))
+  yield* stopOnErrors(".", folderOptionFaults(folder.options))
+  return yield* requireEntry(source, "folder")
 })
 
 /** Logical paths start with `@` and their files have a folder of their own, so nothing can collide. */

@@ -16,10 +16,7 @@ import type { CommandArguments, LibraryOptions } from "../../apps/runtime/librar
 import { lookOf } from "../../domain/library/items.ts"
 import type { Tier } from "../../domain/library/tiers.ts"
 import { AssetLibrary } from "../runtime.ts"
-
-export interface InScene<Scene> {
-  readonly scene?: Scene
-}
+import type { EngineLibrary, InScene } from "./engine-library-types.ts"
 
 /** Chooses among an engine's scenes. */
 export interface Scenes<Scene, Engine> {
@@ -41,14 +38,17 @@ const speedIn = ({ speed }: CommandArguments): number | undefined => {
   throw new TypeError('The argument "speed" must be a number.')
 }
 
-export class EngineLibrary<
-  Scene,
-  Node extends object,
-  Mesh extends Node,
-  Texture,
-  Material extends { name: string; dispose(): void },
-  Group
-> extends AssetLibrary {
+export class EngineLibraryOn<
+    Scene,
+    Node extends object,
+    Mesh extends Node,
+    Texture,
+    Material extends { name: string; dispose(): void },
+    Group
+  >
+  extends AssetLibrary
+  implements EngineLibrary<Scene, Node, Mesh, Texture, Material, Group>
+{
   readonly #scenes: Scenes<Scene, LibraryEngine<Node, Mesh, Texture, Material, Group>>
   readonly #binding: LibraryBinding<Node, Mesh, Texture, Material, Group> = bindLibrary(this)
 
@@ -59,37 +59,30 @@ export class EngineLibrary<
     this.addCommand("lib.spawn", (args) => this.#spawnCommand(args))
   }
 
-  /** A new material, with its maps loaded. Materials share their textures, and the last one's `dispose` frees them. */
   async material(id: string, options: MaterialOptions & InScene<Scene> = {}): Promise<Material> {
     return this.#stage(options).material(id, options)
   }
 
-  /** The maps of a texture item. */
   async textures(id: string, options: TextureOptions & InScene<Scene> = {}): Promise<TextureSet<Texture>> {
     return this.#stage(options).textures(id, options)
   }
 
-  /** A placeholder at once. The model swaps in when it has loaded. */
   character(id: string, options: CharacterOptions & InScene<Scene> = {}): Character<Node, Mesh> {
     return this.#stage(options).character(id, options)
   }
 
-  /** Waits for the character, loads its clip sets unless another has, and binds them to its bones by name. */
   async bindClips(character: Character<Node, Mesh>): Promise<BoundClips<Group>> {
     return this.#binding.actorOf(character).bindClips()
   }
 
-  /** Starts the character's locomotion graph, in place of any player that it had. */
   async locomotion(character: Character<Node, Mesh>, options?: LocomotionOptions): Promise<Locomotion> {
     return this.#binding.actorOf(character).locomotion(options)
   }
 
-  /** Moves every character on. Babylon does this by itself. */
   update(seconds: number): void {
     this.#binding.update(seconds)
   }
 
-  /** Disposes every character, material and texture set that came from here. The catalog stays open. */
   dispose(): void {
     this.#binding.dispose()
   }

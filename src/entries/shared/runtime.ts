@@ -1,12 +1,16 @@
 /** What `ashfox/runtime` exports on every host. */
 
 export type {
+  CommandArguments,
   CommandHandler,
   CommandResult,
+  FileOptions,
+  ItemOptions,
   LibraryEntry,
   LibraryFile,
   LibraryOptions,
-  LibraryQuery
+  LibraryQuery,
+  TierOptions
 } from "../../apps/runtime/library/types.ts"
 export {
   type AnyAssets,
@@ -28,11 +32,21 @@ export {
   type RegisteredAssets,
   type StoredFile,
   type StoreOptions,
+  type Unsubscribe,
   type VariantName
 } from "../../apps/runtime/types.ts"
 export type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
 export type { LibraryCatalog } from "../../domain/library/catalog.ts"
-export type { CharacterItem, ClipsItem, Item, ItemType, MaterialItem, TextureItem } from "../../domain/library/items.ts"
+export type {
+  CharacterItem,
+  ClipsItem,
+  FileReference,
+  Item,
+  ItemOfType,
+  ItemType,
+  MaterialItem,
+  TextureItem
+} from "../../domain/library/items.ts"
 export type { Tier } from "../../domain/library/tiers.ts"
 export type { FileRecord } from "../../domain/pack/file-record.ts"
 export type {

@@ -2,14 +2,12 @@ import * as Effect from "effect/Effect"
 import { folderRoute } from "../../../adapters/node/serve/folder-route.ts"
 import type { Mount } from "../../../adapters/node/serve/mounts.ts"
 import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
-import { FileSystem } from "../../../ports/file-system.ts"
 import { openDevSession } from "../../dev/session.ts"
 import { isPlainFolder } from "../../dev/target.ts"
-import { fail } from "../../failure.ts"
+import { requireEntry } from "../../files/require.ts"
 import { rootsInFolder } from "../../pipeline/authored/roots.ts"
 import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
 import { DEV_VIEWER_MOUNTS, DEV_VIEWER_PATH, LIVE_PACK, viewerMount } from "../../viewer/serve/page.ts"
-import { usageError } from "../arguments.ts"
 import { printRounds, TYPES_FLAG } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
 import { FOLDER_FLAGS, folderOptions } from "../folder-flags.ts"
@@ -17,14 +15,6 @@ import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
 import { ROOT_FLAGS } from "../root-flags.ts"
 import { refuseFolderFlags } from "../target.ts"
 import { TEAM_FLAGS, withTeam } from "../team-flags.ts"
-
-const publicMount = Effect.fnUntraced(function* (given: string) {
-  const fs = yield* FileSystem
-  const folder = yield* fs.realPath(given)
-  const [stat] = yield* fs.statMany([folder])
-  if (stat?.kind !== "folder") return yield* fail(".", usageError(`--public needs a folder, and "${given}" is none.`))
-  return { at: "/", route: folderRoute(folder) } satisfies Mount
-})
 
 export const command = defineCommand({
   usage: [
@@ -47,7 +37,7 @@ export const command = defineCommand({
     const { out, pack, types } = flags
     const source = given ?? (out === undefined ? yield* findWorkspaceRoot(".") : undefined) ?? "."
     const isFolder = out !== undefined || (yield* isPlainFolder(source))
-    const site = flags.public === undefined ? undefined : yield* publicMount(flags.public)
+    const site = flags.public === undefined ? undefined : folderRoute(yield* requireEntry(flags.public, "folder"))
     const session = yield* openDevSession({
       source,
       pack,
@@ -62,7 +52,7 @@ export const command = defineCommand({
       { at: "/packs/", route: session.byName }
     ]
     // The viewer comes first, since a pack answers nothing until the first build has ended.
-    const mounts = site ? [...packs, site] : [viewerMount(LIVE_PACK), ...packs]
+    const mounts = site ? [...packs, { at: "/", route: site }] : [viewerMount(LIVE_PACK), ...packs]
     const url = yield* serveOnPort([...DEV_VIEWER_MOUNTS, ...mounts], flags.port)
     const manifestUrl = url + MANIFEST_NAME
     const viewerUrl = url + DEV_VIEWER_PATH

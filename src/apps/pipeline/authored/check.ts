@@ -14,7 +14,7 @@ import { readGraph } from "./graph.ts"
 import { scanAssets, toLogical, withAssets } from "./project.ts"
 import type { RootOptions } from "./roots.ts"
 
-export interface AuthoredCheck extends BuildReport {
+export interface AuthoredCheckResult extends BuildReport {
   readonly sourceHash: string
   readonly documents: readonly { readonly path: LogicalPath; readonly kind: DocumentKind }[]
 }
@@ -29,7 +29,7 @@ const nearMisses = (files: readonly LogicalPath[]): Diagnostic[] =>
   })
 
 /** Checks these files, or folders of documents, and all that they reach; with none, every document under both roots. Writes nothing. */
-export const checkAuthored = (paths: readonly string[] = [], options: RootOptions = {}): Step<AuthoredCheck> =>
+export const checkAuthored = (paths: readonly string[] = [], options: RootOptions = {}): Step<AuthoredCheckResult> =>
   withAssets(
     options,
     { purpose: "graph", cache: "read" },

@@ -19,7 +19,9 @@ import { documentsOf, readGraph } from "./graph.ts"
 import { type Assets, toLogical, withAssets } from "./project.ts"
 import type { RootOptions } from "./roots.ts"
 
-export interface AssetDetails extends Reported {
+export interface AuthoredInspectOptions extends RootOptions, Omit<InspectOptions, "root"> {}
+
+export interface AuthoredInspectResult extends Reported {
   /** A 64-bit integer in it is a `bigint`. */
   readonly report: { readonly path: LogicalPath; readonly kind: string; readonly [fact: string]: unknown }
 }
@@ -88,10 +90,7 @@ const mediaFacts = (root: string, path: LogicalPath, options: InspectOptions) =>
   )
 }
 
-export const inspectAuthored = (
-  typed: string,
-  options: RootOptions & Omit<InspectOptions, "root"> = {}
-): Step<AssetDetails> =>
+export const inspectAuthored = (typed: string, options: AuthoredInspectOptions = {}): Step<AuthoredInspectResult> =>
   withAssets(
     options,
     { purpose: "graph", cache: "write" },

@@ -9,7 +9,7 @@ import { captureSprite } from "../../../domain/render/capture-sprite.ts"
 import { captureWaveform } from "../../../domain/render/capture-waveform.ts"
 import type { CaptureOptions as ViewOptions } from "../../../domain/render/options.ts"
 import type { Step } from "../contents.ts"
-import type { Exported } from "./export.ts"
+import type { ExportResult } from "./export.ts"
 import { type OpenedSource, type SourceOptions, withSource } from "./open.ts"
 import { modelWithImages, refuseIdleOptions, valueFor, variantIndex } from "./parts.ts"
 import { bitmapOf, soundOf } from "./values.ts"
@@ -71,7 +71,7 @@ const draw: (opened: OpenedSource, picture: Picture, options: CaptureOptions) =>
   })
 
 /** A PNG of any source: a view or a sheet of a model, its atlas, an enlarged sprite, or a waveform. */
-export const captureAsset = (source: string, options: CaptureOptions = {}): Step<Exported> =>
+export const captureAsset = (source: string, options: CaptureOptions = {}): Step<ExportResult> =>
   withSource(
     source,
     options,

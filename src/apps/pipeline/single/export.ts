@@ -49,11 +49,11 @@ export interface ExportOptions extends SourceOptions {
   readonly textureLayout?: "separate" | "sheet"
 }
 
-export interface Exported extends Reported {
+export interface ExportResult extends Reported {
   readonly bytes: Uint8Array
 }
 
-type Made = Step<Pick<Exported, "bytes"> & Partial<Reported>>
+type Made = Step<Pick<ExportResult, "bytes"> & Partial<Reported>>
 
 const exportModel = Effect.fnUntraced(function* (
   build: Build,
@@ -147,7 +147,7 @@ const OPTIONS_OF: Record<SingleFormat, readonly (keyof ExportOptions)[]> = {
 }
 
 /** One source as one file. */
-export const exportAsset = (source: string, options: ExportOptions = {}): Step<Exported> =>
+export const exportAsset = (source: string, options: ExportOptions = {}): Step<ExportResult> =>
   withSource(source, options, (opened, build): Made => {
     const { product, root, file } = opened
     const formats: readonly SingleFormat[] = SINGLE_FORMATS[product.kind]

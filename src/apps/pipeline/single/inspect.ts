@@ -16,10 +16,10 @@ export interface InspectOptions extends SourceOptions {
   readonly variant?: string
 }
 
-export interface Inspected extends Reported {
+export interface InspectResult extends Reported {
   /** JSON, for a person or an agent to read. */
   readonly report: {
-    readonly kind: OpenedSource["product"]["kind"]
+    readonly kind: "model" | "sprite" | "sound"
     readonly name: string
     readonly [fact: string]: unknown
   }
@@ -52,7 +52,7 @@ const factsOf = Effect.fnUntraced(function* (opened: OpenedSource, { node, varia
 })
 
 /** What a source holds: a model's nodes, textures and clips, a sprite's pixels, or a sound's variants. */
-export const inspectAsset = (source: string, options: InspectOptions = {}): Step<Inspected> =>
+export const inspectAsset = (source: string, options: InspectOptions = {}): Step<InspectResult> =>
   withSource(
     source,
     options,

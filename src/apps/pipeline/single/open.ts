@@ -7,6 +7,7 @@ import { parentOf, pathWithin } from "../../../domain/path/path.ts"
 import { familyOf } from "../../../domain/source/source-kind.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { type Failure, fail, type Reported, stopOnErrors } from "../../failure.ts"
+import { requireEntry } from "../../files/require.ts"
 import { type Build, withBuild } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { importOne, type LoneSource } from "../products/import.ts"
@@ -39,14 +40,7 @@ export const withSource = Effect.fnUntraced(function* <A extends Partial<Reporte
   use: (opened: OpenedSource, build: Build) => Step<A>
 ) {
   const fs = yield* FileSystem
-  const path = yield* fs.realPath(source)
-  const [stat] = yield* fs.statMany([path])
-  if (stat?.kind !== "file") {
-    return yield* fail(
-      parentOf(path),
-      error("source.file", `"${source}" ${stat ? "is not a file" : "does not exist"}.`)
-    )
-  }
+  const path = yield* requireEntry(source, "file")
 
   const { voxelSize } = options
   const isVox = familyOf(path) === "vox"

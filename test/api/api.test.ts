@@ -1,0 +1,53 @@
+/** The exports and the command line are promised for good, and api/ is the record of them. */
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { describe, expect, it } from "vitest"
+import { PROJECT } from "../support/cli.ts"
+import { allCommands, reportCommands } from "./commands.ts"
+import { type EntryPoint, reportDeclarations } from "./declarations.ts"
+
+const FOLDER = join(PROJECT, "api")
+const HOW =
+  "A release may add to the API, but may not remove or change any of it. " +
+  'If this change is meant, write api/ anew with "node scripts/write-api.mjs".'
+
+const expectRecorded = (name: string, text: string) => {
+  const path = join(FOLDER, name)
+  if (process.env.ASHFOX_FREEZE === "api") writeFileSync(path, text)
+  expect(text, `api/${name} differs. ${HOW}`).toBe(existsSync(path) ? readFileSync(path, "utf8") : "")
+}
+
+type Target = string | { types?: string; node?: { types: string } }
+const manifest = JSON.parse(readFileSync(join(PROJECT, "package.json"), "utf8"))
+const entries = Object.entries<Target>(manifest.exports).flatMap(([subpath, target]): EntryPoint[] => {
+  if (typeof target === "string" || !target.types) return []
+  const name = `ashfox${subpath.slice(1)}`
+  const onNode = target.node ? [{ name: `${name} (node)`, file: join(PROJECT, target.node.types) }] : []
+  return [{ name, file: join(PROJECT, target.types) }, ...onNode]
+})
+const fileOf = ({ name }: EntryPoint) => `${name.replace(/\W+/g, "-").replace(/-$/, "")}.api.txt`
+
+describe("the exports", () => {
+  const reports = reportDeclarations(entries)
+
+  it.each(entries)("of $name are as recorded", (entry) => expectRecorded(fileOf(entry), reports.get(entry)!.text))
+})
+
+describe("the command line", async () => {
+  const commands = await allCommands()
+
+  it("is as recorded", () => expectRecorded("commands.api.txt", reportCommands(commands)))
+
+  it("gives a flag one type and one short form in every command", () => {
+    const forms = new Map<string, Set<string>>()
+    for (const [name, { type, short }] of commands.flatMap(([, { flags }]) => Object.entries(flags))) {
+      forms.set(name, (forms.get(name) ?? new Set()).add(JSON.stringify([type, short])))
+    }
+    // `capture --atlas` draws one, and `build --atlas <glob>` packs one.
+    expect([...forms].flatMap(([name, seen]) => (seen.size > 1 ? name : []))).toEqual(["atlas"])
+  })
+})
+
+it("api/ records nothing that is gone", () => {
+  expect(readdirSync(FOLDER).sort()).toEqual([...entries.map(fileOf), "commands.api.txt"].sort())
+})
