@@ -90,6 +90,34 @@ describe("ashfox/vite", () => {
     expect(config.logged).toEqual([])
   })
 
+  it("leaves a workspace's ZIP out of the site", async () => {
+    const root = siteOf({ ...workspaceFiles(), ...SMALL })
+    await build(configOf(root, { source: "." }, { build: { outDir: "site" } }))
+    expect(fs.existsSync(join(root, "dist/game/current/game.zip"))).toBe(true)
+    expect(readTree(join(root, "site/game-assets"))).toEqual(readTree(join(root, "dist/game/current/game-assets")))
+  })
+
+  it.each([
+    ["a workspace", workspaceFiles(), "item.coin"],
+    ["a plain folder", {}, "art/a.png"]
+  ])("emits the scenes of %s as it serves them", async (_, files, ordinaryId) => {
+    const root = siteOf({
+      ...files,
+      ...SMALL,
+      "assets/a.scene.yaml": 'version: 1\nprofile: "@assets/a.profile.yaml"\nnodes: []\n',
+      "assets/a.profile.yaml": "version: 1\nvalues: {}\n"
+    })
+    const config = configOf(root, { source: "." }, { build: { outDir: "site" } })
+    await build(config)
+    expect((await cli(["verify", join(root, "site/game-assets")])).status).toBe(0)
+    const idsIn = (manifest) => JSON.parse(String(manifest)).assets.map(({ id }) => id)
+    const emitted = idsIn(fs.readFileSync(join(root, "site/game-assets/assets.json")))
+    expect(emitted).toEqual(expect.arrayContaining(["@assets/a.scene.yaml", "@assets/a.profile.yaml", ordinaryId]))
+    expect(idsIn((await ask((await serve(config)).url, "/game-assets/assets.json")).body)).toEqual(emitted)
+    fs.rmSync(join(root, "assets/a.profile.yaml"))
+    await expect(build(config)).rejects.toThrow("a.scene.yaml:2:10")
+  })
+
   it("lies behind Vite's guards, outlives a restart, and ends with the server", async () => {
     const root = siteOf(SMALL)
     const { server, url } = await serve(configOf(root, { source: "art" }))

@@ -1,6 +1,7 @@
 /** The plugin in `vite build`. */
 import * as Effect from "effect/Effect"
 import { nodeLayer } from "../../../adapters/node/layer.ts"
+import { canonicalJson } from "../../../domain/json/canonical.ts"
 import { MANIFEST_NAME, manifestFiles } from "../../../domain/pack/manifest.ts"
 import { joinPath, nameOf } from "../../../domain/path/path.ts"
 import { type FileContent, FileSystem } from "../../../ports/file-system.ts"
@@ -21,23 +22,26 @@ export interface Emitted {
 export const buildForVite = (options: AshfoxOptions, site: Site, onSource: (path: string) => void): Promise<Emitted> =>
   Effect.gen(function* () {
     const fs = yield* FileSystem
-    const { target } = yield* openTarget(yield* settingsOf(options, site))
+    const { target, room } = yield* openTarget(yield* settingsOf(options, site))
     // For new files. Rollup watches all that lies below a folder, which must not take in its own output.
     if (target.folder && outputWithin(target.source, site) === undefined) onSource(target.source)
     const footprint = yield* traceBuild(fs, yield* rootOf(target), () => {})
-    const built = yield* buildTarget(target).pipe(
+    const built = yield* buildTarget({ ...target, authoredOut: joinPath(room, "authored") }).pipe(
       Effect.provideService(FileSystem, footprint.recording),
       Effect.ensuring(Effect.sync(() => footprint.files().forEach(onSource)))
     )
-    const { directory, manifest, archivePath } = yield* choosePack(yield* packsOf(built), options.pack)
-    const names = [MANIFEST_NAME, ...manifestFiles(manifest).map(({ path }) => path)]
+    const { directory, manifest, archivePath, elsewhere } = yield* choosePack(yield* packsOf(built), options.pack)
     const places = [
-      ...names.map((path) => ({ path, from: joinPath(directory, path) })),
-      ...(archivePath ? [{ path: nameOf(archivePath), from: archivePath }] : [])
+      ...manifestFiles(manifest).map(({ path }) => ({ path, from: joinPath(elsewhere?.get(path) ?? directory, path) })),
+      // A workspace makes its ZIP for other uses than this site.
+      ...(archivePath && options.archive ? [{ path: nameOf(archivePath), from: archivePath }] : [])
     ]
     const contents = yield* fs.readMany(places.map(({ from }) => from))
     return {
-      files: places.map(({ path }, at) => ({ path, bytes: contents[at] })),
+      files: [
+        { path: MANIFEST_NAME, bytes: canonicalJson(manifest) },
+        ...places.map(({ path }, at) => ({ path, bytes: contents[at] }))
+      ],
       warnings: describe({ root: built.root, diagnostics: built.warnings })
     }
   }).pipe(Effect.scoped, Effect.provide(nodeLayer()), Effect.mapError(errorOf), Effect.runPromise)

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { pathWithin } from "../../../domain/path/path.ts"
 import { fail } from "../../failure.ts"
+import { rootsInFolder } from "../../pipeline/authored/roots.ts"
 import type { Step } from "../../pipeline/contents.ts"
 import type { DevSettings } from "../session.ts"
 import { isPlainFolder } from "../target.ts"
@@ -37,7 +38,8 @@ export const settingsOf: (options: AshfoxOptions, site: Site) => Step<DevSetting
     // The pack that Vite emitted last time is no source.
     const output = outputWithin(source, site)
     const emitted = output && (yield* isPlainFolder(resolve(source, output))) ? [output] : []
-    return { ...settings, folder: { options: { ...options, exclude: emitted.concat(options.exclude ?? []) } } }
+    const folder = { options: { ...options, exclude: emitted.concat(options.exclude ?? []) } }
+    return { ...settings, folder, rootsInFolder: yield* rootsInFolder(source) }
   }
   const [stray] = Object.entries(options).find(([, value]) => value !== undefined) ?? []
   if (stray === undefined) return settings
