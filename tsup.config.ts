@@ -19,7 +19,7 @@ const allEntries = readdirSync("src/entries").flatMap((name) => (name.endsWith("
  * whole: in one chunk with the schemas, `decodePng` alone costs 49 kB.
  */
 const coreModules = [
-  ...readFileSync("src/entries/index.ts", "utf8").matchAll(/^export \{[^}]*\} from "\.\.\/(.*)\.ts"/gm)
+  ...readFileSync("src/entries/index.ts", "utf8").matchAll(/^(?:export|import) \{[^}]*\} from "\.\.\/(.*)\.ts"/gm)
 ].map(([, path]) => [`chunks/${path.replaceAll("/", "-")}`, `src/${path}.ts`])
 
 const EFFECT = /^effect\//
