@@ -4,6 +4,7 @@ import { browserBundle } from "./scripts/browser-bundle.ts"
 import { conformanceBundle } from "./scripts/conformance-bundle.ts"
 import { codeFingerprint } from "./scripts/fingerprint.mjs"
 import { licences } from "./scripts/licences.ts"
+import { mergeChunks } from "./scripts/merge-chunks.ts"
 import { viewerBundle } from "./scripts/viewer-bundle.ts"
 
 // ASHFOX_DIST builds into another folder of the project, without declarations: quick, and leaves dist/ alone.
@@ -65,6 +66,17 @@ const builds: Options[] = [
       ...entries("vite")
     },
     noExternal: [EFFECT, "fflate", "jsonc-parser"],
+    esbuildPlugins: [
+      mergeChunks({
+        start: ["src/apps/cli/main.ts"],
+        effect: ["src/apps/cli/thread.ts"],
+        run: ["src/apps/cli/run.ts"],
+        build: ["src/apps/cli/commands/build.ts"],
+        media: ["src/apps/pipeline/jobs/image.ts", "src/apps/pipeline/jobs/sound.ts"],
+        gltf: ["src/apps/pipeline/jobs/gltf.ts"],
+        optimize: ["src/domain/optimize/optimize.ts"]
+      })
+    ],
     esbuildOptions: (options) => {
       options.chunkNames = "cli/[name]-[hash]"
       options.mainFields = ["module", "main"]
