@@ -27,14 +27,14 @@ describeWith("corpus", "real models, optimized", () => {
 
   it.each(paths)("%s looks and moves as its source does", { timeout: 120_000 }, async (path) => {
     const model = await load(path)
-    const glb = optimizeModel(model, await loadMeshEncoders()).value!
+    const glb = optimizeModel(model, await loadMeshEncoders()).value!.glb
     await expectSoundGlb(glb)
     await expectSameInThree(writeGlb(model), glb)
   })
 
   it("leaves Truck Town's collision meshes unchanged, on the lightest tier too", { timeout: 120_000 }, async () => {
     const [model, encoders, io] = await Promise.all([load(TOWN), loadMeshEncoders(), independentReader()])
-    const glb = optimizeModel(simplifyModel(model, encoders, TIER_SIMPLIFICATION.low).value!, encoders).value!
+    const glb = optimizeModel(simplifyModel(model, encoders, TIER_SIMPLIFICATION.low).value!, encoders).value!.glb
     await expectSoundGlb(glb)
     const { extensions } = jsonOf(glb)
     expect(extensions).toEqual(model.json.extensions)

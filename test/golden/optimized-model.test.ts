@@ -9,6 +9,6 @@ import { expectGolden, goldenPath } from "../support/golden.ts"
 
 it("optimizes a model to the same bytes", async () => {
   const { model } = dancer()
-  expectGolden("optimized.glb", optimizeModel(model, await loadMeshEncoders()).value!)
+  expectGolden("optimized.glb", optimizeModel(model, await loadMeshEncoders()).value!.glb)
   await expectSameInThree(writeGlb(model), readFileSync(goldenPath("optimized.glb")))
 })

@@ -40,7 +40,7 @@ it("holds the bounds at every time, on any motion", { timeout: 120_000 }, () =>
         [1, "translation", times, (_, key) => points[key].slice(1), mode],
         [3, "rotation", times, unit, mode]
       )
-      const glb = optimizeModel(model, encoders).value!
+      const glb = optimizeModel(model, encoders).value!.glb
       await expectSoundGlb(glb)
       await expectSameInThree(writeGlb(model), glb)
     }),

@@ -24,12 +24,20 @@ export type Ledger = ReadonlyMap<string, readonly string[]>
 export const parseLedger = (bytes: Uint8Array): Ledger | undefined => {
   const { format, files } = (parseJson(bytes) ?? {}) as { format?: unknown; files?: unknown }
   if (format !== FORMAT || typeof files !== "object" || files === null) return undefined
-  return new Map(Object.entries(files).filter(([path, hashes]) => Array.isArray(hashes) && !unsafePathReason(path)))
+  const ledger = new Map<string, readonly string[]>()
+  for (const path of Object.keys(files)) {
+    const hashes = (files as Record<string, unknown>)[path]
+    if (Array.isArray(hashes) && !unsafePathReason(path)) ledger.set(path, hashes)
+  }
+  return ledger
 }
 
 /** Canonical JSON, written directly: an object with a key for each of 100,000 files is slow to build. */
 export const encodeLedger = (ledger: Ledger): Uint8Array => {
-  const files = [...ledger.keys()].sort().map((path) => `${JSON.stringify(path)}:${JSON.stringify(ledger.get(path))}`)
+  const files = [...ledger.keys()].sort().map((path) => {
+    const hashes = ledger.get(path)
+    return `${JSON.stringify(path)}:${hashes?.length ? JSON.stringify(hashes) : "[]"}`
+  })
   return encodeUtf8(`{"files":{${files.join(",")}},"format":"${FORMAT}","version":1}\n`)
 }
 

@@ -1,5 +1,5 @@
 /** Every place where a model points at an accessor, and what the numbers mean there. */
-import type { Animation, AnimationSampler, Attributes, Channel, Gltf } from "./json.ts"
+import type { Animation, AnimationSampler, Attributes, Channel, Gltf, Node } from "./json.ts"
 import { label } from "./label.ts"
 
 export type Role =
@@ -40,18 +40,28 @@ export interface AccessorUse {
   readonly key: string
 }
 
-const VERTEX_ROLES: readonly Role[] = ["position", "normal", "tangent", "texcoord", "color", "joints", "weights"]
-
 export const attributeRole = (semantic: string): Role => {
   const match = /^(?:(POSITION|NORMAL|TANGENT)|(TEXCOORD|COLOR|JOINTS|WEIGHTS)_(?:0|[1-9]\d?))$/.exec(semantic)
   return match ? ((match[1] ?? match[2]).toLowerCase() as Role) : "custom"
 }
 
-/** The kind of GPU buffer that holds such data, if one does. */
-export const targetOf = (role: Role): "vertices" | "indices" | undefined => {
-  if (role === "indices") return "indices"
-  return VERTEX_ROLES.includes(role) || role === "custom" || role.endsWith("-delta") ? "vertices" : undefined
+const TARGETS: Readonly<Partial<Record<Role, "vertices" | "indices">>> = {
+  indices: "indices",
+  position: "vertices",
+  normal: "vertices",
+  tangent: "vertices",
+  texcoord: "vertices",
+  color: "vertices",
+  joints: "vertices",
+  weights: "vertices",
+  custom: "vertices",
+  "position-delta": "vertices",
+  "direction-delta": "vertices",
+  "other-delta": "vertices"
 }
+
+/** The kind of GPU buffer that holds such data, if one does. */
+export const targetOf = (role: Role): "vertices" | "indices" | undefined => TARGETS[role]
 
 const deltaRole = (semantic: string): Role => {
   const role = attributeRole(semantic)
@@ -71,24 +81,39 @@ const outputRole = ({ path }: Channel["target"], { interpolation }: AnimationSam
   return path === "translation" || path === "scale" ? "vector" : "other-keys"
 }
 
-/** `targets` has the words for each node. A rig has thousands of channels, and a small function compiles sooner. */
-const addClipUses = (
-  uses: AccessorUse[],
-  { channels, samplers }: Animation,
-  owner: string,
-  targets: readonly string[]
-): void => {
-  const idle = new Set(samplers)
-  for (const holder of samplers)
-    uses.push({ accessor: holder.input, role: "time", owner, part: "key times", holder, key: "input" })
-  for (const { sampler, target } of channels) {
-    const holder = samplers[sampler]
-    const part = `${target.path} keys${target.node === undefined ? "" : targets[target.node]}`
-    uses.push({ accessor: holder.output, role: outputRole(target, holder), owner, part, holder, key: "output" })
-    idle.delete(holder)
+/** Words for a channel's keys. A rig has thousands of channels, but its clips drive the same few properties. */
+type KeysName = (target: Channel["target"]) => string
+
+const keysNames = (nodes: readonly Node[]): KeysName => {
+  const byPath = new Map<string, string[]>()
+  return ({ node, path }) => {
+    if (node === undefined) return `${path} keys`
+    let names = byPath.get(path)
+    if (!names) {
+      names = []
+      byPath.set(path, names)
+    }
+    names[node] ??= `${path} keys for ${label("node", nodes[node], node)}`
+    return names[node]
   }
-  for (const holder of idle)
-    uses.push({ accessor: holder.output, role: "other-keys", owner, part: "keys", holder, key: "output" })
+}
+
+/** A function of its own, since a small one compiles sooner. */
+const addClipUses = (uses: AccessorUse[], { channels, samplers }: Animation, owner: string, nameOf: KeysName): void => {
+  const driven = new Uint8Array(samplers.length)
+  samplers.forEach((holder) => {
+    uses.push({ accessor: holder.input, role: "time", owner, part: "key times", holder, key: "input" })
+  })
+  channels.forEach(({ sampler, target }) => {
+    const holder = samplers[sampler]
+    const role = outputRole(target, holder)
+    uses.push({ accessor: holder.output, role, owner, part: nameOf(target), holder, key: "output" })
+    driven[sampler] = 1
+  })
+  samplers.forEach((holder, at) => {
+    if (!driven[at])
+      uses.push({ accessor: holder.output, role: "other-keys", owner, part: "keys", holder, key: "output" })
+  })
 }
 
 export const accessorUses = ({ meshes = [], nodes = [], skins = [], animations = [] }: Gltf): AccessorUse[] => {
@@ -116,8 +141,8 @@ export const accessorUses = ({ meshes = [], nodes = [], skins = [], animations =
   for (const [index, skin] of skins.entries()) {
     use(skin, "inverseBindMatrices", "inverse-bind", label("skin", skin, index), "inverse bind matrices")
   }
-  const targets = (animations.length > 0 ? nodes : []).map((node, index) => ` for ${label("node", node, index)}`)
+  const nameOf = keysNames(nodes)
   for (const [index, animation] of animations.entries())
-    addClipUses(uses, animation, label("clip", animation, index), targets)
+    addClipUses(uses, animation, label("clip", animation, index), nameOf)
   return uses
 }

@@ -47,11 +47,22 @@ export interface ElementLayout {
   readonly byteLength: number
 }
 
-export const elementLayout = ({ type, componentType }: Pick<Accessor, "type" | "componentType">): ElementLayout => {
+const layoutOf = (type: AccessorType, bytes: number): ElementLayout => {
   const columns = COLUMNS[type] ?? 1
-  const columnBytes = (COMPONENTS[type] / columns) * componentBytes(componentType)
+  const columnBytes = (COMPONENTS[type] / columns) * bytes
   const columnStride = columns > 1 ? alignTo4(columnBytes) : columnBytes
   return { columns, columnBytes, columnStride, byteLength: columns * columnStride }
+}
+
+/** By component type, then by type. Each of a rig's thousands of accessors is asked about several times. */
+const layouts = /* @__PURE__ */ new Map<ComponentType, Map<AccessorType, ElementLayout>>()
+
+export const elementLayout = ({ type, componentType }: Pick<Accessor, "type" | "componentType">): ElementLayout => {
+  const known = layouts.get(componentType)?.get(type)
+  if (known) return known
+  const layout = layoutOf(type, componentBytes(componentType))
+  layouts.set(componentType, (layouts.get(componentType) ?? new Map()).set(type, layout))
+  return layout
 }
 
 export const accessorAt = (json: Pick<Gltf, "accessors">, index: number): Accessor => {
@@ -106,8 +117,23 @@ export const readComponents = (model: Model, index: number): ComponentArray => {
   return values
 }
 
+/** The model's own memory, where that holds the accessor as packed floats. */
+const floatsInPlace = (model: Model, index: number): Float32Array | undefined => {
+  const { bufferView, byteOffset = 0, componentType, count, type, sparse } = accessorAt(model.json, index)
+  if (bufferView === undefined || sparse || componentType !== Component.float) return undefined
+  const view = model.views[bufferView]
+  const size = COMPONENTS[type]
+  const stride = model.json.bufferViews?.[bufferView].byteStride ?? size * 4
+  const start = view.byteOffset + byteOffset
+  const direct = stride === size * 4 && start % 4 === 0 && byteOffset + count * stride <= view.length
+  return direct ? new Float32Array(view.buffer, start, count * size) : undefined
+}
+
 /** The values as a shader sees them: normalized integers become -1..1 or 0..1. */
 export const readFloats = (model: Model, index: number): Float32Array => {
+  // Asking a small array for its buffer, as `gather` does, costs more than this whole copy.
+  const direct = floatsInPlace(model, index)
+  if (direct) return direct.slice()
   const values = readComponents(model, index)
   if (values instanceof Float32Array) return values
   const { normalized, componentType } = accessorAt(model.json, index)
@@ -121,16 +147,8 @@ export const readFloats = (model: Model, index: number): Float32Array => {
  * As `readFloats`, but the result may be the model's own memory, so never write into it.
  * A rig has thousands of small accessors, and allocating a copy of one costs more than reading it.
  */
-export const peekFloats = (model: Model, index: number): Float32Array => {
-  const { bufferView, byteOffset = 0, componentType, count, type, sparse } = accessorAt(model.json, index)
-  if (bufferView === undefined || sparse || componentType !== Component.float) return readFloats(model, index)
-  const view = model.views[bufferView]
-  const size = COMPONENTS[type]
-  const stride = model.json.bufferViews?.[bufferView].byteStride ?? size * 4
-  const start = view.byteOffset + byteOffset
-  const direct = stride === size * 4 && start % 4 === 0 && byteOffset + count * stride <= view.length
-  return direct ? new Float32Array(view.buffer, start, count * size) : readFloats(model, index)
-}
+export const peekFloats = (model: Model, index: number): Float32Array =>
+  floatsInPlace(model, index) ?? readFloats(model, index)
 
 /** For indices and joints. */
 export const readIntegers = (model: Model, index: number): Uint32Array => {

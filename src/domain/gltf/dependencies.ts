@@ -1,6 +1,9 @@
 import { type Diagnostic, error, type Outcome, outcome, warning } from "../diagnostic/diagnostic.ts"
+import { attempt } from "../diagnostic/refusal.ts"
 import { count } from "../text/amounts.ts"
+import { decodeText } from "../text/encoding.ts"
 import { isDataUri } from "./data-uri.ts"
+import { isGlb, splitGlb } from "./glb.ts"
 import { type GltfFile, neededBuffers } from "./stored.ts"
 import { resolveUri } from "./uri.ts"
 
@@ -65,4 +68,11 @@ export const listDependencies = (
   }
   const warnings = repaired.size > 0 ? [repairWarning([...repaired.values()])] : []
   return outcome([...dependencies.values()], [...refusals.values(), ...warnings])
+}
+
+/** False only for a GLB whose JSON has no `uri`, however escaped. Far quicker than parsing. */
+export const mayNameFiles = (bytes: Uint8Array): boolean => {
+  const json = isGlb(bytes) ? attempt(() => splitGlb(bytes).text).value : undefined
+  const text = json && decodeText(json).value
+  return text === undefined || text.includes('"uri"') || text.includes("\\u00")
 }

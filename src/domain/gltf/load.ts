@@ -7,7 +7,7 @@ import type { Report } from "../diagnostic/refusal.ts"
 import { accessorUses } from "./accessor-uses.ts"
 import { isDataUri } from "./data-uri.ts"
 import { hasUnknownExtension, PACKING_EXTENSIONS, removeExtension } from "./extensions.ts"
-import { copyJson, type Draft, type Gltf } from "./json.ts"
+import { type BufferView, copyJson, type Draft, type Gltf } from "./json.ts"
 import { fetchFrom, readViews } from "./loading/buffers.ts"
 import { checkConsistency } from "./loading/consistency.ts"
 import { decodeDraco } from "./loading/draco.ts"
@@ -21,7 +21,7 @@ import { checkJoints, mendSkinning } from "./loading/mend-skinning.ts"
 import { mendValues } from "./loading/mend-values.ts"
 import type { MeshCodec, MeshDecoders } from "./mesh-decoders.ts"
 import type { Model, ModelDraft } from "./model.ts"
-import { type GltfFile, MESHOPT_EXTENSIONS, meshoptOf, type StoredGltf } from "./stored.ts"
+import { type GltfFile, MESHOPT_EXTENSIONS, meshoptOf, type StoredGltf, type StoredView } from "./stored.ts"
 import { dropViews, usedViews } from "./view-references.ts"
 
 const dracoViews = ({ meshes = [] }: StoredGltf): number[] =>
@@ -35,14 +35,22 @@ export const meshCodecsOf = ({ json }: GltfFile): MeshCodec[] => [
   ...(json.bufferViews?.some(meshoptOf) ? (["meshopt"] as const) : [])
 ]
 
+/** A rest pattern would be shorter, and takes several times as long. */
+const withoutRange = (stored: StoredView): Draft<BufferView> => {
+  const view: Record<string, unknown> = {}
+  for (const key in stored) {
+    if (key !== "buffer" && key !== "byteOffset" && key !== "byteLength" && key !== "__proto__")
+      view[key] = copyJson(stored[key as keyof StoredView])
+  }
+  return view
+}
+
 /** A copy without what belongs to the file's layout and packing. Images come back once they are embedded. */
-const unstore = (stored: StoredGltf): Draft<Gltf> => {
+const unstore = (stored: StoredGltf, copy: typeof copyJson): Draft<Gltf> => {
   const { buffers = [], bufferViews = [], images: _images, ...rest } = stored
   const json: Draft<Gltf> = {
-    ...copyJson(rest),
-    bufferViews: bufferViews.map(({ buffer: _buffer, byteOffset: _offset, byteLength: _length, ...view }) =>
-      copyJson(view)
-    ),
+    ...copy(rest),
+    bufferViews: bufferViews.map(withoutRange),
     buffers: buffers.slice(0, 1).map(({ uri: _uri, byteLength: _length, ...buffer }) => copyJson(buffer))
   }
   for (const holder of [...(json.bufferViews ?? []), ...(json.buffers ?? [])].filter(({ extensions }) => extensions)) {
@@ -72,32 +80,28 @@ const warnOfForeignFiles = (value: unknown, extension: string, report: Report): 
   }
 }
 
-/**
- * `resources` holds the bytes of each path that `listDependencies` gave for this `path`. The model has no compression
- * or quantization, only finite values, and indices that are all in range. It may share memory with the inputs.
- *
- * Nothing is renumbered, with one exception: views that decoding or mending left unread are dropped, unless an unknown
- * extension might point at a view.
- */
-export const loadModel = (
+type Load = (
   file: GltfFile,
   path: string,
   resources: ReadonlyMap<string, Uint8Array>,
   decoders: MeshDecoders
-): Outcome<Model> => {
+) => Outcome<Model>
+
+const loadWith = (copy: typeof copyJson, ...[file, path, resources, decoders]: Parameters<Load>): Outcome<Model> => {
   // Keyed, because primitives and channels that share a fault would each report it in the same words.
   const found = new Map<string, Diagnostic>()
   const report: Report = (diagnostic) => void found.set(`${diagnostic.file} ${diagnostic.message}`, diagnostic)
   const result = (model?: Model): Outcome<Model> => outcome(model, [...found.values()])
 
-  const json = unstore(file.json)
+  const json = unstore(file.json, copy)
   checkFiniteJson(json, report)
   const fetch = fetchFrom(resources, path, report)
   const views = readViews(file, fetch, decoders.meshopt, report)
   if (!views) return result()
   const draft: ModelDraft = { json, views }
   const imageViews = file.json.images?.flatMap(({ bufferView }) => bufferView ?? []) ?? []
-  const readBefore = new Set([...usedViews(draft), ...dracoViews(file.json), ...imageViews])
+  const readBefore = usedViews(draft)
+  for (const view of [...dracoViews(file.json), ...imageViews]) readBefore[view] = 1
   const stored = views.length
 
   dropIdleFields(draft)
@@ -122,10 +126,23 @@ export const loadModel = (
     for (const [name, value] of Object.entries(json.extensions ?? {})) warnOfForeignFiles(value, name, report)
   } else {
     const used = usedViews(draft)
-    dropViews(
-      draft,
-      new Set([...views.keys()].filter((view) => !used.has(view) && (view >= stored || readBefore.has(view))))
-    )
+    const dead = new Set<number>()
+    used.forEach((isUsed, view) => {
+      if (!isUsed && (view >= stored || readBefore[view])) dead.add(view)
+    })
+    dropViews(draft, dead)
   }
   return result(draft)
 }
+
+/**
+ * `resources` holds the bytes of each path that `listDependencies` gave for this `path`. The model has no compression
+ * or quantization, only finite values, and indices that are all in range. It may share memory with the inputs.
+ *
+ * Nothing is renumbered, with one exception: views that decoding or mending left unread are dropped, unless an unknown
+ * extension might point at a view.
+ */
+export const loadModel: Load = (...given) => loadWith(copyJson, ...given)
+
+/** As `loadModel`, but mends the file's JSON in place, so the file is of no use afterwards. Most of a rig is JSON. */
+export const takeModel: Load = (...given) => loadWith(<A>(json: A) => json as Draft<A>, ...given)

@@ -3,16 +3,22 @@ import type { Model, ModelDraft } from "./model.ts"
 
 type Holder = { bufferView?: number }
 
-const holdersOf = ({ accessors = [], images = [] }: Gltf): Holder[] => {
-  const holders: Holder[] = [...accessors, ...images]
-  for (const { sparse } of accessors) if (sparse) holders.push(sparse.indices, sparse.values)
-  return holders
+const eachHolder = ({ accessors = [], images = [] }: Gltf, visit: (holder: Holder) => void): void => {
+  accessors.forEach((accessor) => {
+    visit(accessor)
+    if (!accessor.sparse) return
+    visit(accessor.sparse.indices)
+    visit(accessor.sparse.values)
+  })
+  images.forEach(visit)
 }
 
-/** The views that an accessor or an image reads. */
-export const usedViews = ({ json }: Model): Set<number> => {
-  const used = new Set<number>()
-  for (const { bufferView } of holdersOf(json)) if (bufferView !== undefined) used.add(bufferView)
+/** For each view, 1 if an accessor or an image reads it. */
+export const usedViews = ({ json, views }: Model): Uint8Array => {
+  const used = new Uint8Array(views.length)
+  eachHolder(json, ({ bufferView }) => {
+    if (bufferView !== undefined) used[bufferView] = 1
+  })
   return used
 }
 
@@ -27,6 +33,7 @@ export const dropViews = ({ json, views }: ModelDraft, dead: ReadonlySet<number>
   })
   views.length = kept
   json.bufferViews = json.bufferViews?.filter((_, index) => !dead.has(index))
-  for (const holder of holdersOf(json))
+  eachHolder(json, (holder) => {
     if (holder.bufferView !== undefined) holder.bufferView = renumbered[holder.bufferView]
+  })
 }

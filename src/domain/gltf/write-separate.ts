@@ -15,7 +15,7 @@ export const writeSeparateGltf = (model: Model, name: string): { path: string; b
   }))
   draft.json.images = []
   const used = usedViews(draft)
-  const freed = sources.map(({ bufferView }) => bufferView).filter((view) => !used.has(view))
+  const freed = sources.map(({ bufferView }) => bufferView).filter((view) => !used[view])
   if (!hasUnknownExtension(model.json)) dropViews(draft, new Set(freed))
 
   const { text, binary } = splitGlb(writeGlb(draft))

@@ -9,16 +9,21 @@ const MAX_PROBLEMS = 20
 /** Far more than any of our formats needs, and little enough that whatever walks the value may recurse. */
 const MAX_DEPTH = 64
 
-const nestsWithin = (value: unknown, depth: number): boolean =>
-  typeof value !== "object" ||
-  value === null ||
-  (depth > 0 && Object.values(value).every((member) => nestsWithin(member, depth - 1)))
+const nestsWithin = (value: object, depth: number): boolean => {
+  if (depth === 0) return false
+  const members: unknown[] = Array.isArray(value) ? value : Object.values(value)
+  for (let at = 0; at < members.length; at++) {
+    const member = members[at]
+    if (typeof member === "object" && member !== null && !nestsWithin(member, depth - 1)) return false
+  }
+  return true
+}
 
 /** Nothing if the bytes are not JSON, or nest too deep. */
 export const parseJson = (bytes: Uint8Array): unknown => {
   try {
     const value: unknown = JSON.parse(decodeText(bytes).value ?? "")
-    return nestsWithin(value, MAX_DEPTH) ? value : undefined
+    return nestsWithin([value], MAX_DEPTH + 1) ? value : undefined
   } catch {
     return undefined
   }

@@ -72,8 +72,7 @@ export const findPinned = (model: Model): Pinned | undefined => {
   for (const [index, { extensions }] of accessors.entries())
     if (extensions || !read.has(index)) pinned.accessors.add(index)
   const viewed = usedViews(model)
-  for (const [index, { extensions }] of bufferViews.entries())
-    if (extensions || !viewed.has(index)) pinned.views.add(index)
+  for (const [index, { extensions }] of bufferViews.entries()) if (extensions || !viewed[index]) pinned.views.add(index)
   const within = (indices: Set<number>, { length }: readonly unknown[]): Set<number> =>
     new Set([...indices].filter((index) => index >= 0 && index < length))
   return {

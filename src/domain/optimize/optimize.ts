@@ -2,6 +2,7 @@
 import type { Outcome } from "../diagnostic/diagnostic.ts"
 import { attempt } from "../diagnostic/refusal.ts"
 import { declareExtension } from "../gltf/builder.ts"
+import { describeModel, type ModelSummary } from "../gltf/describe.ts"
 import type { Model, ModelDraft } from "../gltf/model.ts"
 import { type Compression, writeGlb } from "../gltf/write.ts"
 import { poseAt } from "../pose/pose.ts"
@@ -15,6 +16,11 @@ import { tidy } from "./tidy.ts"
 export interface OptimizeOptions {
   /** Keeps vertex attributes that no material reads, for a game's own shaders. */
   readonly keepAttributes?: boolean
+}
+
+export interface Optimized {
+  readonly glb: Uint8Array
+  readonly summary: ModelSummary
 }
 
 /** The JSON that compression adds, in bytes: for each view, and once for the file. */
@@ -40,7 +46,7 @@ export const optimizeModel = (
   model: Model,
   encoders: MeshEncoders,
   options: OptimizeOptions = {}
-): Outcome<Uint8Array> =>
+): Outcome<Optimized> =>
   attempt(() => {
     const rewrite = startRewrite(model, encoders)
     const rest = poseAt(rewrite.source)
@@ -53,5 +59,6 @@ export const optimizeModel = (
     if (streams.some(({ filter }) => filter === "OCTAHEDRAL")) {
       declareExtension(optimized, "KHR_mesh_quantization", "required")
     }
-    return writeGlb(optimized, compress(optimized, streams, encoders))
+    const glb = writeGlb(optimized, compress(optimized, streams, encoders))
+    return { glb, summary: describeModel(optimized.json) }
   })

@@ -67,15 +67,16 @@ export const emittedNames = (requests: readonly NameRequest[], reserved: readonl
       ending: ending === "" ? "" : `.${ending}`
     }
   })
-  const taken = new Set([...reserved, ...names.flatMap(({ stem }) => foldersAbove(stem))].map((at) => at.toLowerCase()))
+  const parents = new Set(names.map(({ stem }) => stem.slice(0, stem.lastIndexOf("/") + 1)))
+  const taken = new Set([...reserved, ...[...parents].flatMap(foldersAbove)].map((at) => at.toLowerCase()))
   const claim = (index: number): void => {
     const { stem, ending } = names[index]
+    const before = taken.size
     let free = stem
-    for (let round = 0; taken.has(`${free}${ending}`.toLowerCase()); round++) {
+    for (let round = 0; taken.add(`${free}${ending}`.toLowerCase()).size === before; round++) {
       free = `${stem}-${tagOf(requests[index].key + "+".repeat(round))}`
     }
-    taken.add(`${free}${ending}`.toLowerCase())
-    names[index] = { stem: free, ending }
+    if (free !== stem) names[index] = { stem: free, ending }
   }
   // A file whose name needed no change keeps it, whatever else wants that name.
   const unchanged = names.map(({ stem, ending }, index) => stem + ending === requests[index].key)

@@ -141,7 +141,7 @@ export const replaceImages = (
     if (retyped.size > 0) routeTextures(draft, retyped)
 
     const used = usedViews(draft)
-    const freed = [...usedBefore].filter((view) => !used.has(view) && !pinned?.views.has(view))
+    const freed = [...usedBefore.keys()].filter((view) => usedBefore[view] && !used[view] && !pinned?.views.has(view))
     if (pinned) for (const view of freed) views[view] = new Uint8Array()
     else dropViews(draft, new Set(freed))
     const compressions = views.flatMap((bytes, index) => {

@@ -16,7 +16,7 @@ const encoders = await loadMeshEncoders()
 /** Every result is validated, and compared with its source, which must not have changed. */
 const optimize = async (model, options = {}) => {
   const source = writeGlb(model)
-  const glb = optimizeModel(model, encoders, options).value!
+  const glb = optimizeModel(model, encoders, options).value!.glb
   expect(Buffer.from(writeGlb(model)).equals(source)).toBe(true)
   const back = await expectSoundGlb(glb)
   await expectSameInThree(source, glb)
@@ -44,7 +44,7 @@ describe("meshes", () => {
     expect(glb.length).toBeLessThan(writeGlb(model).length / 4)
     expect(json.extensionsRequired).toEqual(["KHR_mesh_quantization", "EXT_meshopt_compression"])
     expect(json.nodes).toEqual(model.json.nodes)
-    expect(optimizeModel(model, encoders).value).toEqual(glb)
+    expect(optimizeModel(model, encoders).value?.glb).toEqual(glb)
   })
 
   it("takes a source with sparse morphs and integer coordinates, and its own output", async () => {
@@ -152,7 +152,7 @@ describe("meshes", () => {
       WEIGHTS_0: vertex(() => [0.01, 0.02, 0.03, 0.04]),
       WEIGHTS_1: vertex(() => [0.1, 0.15, 0.25, 0.4])
     })
-    const back = await expectSoundGlb(optimizeModel(model, encoders).value!)
+    const back = await expectSoundGlb(optimizeModel(model, encoders).value!.glb)
     const { attributes } = back.json.meshes![0].primitives[0]
     const first = (name: string) =>
       [0, 1].flatMap((set) => [...readFloats(back, attributes[`${name}_${set}`]).subarray(0, 4)])
@@ -268,7 +268,7 @@ describe("clips", () => {
     json.extensionsUsed = ["KHR_animation_pointer"]
     const extensions = { KHR_animation_pointer: { pointer: "/nodes/2/rotation" } }
     json.animations[1].channels[0].target = { path: "pointer", extensions }
-    const { animations } = (await expectSoundGlb(optimizeModel(model, encoders).value!)).json
+    const { animations } = (await expectSoundGlb(optimizeModel(model, encoders).value!.glb)).json
     expect(animations!.map(({ channels }) => channels.length)).toEqual([2, 1])
   })
 

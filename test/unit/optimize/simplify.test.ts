@@ -21,7 +21,7 @@ it.each(Object.entries(TIER_SIMPLIFICATION))("reaches the ratio of %s, in a smal
   expect(writeGlb(simple).length).toBeLessThan(writeGlb(model).length * (tier.ratio + 0.15))
   expect(simple.json.nodes).toEqual(model.json.nodes)
   await expectSoundGlb(writeGlb(simple))
-  await expectSoundGlb(optimizeModel(simple, encoders).value!)
+  await expectSoundGlb(optimizeModel(simple, encoders).value!.glb)
 })
 
 it("keeps the surface in place when it is bent and morphed", async () => {

@@ -1,21 +1,32 @@
 import * as Effect from "effect/Effect"
 import { attempt, take } from "../../../domain/diagnostic/refusal.ts"
-import { type Dependency, listDependencies } from "../../../domain/gltf/dependencies.ts"
+import { type Dependency, listDependencies, mayNameFiles } from "../../../domain/gltf/dependencies.ts"
 import { describeModel } from "../../../domain/gltf/describe.ts"
-import { splitGlb } from "../../../domain/gltf/glb.ts"
-import { loadModel, meshCodecsOf } from "../../../domain/gltf/load.ts"
+import { meshCodecsOf, takeModel } from "../../../domain/gltf/load.ts"
 import { parseGltf } from "../../../domain/gltf/parse.ts"
 import { writeGlb } from "../../../domain/gltf/write.ts"
 import type { OptimizeOptions } from "../../../domain/optimize/optimize.ts"
 import type { ModelProduct } from "../../../domain/pack/product.ts"
-import { decodeUtf8 } from "../../../domain/text/encoding.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import type { Handler } from "./job.ts"
 
+export interface GltfDependenciesOptions {
+  readonly path: string
+  /** Says that `gltf.portable` follows and reports the model's faults, so one that names no file is not parsed twice. */
+  readonly checkedLater?: boolean
+}
+
 /** A job of its own, because a model's key must cover the files that it refers to before they are read. */
-export const gltfDependencies: Handler<{ path: string }, readonly Dependency[]> = ({ path }, [bytes]) =>
+export const gltfDependencies: Handler<GltfDependenciesOptions, readonly Dependency[]> = (
+  { path, checkedLater },
+  [bytes]
+) =>
   Effect.sync(() =>
-    attempt((report) => ({ value: take(listDependencies(take(parseGltf(bytes), report), path), report), outputs: [] }))
+    attempt((report) => {
+      if (checkedLater && !mayNameFiles(bytes)) return { value: [], outputs: [] }
+      const file = take(parseGltf(bytes), checkedLater ? () => {} : report)
+      return { value: take(listDependencies(file, path), report), outputs: [] }
+    })
   )
 
 export type ModelFacts = Pick<ModelProduct, "clips" | "requiredExtensions">
@@ -40,13 +51,10 @@ export const portableGltf: Handler<ImportGltfOptions, ModelFacts> = Effect.fnUnt
   const optimizer = optimize && (yield* Effect.promise(() => import("../../../domain/optimize/optimize.ts")))
   const byPath = new Map(resources.map((resource, at) => [resource, contents[at]]))
   return attempt((report) => {
-    const model = take(loadModel(file, path, byPath, decoders), report)
+    for (const found of diagnostics) report(found)
+    const model = take(takeModel(file, path, byPath, decoders), report)
     if (!optimizer || !encoders) return { value: describeModel(model.json), outputs: [writeGlb(model)] }
-    const glb = take(optimizer.optimizeModel(model, encoders, optimize), report)
-    return { value: describeOwnGlb(glb), outputs: [glb] }
+    const { glb, summary } = take(optimizer.optimizeModel(model, encoders, optimize), report)
+    return { value: summary, outputs: [glb] }
   })
 })
-
-/** We have just written it, so its JSON needs no checking. */
-export const describeOwnGlb = (glb: Uint8Array): ModelFacts =>
-  describeModel(JSON.parse(decodeUtf8(splitGlb(glb).text) as string))

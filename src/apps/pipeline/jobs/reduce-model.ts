@@ -1,11 +1,14 @@
 import * as Effect from "effect/Effect"
 import { attempt, take } from "../../../domain/diagnostic/refusal.ts"
+import { describeModel } from "../../../domain/gltf/describe.ts"
+import { splitGlb } from "../../../domain/gltf/glb.ts"
 import { writeGlb } from "../../../domain/gltf/write.ts"
 import { type OptimizeOptions, optimizeModel } from "../../../domain/optimize/optimize.ts"
 import { simplifyModel, TIER_SIMPLIFICATION } from "../../../domain/optimize/simplify.ts"
+import { decodeUtf8 } from "../../../domain/text/encoding.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import { modelOf } from "../single/values.ts"
-import { describeOwnGlb, type ModelFacts } from "./gltf.ts"
+import type { ModelFacts } from "./gltf.ts"
 import type { Handler } from "./job.ts"
 
 export interface ReduceOptions {
@@ -14,6 +17,10 @@ export interface ReduceOptions {
   /** `again` is for a model that is optimized already, and so is written only if it was simplified. */
   readonly optimize?: OptimizeOptions | "again"
 }
+
+/** Loading leaves out the extensions that it decodes, so this goes by the stored JSON. */
+const describeOwnGlb = (glb: Uint8Array): ModelFacts =>
+  describeModel(JSON.parse(decodeUtf8(splitGlb(glb).text) as string))
 
 /** Simplifies one of our own GLBs, optimizes it, or both. */
 export const reduceModel: Handler<ReduceOptions, ModelFacts> = Effect.fnUntraced(function* (
@@ -25,13 +32,13 @@ export const reduceModel: Handler<ReduceOptions, ModelFacts> = Effect.fnUntraced
   const encoders = yield* (yield* Encoder).meshEncoders()
   return attempt((report) => {
     const model = simplify ? take(simplifyModel(source, encoders, TIER_SIMPLIFICATION[simplify]), report) : source
-    const write = (): Uint8Array => {
-      if (typeof optimize === "object") return take(optimizeModel(model, encoders, optimize), report)
-      if (model === source) return glb
-      // What the first pass left is what was asked for.
-      return optimize ? take(optimizeModel(model, encoders, { keepAttributes: true }), report) : writeGlb(model)
-    }
-    const output = write()
-    return { value: describeOwnGlb(output), outputs: [output] }
+    if (model === source && typeof optimize !== "object") return { value: describeOwnGlb(glb), outputs: [glb] }
+    if (!optimize) return { value: describeModel(model.json), outputs: [writeGlb(model)] }
+    // What the first pass left is what was asked for.
+    const made = take(
+      optimizeModel(model, encoders, optimize === "again" ? { keepAttributes: true } : optimize),
+      report
+    )
+    return { value: made.summary, outputs: [made.glb] }
   })
 })

@@ -13,7 +13,12 @@ export const importGltf: Importer = Effect.fnUntraced(function* (build, models, 
   const { runner, sources } = build
   const optimize = options.optimize && { ...options.optimize, version: yield* useCodecs(build, "mesh") }
   const listings = yield* runner.run(
-    models.map(({ path, digest }) => ({ kind: "gltf.dependencies", options: { path }, inputs: [digest], file: path }))
+    models.map(({ path, digest }) => ({
+      kind: "gltf.dependencies",
+      options: { path, checkedLater: true },
+      inputs: [digest],
+      file: path
+    }))
   )
   const needs = listings.map(({ value }) => [...new Set(value?.value.map(({ path }) => path))])
   const opened = yield* sources.open(

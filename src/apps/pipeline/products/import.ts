@@ -63,27 +63,33 @@ export const importSources: (
   options?: ImportOptions
 ) => Step<Imports> = Effect.fnUntraced(function* (build, requests, options = {}) {
   const groups = new Map<Importer, OpenSource[]>()
-  const results: (readonly [string, Imported])[] = []
-  for (const [at, { value: digest, diagnostics }] of (yield* build.sources.open(requests)).entries()) {
+  const imports = {
+    products: new Map<string, Product>(),
+    outlines: new Map<string, Outline>(),
+    dependencies: new Set<string>(),
+    diagnostics: [] as Diagnostic[]
+  }
+  const note = (path: string, { product, outline, dependencies, diagnostics }: Imported): void => {
+    if (product) imports.products.set(path, product)
+    if (outline) imports.outlines.set(path, outline)
+    if (dependencies) for (const dependency of dependencies) imports.dependencies.add(dependency)
+    for (let at = 0; at < diagnostics.length; at++) imports.diagnostics.push(diagnostics[at])
+  }
+  const opened = yield* build.sources.open(requests)
+  opened.forEach(({ value: digest, diagnostics }, at) => {
     const { path } = requests[at]
-    if (!digest) {
-      results.push([path, { product: undefined, diagnostics }])
-      continue
-    }
     const importer = IMPORTERS[familyOf(path) ?? "file"]
-    if (!groups.has(importer)) groups.set(importer, [])
-    groups.get(importer)?.push({ path, digest })
-  }
+    if (!digest) note(path, { product: undefined, diagnostics })
+    else if (groups.has(importer)) groups.get(importer)?.push({ path, digest })
+    else groups.set(importer, [{ path, digest }])
+  })
   for (const [importer, sources] of groups) {
-    for (const [at, imported] of (yield* importer(build, sources, options)).entries())
-      results.push([sources[at].path, imported])
+    const results = yield* importer(build, sources, options)
+    results.forEach((imported, at) => {
+      note(sources[at].path, imported)
+    })
   }
-  return {
-    products: new Map(results.flatMap(([path, { product }]) => (product ? [[path, product]] : []))),
-    outlines: new Map(results.flatMap(([path, { outline }]) => (outline ? [[path, outline]] : []))),
-    dependencies: new Set(results.flatMap(([, { dependencies }]) => dependencies ?? [])),
-    diagnostics: results.flatMap(([, { diagnostics }]) => diagnostics)
-  }
+  return imports
 })
 
 /** Why a source that someone named as an asset is none, where its import did not already say. */

@@ -84,19 +84,21 @@ const checkNodes = ({ json }: Model, fault: Fault): void => {
   }
 }
 
+const NODE_PATHS = /* @__PURE__ */ new Set(["translation", "rotation", "scale", "weights"])
+
 const checkClips = ({ json }: Model, fault: Fault): void => {
   json.animations?.forEach((animation, index) => {
-    for (const { sampler, target } of animation.channels) {
-      if (target.node === undefined || !["translation", "rotation", "scale", "weights"].includes(target.path)) continue
+    animation.channels.forEach(({ sampler, target }) => {
+      if (target.node === undefined || !NODE_PATHS.has(target.path)) return
       const { input, output, interpolation } = animation.samplers[sampler]
       const node = json.nodes?.[target.node]
       const morphs = target.path === "weights" ? json.meshes?.[node?.mesh ?? -1]?.primitives[0].targets?.length : 1
       const needed = accessorAt(json, input).count * (interpolation === "CUBICSPLINE" ? 3 : 1) * (morphs ?? 0)
       const { count } = accessorAt(json, output)
-      if (count === needed) continue
+      if (count === needed) return
       const what = `has ${count} ${target.path} values for ${label("node", node, target.node)}, but its keys need ${needed}`
       fault("gltf.count", label("clip", animation, index), what)
-    }
+    })
   })
 }
 

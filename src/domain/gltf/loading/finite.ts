@@ -47,15 +47,17 @@ export const firstNonFinite = (values: ArrayLike<number>): number => {
 
 /** One report for each part of each owner, so that two meshes that share an accessor are both named. */
 export const checkFiniteData = (model: Model, uses: readonly AccessorUse[], report: Report): void => {
-  const faults = new Map<number, { value: number; element: number } | undefined>()
+  const clean = new Uint8Array(model.json.accessors?.length ?? 0)
+  const faults = new Map<number, { value: number; element: number }>()
   const reported = new Set<string>()
   uses.forEach(({ accessor, owner, part }) => {
-    const { componentType, type } = accessorAt(model.json, accessor)
-    if (componentType !== Component.float) return
+    if (clean[accessor]) return
     if (!faults.has(accessor)) {
-      const values = peekFloats(model, accessor)
-      const at = firstNonFinite(values)
-      faults.set(accessor, at < 0 ? undefined : { value: values[at], element: Math.floor(at / COMPONENTS[type]) })
+      const { componentType, type } = accessorAt(model.json, accessor)
+      const values = componentType === Component.float ? peekFloats(model, accessor) : undefined
+      const at = values ? firstNonFinite(values) : -1
+      if (values && at >= 0) faults.set(accessor, { value: values[at], element: Math.floor(at / COMPONENTS[type]) })
+      else clean[accessor] = 1
     }
     const fault = faults.get(accessor)
     if (!fault || reported.has(owner + part)) return

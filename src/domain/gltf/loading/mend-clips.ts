@@ -22,13 +22,15 @@ const dropKeylessSamplers = (json: Gltf, animation: Draft<Animation>): void => {
 
 /** Of two channels on one property, the later is applied last and so wins. */
 const dropIdleChannels = (json: Gltf, animation: Draft<Animation>): void => {
-  const property = ({ target }: Channel): string => `${target.node} ${target.path}`
-  const last = new Map(animation.channels.map((channel) => [property(channel), channel]))
-  animation.channels = animation.channels.filter((channel) => {
-    const { node, path } = channel.target
+  const driven = new Map<string, Set<number>>()
+  const matters = ({ target: { node, path } }: Channel): boolean => {
     if (node === undefined) return true
-    return last.get(property(channel)) === channel && (path !== "weights" || morphCountOf(json, node) > 0)
-  })
+    const nodes = driven.get(path) ?? new Set()
+    if (nodes.has(node)) return false
+    driven.set(path, nodes.add(node))
+    return path !== "weights" || morphCountOf(json, node) > 0
+  }
+  animation.channels = animation.channels.reverse().filter(matters).reverse()
 }
 
 /** A spline needs two keys. With one, its value holds throughout, and its two tangents say nothing. */

@@ -66,10 +66,10 @@ const hasPlainSparse = (draft: ModelDraft, index: number): boolean => {
 /** Accessors whose view is not fit for them move to views of their own. */
 export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, AccessorUse>): void => {
   const { accessors = [], bufferViews = [], images = [] } = draft.json
-  const kindAt = (index: number): string | undefined => {
+  const kinds = accessors.map((_, index) => {
     const role = uses.get(index)?.role
     return role && kindOf(role)
-  }
+  })
   const move = (index: number): void => {
     const { type, normalized } = accessors[index]
     const role = uses.get(index)?.role
@@ -82,22 +82,24 @@ export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
   }
   /** Views of images and of sparse data, which may have neither stride nor target. */
   const bare = new Set(images.map(({ bufferView }) => bufferView))
-  const readers = new Map<number, number[]>()
+  const readers = bufferViews.map((): number[] | undefined => undefined)
   accessors.forEach((_, index) => {
     if (!hasPlainSparse(draft, index)) move(index)
     const { bufferView, sparse } = accessors[index]
     if (sparse) bare.add(sparse.indices.bufferView).add(sparse.values.bufferView)
     if (bufferView === undefined) return
-    if (!readers.has(bufferView)) readers.set(bufferView, [])
-    readers.get(bufferView)?.push(index)
+    const others = readers[bufferView]
+    if (others) others.push(index)
+    else readers[bufferView] = [index]
   })
 
   const keepsReaders = (view: Draft<BufferView>, byteLength: number, indices: readonly number[]): boolean => {
     let kind: string | undefined
     let size: number | undefined
     let oneSize = true
-    for (const index of indices) {
-      const own = kindAt(index)
+    for (let at = 0; at < indices.length; at++) {
+      const index = indices[at]
+      const own = kinds[index]
       kind ??= own
       if (own !== undefined && own !== kind) return false
       const { byteLength } = elementLayout(accessors[index])
@@ -114,16 +116,16 @@ export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
       return false
     if (!indices.every((index) => isAligned(accessors[index], view, kind))) return false
     if (kind === "vertices" || kind === "indices") view.target = Target[kind]
-    else if (kind !== undefined) delete view.target
-    else if (byteStride !== undefined && view.target === Target.indices) delete view.target
+    else if (view.target === undefined) return true
+    else if (kind !== undefined || (byteStride !== undefined && view.target === Target.indices)) delete view.target
     return true
   }
 
   bufferViews.slice().forEach((view, at) => {
-    const indices = readers.get(at) ?? []
+    const indices = readers[at] ?? []
     // Keys or an accessor without a role may share a view with sparse data; GPU data may not.
     const clashes =
-      bare.has(at) && (view.byteStride !== undefined || indices.some((index) => kindAt(index) !== undefined))
+      bare.has(at) && (view.byteStride !== undefined || indices.some((index) => kinds[index] !== undefined))
     if (clashes || !keepsReaders(view, draft.views[at].length, indices)) {
       for (const index of indices) move(index)
       delete view.byteStride
@@ -135,7 +137,8 @@ export const mendLayout = (draft: ModelDraft, uses: ReadonlyMap<number, Accessor
 /** Before anything reads them: drops what accessors declare that means nothing. */
 export const dropIdleFields = ({ json }: ModelDraft): void => {
   json.accessors?.forEach((accessor) => {
-    if (accessor.componentType === Component.float || accessor.componentType === Component.uint32)
+    const { normalized, componentType } = accessor
+    if (normalized !== undefined && (componentType === Component.float || componentType === Component.uint32))
       delete accessor.normalized
     if (accessor.count === 0) delete accessor.bufferView
     if (accessor.bufferView === undefined) delete accessor.byteOffset

@@ -81,7 +81,7 @@ export const indexInto =
     if (value === -1) return undefined
     if (!isWhole(value)) return expected("an index", value, walk)
     let target: unknown = walk.root
-    for (const key of path) target = isObject(target) ? target[key] : undefined
+    for (let at = 0; at < path.length; at++) target = isObject(target) ? target[path[at]] : undefined
     const length = Array.isArray(target) ? target.length : 0
     if (value >= length) {
       const message = `${where(walk)} points at ${path.at(-1)}[${value}], but that list has ${length}.`
@@ -90,20 +90,19 @@ export const indexInto =
     return value
   }
 
-const step = (key: string | number, value: unknown, rule: Rule, walk: Walk): unknown => {
-  walk.path.push(key)
-  const kept = rule(value, walk)
-  walk.path.pop()
-  return kept
-}
-
 /** glTF has no empty lists, so one counts as absent unless `empty` is "keep". */
 export const list =
   (item: Rule, empty: "keep" | "drop" = "drop"): Rule =>
   (value, walk) => {
     if (!Array.isArray(value)) return expected("a list", value, walk)
-    const present: Rule = (entry) => item(entry, walk) ?? (entry === -1 ? expected("an index", entry, walk) : entry)
-    for (let at = 0; at < value.length; at++) value[at] = step(at, value[at], present, walk)
+    const { path } = walk
+    const depth = path.push(0) - 1
+    for (let at = 0; at < value.length; at++) {
+      path[depth] = at
+      const entry = value[at]
+      value[at] = item(entry, walk) ?? (entry === -1 ? expected("an index", entry, walk) : entry)
+    }
+    path.pop()
     return value.length > 0 || empty === "keep" ? value : undefined
   }
 
@@ -121,12 +120,18 @@ export const record =
   (ruleFor: (key: string) => Rule): Rule =>
   (value, walk) => {
     if (!isObject(value)) return expected("an object", value, walk)
+    const { path } = walk
+    const depth = path.push("") - 1
     for (const key in value) {
       if (key === "extras") continue
-      const kept = value[key] === null ? undefined : step(key, value[key], ruleFor(key), walk)
+      path[depth] = key
+      const found = value[key]
+      const kept = found === null ? undefined : ruleFor(key)(found, walk)
       if (kept === undefined) delete value[key]
-      else value[key] = kept
+      // Storing by a computed key is the slowest step here, and nearly every value stays.
+      else if (kept !== found) value[key] = kept
     }
+    path.pop()
     return value
   }
 
@@ -168,11 +173,10 @@ export const object = ({ required = {}, optional, extensions = {}, other = () =>
   const rule = record((key) => fields.get(key) ?? other(key))
   const requiredKeys = Object.keys(required)
   return (value, walk) => {
-    rule(value, walk)
-    for (const key of requiredKeys) {
-      if (isObject(value) && value[key] === undefined) {
-        walk.report(error("gltf.schema", `${where(walk) || "The model"} lacks "${key}".`, EXPORT_AGAIN))
-      }
+    if (!isObject(rule(value, walk))) return value
+    for (let at = 0; at < requiredKeys.length; at++) {
+      if ((value as Record<string, unknown>)[requiredKeys[at]] !== undefined) continue
+      walk.report(error("gltf.schema", `${where(walk) || "The model"} lacks "${requiredKeys[at]}".`, EXPORT_AGAIN))
     }
     return value
   }

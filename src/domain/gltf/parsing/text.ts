@@ -20,14 +20,14 @@ const decode = (bytes: Uint8Array): { text: string; lossy: boolean } => {
   return { text: text ?? new TextDecoder().decode(content), lossy: text === undefined }
 }
 
-const endOfString = (text: string, opening: number): number => {
-  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let slashes = 0
-    while (text[at - 1 - slashes] === "\\") slashes++
-    if (slashes % 2 === 0) return at
-  }
-  return text.length
-}
+const QUOTE = 0x22
+const BACKSLASH = 0x5c
+const OPENING_BRACE = 0x7b
+const CLOSING_BRACE = 0x7d
+/** The one bit by which a brace differs from its square bracket. */
+const CURLY = 0x20
+const CAPITAL_N = 0x4e
+const CAPITAL_I = 0x49
 
 /**
  * Bounds the nesting, and respells the bare `NaN` and `Infinity` that Python writes, so that the later check can name
@@ -38,13 +38,14 @@ const respell = (text: string): string => {
   let copied = 0
   let depth = 0
   for (let at = 0; at < text.length; at++) {
-    const character = text[at]
-    if (character === '"') at = endOfString(text, at)
-    else if (character === "}" || character === "]") depth = Math.max(depth - 1, 0)
-    else if (character === "{" || character === "[") {
+    const code = text.charCodeAt(at)
+    if (code === QUOTE) {
+      for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++) if (text.charCodeAt(at) === BACKSLASH) at++
+    } else if ((code | CURLY) === CLOSING_BRACE) depth = Math.max(depth - 1, 0)
+    else if ((code | CURLY) === OPENING_BRACE) {
       if (++depth > MAX_JSON_DEPTH) refuse("gltf.limit", `The model's JSON nests more than ${MAX_JSON_DEPTH} deep.`)
-    } else if (character === "N" || character === "I") {
-      const [word, spelling] = character === "N" ? ["NaN", JSON.stringify(NAN_MARK)] : ["Infinity", "1e999"]
+    } else if (code === CAPITAL_N || code === CAPITAL_I) {
+      const [word, spelling] = code === CAPITAL_N ? ["NaN", JSON.stringify(NAN_MARK)] : ["Infinity", "1e999"]
       if (!text.startsWith(word, at)) continue
       respelled += text.slice(copied, at) + spelling
       copied = at + word.length

@@ -46,7 +46,10 @@ export const finishClips: Handler<{ version: string; names: readonly (readonly s
       const animations = names.flatMap(([from, name]) =>
         (json.animations ?? []).filter((clip) => clip.name === from).map((clip) => ({ ...clip, name }))
       )
-      return { value: null, outputs: [take(optimizeModel({ json: { ...json, animations }, views }, encoders), report)] }
+      return {
+        value: null,
+        outputs: [take(optimizeModel({ json: { ...json, animations }, views }, encoders), report).glb]
+      }
     })
   }
 )
