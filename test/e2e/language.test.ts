@@ -1,5 +1,5 @@
 /** `.ashfox` sources in each kind of build. The compilers have tests of their own. */
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs"
+import { cpSync, existsSync, readFileSync } from "node:fs"
 import { basename, join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { buildWorkspace, checkWorkspace } from "../../src/apps/pipeline/workspace/build.ts"
@@ -232,17 +232,3 @@ describe("the command line", () => {
     })
   })
 })
-
-const docs = join(PROJECT, "docs")
-it.each(readdirSync(docs).filter((name) => /^language-/.test(name)))(
-  "every source in docs/%s compiles",
-  async (name) => {
-    const blocks = [...readFileSync(join(docs, name), "utf8").matchAll(/```ashfox (.+)\n([^`]*)```/g)]
-    const { errors, ...value } = await memoryProject(
-      Object.fromEntries(blocks.map(([, file, text]) => [file, text]))
-    ).buildFolder()
-    expect(errors).toBeUndefined()
-    expect(value.warnings).toEqual([])
-    expect(value.manifest.assets.length).toBe(blocks.filter(([, , text]) => !/^module /m.test(text)).length)
-  }
-)

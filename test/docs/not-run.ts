@@ -1,0 +1,17 @@
+/** The blocks that examples.test.ts does not run. */
+
+export const NOT_RUN = [
+  { page: "docs/architecture.md", has: "CuboidModel", reason: "A diagram." },
+  { page: "docs/performance.md", has: "npm run bench", reason: "It takes minutes, and no test measures time." },
+  { page: "docs/optimizing.md", has: "// PixiJS", reason: "Neither PixiJS nor Phaser is a dependency." },
+  { page: "examples/web-game/README.md", has: "npm run demo", reason: "It opens a window. See e2e/web-game.test.ts." },
+  { page: "examples/library/README.md", has: "npm run demo", reason: "The same. See e2e/viewer/courtyard.test.ts." },
+  {
+    page: "examples/scene/README.md",
+    has: "npm run demo",
+    reason: "It builds in the checkout. See e2e/scene-example.test.ts."
+  }
+]
+
+/** These pages start from an install, so the tests of the package run them. */
+export const RUN_ELSEWHERE = ["README.md", "docs/embedding.md", "docs/hosts.md"]

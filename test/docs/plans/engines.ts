@@ -1,0 +1,96 @@
+import { expect } from "vitest"
+import { pngOf } from "../../support/images.ts"
+import { texturedGltf } from "../../support/projects.ts"
+import { assetsOf, beep, character, studioLibrary, under } from "../fixtures.ts"
+import { blockOf } from "../markdown.ts"
+import type { Plan } from "../plan.ts"
+
+export const THREE_SCENE = `
+  import * as THREE from "three"
+  const scene = new THREE.Scene()
+  const secondsSinceLastFrame = 0.25`
+
+const BABYLON_SCENE = `
+  import { Engine } from "@babylonjs/core/Engines/engine.js"
+  import { Vector3 } from "@babylonjs/core/Maths/math.vector.js"
+  import { CreatePlane } from "@babylonjs/core/Meshes/Builders/planeBuilder.js"
+  import { Scene } from "@babylonjs/core/scene.js"
+  const scene = new Scene(new Engine(document.querySelector("canvas")))
+  const wall = CreatePlane("wall", {}, scene)`
+
+export const ENGINES: Plan[] = [
+  {
+    page: "docs/engines.md",
+    needs: "chromium",
+    files: async () => ({
+      "art/characters/Knight.glb": await character(["Running_A"], { hand: "2H_Sword", leg: "Spike_Shield" }),
+      "art/sounds/hit.wav": beep(48_000)
+    }),
+    steps: {
+      bindPack: async ({ run, chromium }) => {
+        await run("ashfox build art --out site/assets")
+        const after = `
+          const [play, voices] = [hit.play, []]
+          hit.play = (options) => voices.push(play.call(hit, options))
+          dispatchEvent(new Event("click"))
+          return {
+            inScene: knight.root.parent === scene,
+            visible: ["2H_Sword", "Spike_Shield", "head"].map((name) => knight.node(name).visible),
+            clip: [knight.clip, knight.time],
+            turned: knight.node("arm").quaternion.z > 0,
+            volumes: voices.map(({ volume }) => volume)
+          }`
+        expect(await chromium({ before: THREE_SCENE, after })).toEqual({
+          inScene: true,
+          visible: [false, false, true],
+          clip: ["Running_A", 0.25],
+          turned: true,
+          volumes: [expect.closeTo(0.8)]
+        })
+      }
+    }
+  },
+  {
+    page: "docs/engine-models.md",
+    needs: "chromium",
+    files: () => ({
+      "art/a.gltf": texturedGltf("fur.png"),
+      "art/b.gltf": texturedGltf("fur.png"),
+      "art/fur.png": pngOf(4, 4)
+    }),
+    steps: {
+      loadModel: async ({ run, chromium, project, write, read }) => {
+        // A shared texture stays outside the GLB, so that readFile has something to read.
+        await run("ashfox build art --out site/models --share-textures")
+        write({ "site/models/fox.glb": read(`site/models/${assetsOf(project, "site/models")["a.gltf"].model}`) })
+        const before = `
+          const readFile = async (path: string) => new Uint8Array(await (await fetch(path)).arrayBuffer())
+          const [bytes, seconds] = [await readFile("models/fox.glb"), 0.25]`
+        expect(await chromium({ before, after: "return fox.meshes()[0].material.map.image.width" })).toBe(4)
+      }
+    }
+  },
+  {
+    page: "docs/library-engines.md",
+    needs: "chromium",
+    files: async () => under("site/lib/ferret-assets", (await studioLibrary()).files),
+    steps: {
+      bindClips: async ({ chromium }) => {
+        const after = 'return [wall.material.roughness, heron.root.position.asArray(), group("Wade").isPlaying]'
+        expect(await chromium({ before: BABYLON_SCENE, after })).toEqual([0.25, [2, 0, 0], true])
+      },
+      "lib.locomotion": async ({ chromium }) => {
+        const before = `${BABYLON_SCENE}
+          ${blockOf("docs/library-engines.md", "bindClips").text}
+          group("Wade").stop()
+          let splashes = 0
+          const [velocity, splash] = [new Vector3(0, 0, 1), { play: () => splashes++ }]`
+        const after = `
+          const states = [player.state]
+          for (let frame = 0; frame < 20; frame++) lib.update(0.1)
+          return { states: [...states, player.state], splashes }`
+        expect(await chromium({ before, after })).toEqual({ states: ["takeOff", "move"], splashes: 1 })
+      }
+    }
+  }
+]

@@ -1,0 +1,8 @@
+/** The product's source text, for checking that what a page names exists. */
+import { join } from "node:path"
+import { PROJECT, readTree } from "../support/cli.ts"
+
+/** By path below `src`. */
+export const SOURCES: ReadonlyMap<string, string> = new Map(
+  Object.entries(readTree(join(PROJECT, "src"))).map(([path, bytes]) => [path, String(bytes)])
+)
