@@ -18,4 +18,4 @@ const makeCrc = (bits: number, polynomial: number): Crc => {
 
 export const crc8: Crc = /* @__PURE__ */ makeCrc(8, 0x07)
 export const crc16: Crc = /* @__PURE__ */ makeCrc(16, 0x8005)
-export const crc32: Crc = /* @__PURE__ */ makeCrc(32, 0x04c11db7)
+export const oggCrc: Crc = /* @__PURE__ */ makeCrc(32, 0x04c11db7)

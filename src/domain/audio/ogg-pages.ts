@@ -1,9 +1,9 @@
 /** The Ogg container (RFC 3533): checksummed pages, which carry the packets of one or more streams. */
 import { concatBytes, hasTag, viewOf, writeTag } from "../bytes/bytes.ts"
-import { crc32 } from "./crc.ts"
+import { oggCrc } from "./crc.ts"
 import { refuseDamaged, refuseTruncated } from "./faults.ts"
 
-export const FIRST_PAGE = 2
+const FIRST_PAGE = 2
 export const LAST_PAGE = 4
 
 export interface OggPage {
@@ -22,7 +22,7 @@ const CHECKSUM_AT = 22
 const ZERO_CHECKSUM = new Uint8Array(4)
 
 const checksumOf = (page: Uint8Array): number =>
-  crc32(page, CHECKSUM_AT + 4, page.length, crc32(ZERO_CHECKSUM, 0, 4, crc32(page, 0, CHECKSUM_AT)))
+  oggCrc(page, CHECKSUM_AT + 4, page.length, oggCrc(ZERO_CHECKSUM, 0, 4, oggCrc(page, 0, CHECKSUM_AT)))
 
 export const bodyLength = (lacing: Uint8Array): number => lacing.reduce((sum, length) => sum + length, 0)
 

@@ -1,8 +1,7 @@
 import { CHANNELS, type Channel, type Clip, type Key, type Track } from "../cuboid/cuboid-model.ts"
-import { ZERO } from "../cuboid/euler.ts"
 import { warning } from "../diagnostic/diagnostic.ts"
 import { type Report, refuse } from "../diagnostic/refusal.ts"
-import { add, type Vec3, vec3At } from "../math/matrix.ts"
+import { add, ONE, type Vec3, vec3At, ZERO } from "../math/matrix.ts"
 import { clamp } from "../math/portable.ts"
 import { count } from "../text/amounts.ts"
 import { bake, type Handle, type Knot } from "./curves.ts"
@@ -23,9 +22,8 @@ const ENDLESS_SECONDS = 4
 const INTERPOLATIONS = ["linear", "step", "catmullrom", "bezier"]
 const TIMING_SETTINGS = ["anim_time_update", "blend_weight", "start_delay", "loop_delay"] as const
 
-const SAME: Vec3 = [1, 1, 1]
 /** Before 5.0, keyframes have Bedrock's signs. */
-const OLD_SIGNS: Record<Channel, Vec3> = { position: [-1, 1, 1], rotation: [-1, -1, 1], scale: SAME }
+const OLD_SIGNS: Record<Channel, Vec3> = { position: [-1, 1, 1], rotation: [-1, -1, 1], scale: ONE }
 
 interface Reading {
   readonly placeholders: Variables
@@ -59,7 +57,7 @@ const knotOf = (keyframe: Keyframe, { placeholders, signs, fps, onFault }: Readi
     return (seconds: number): Vec3 => vec3At(parts.map((part) => part(seconds)))
   }
   const handleOf = (side: "left" | "right", reach: number): Handle => ({
-    seconds: vectorOf(keyframe[`bezier_${side}_time`] ?? [reach, reach, reach], SAME, reach)(0),
+    seconds: vectorOf(keyframe[`bezier_${side}_time`] ?? [reach, reach, reach], ONE, reach)(0),
     value: vectorOf(keyframe[`bezier_${side}_value`] ?? ZERO, signs, 0)(0)
   })
   const points = keyframe.data_points.length > 0 ? keyframe.data_points.slice(0, 2) : [{}]
@@ -134,7 +132,7 @@ export const readClips = (project: Project, { joints }: Rig, report: Report, lea
         )
       }
       return channels.map((channel) => {
-        const signs = isOlderThan(project, 5, 0) ? OLD_SIGNS[channel] : SAME
+        const signs = isOlderThan(project, 5, 0) ? OLD_SIGNS[channel] : ONE
         const knots = (animator.keyframes ?? [])
           .filter((keyframe) => keyframe.channel === channel)
           .map((keyframe) => knotOf(keyframe, { placeholders, signs, fps, onFault }))

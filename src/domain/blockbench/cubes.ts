@@ -1,7 +1,6 @@
 import { type Cube, type Face, type Plane, SIDES, type Side } from "../cuboid/cuboid-model.ts"
-import { ZERO } from "../cuboid/euler.ts"
 import { cubeQuad } from "../cuboid/quads.ts"
-import { cross, magnitude, normalize, sub, type Vec3, vec3At } from "../math/matrix.ts"
+import { cross, magnitude, normalize, sub, type Vec3, vec3At, ZERO } from "../math/matrix.ts"
 import { cosDegrees } from "../math/portable.ts"
 import { isOlderThan, type Project } from "./project.ts"
 import type { CubeElement } from "./schema.ts"

@@ -1,7 +1,7 @@
 import type { Mesh, Polygon } from "../cuboid/cuboid-model.ts"
-import { eulerMatrix, ZERO } from "../cuboid/euler.ts"
+import { eulerMatrix } from "../cuboid/euler.ts"
 import { refuse } from "../diagnostic/refusal.ts"
-import { add, cross, dot, magnitude, normalize, sub, transformPoint, type Vec3 } from "../math/matrix.ts"
+import { add, cross, dot, magnitude, normalize, sub, transformPoint, type Vec3, ZERO } from "../math/matrix.ts"
 import { type MeshElement, SAVE_AGAIN } from "./schema.ts"
 import type { ShowTexture } from "./textures.ts"
 

@@ -1,8 +1,7 @@
 /** The outliner's tree as bones. Every position in a project is in the model's space, with no rotation applied. */
 import type { Bone, Cube, Locator, Mesh, Plane } from "../cuboid/cuboid-model.ts"
-import { ZERO } from "../cuboid/euler.ts"
 import { refuse } from "../diagnostic/refusal.ts"
-import { sub, type Vec3 } from "../math/matrix.ts"
+import { sub, type Vec3, ZERO } from "../math/matrix.ts"
 import { readCube } from "./cubes.ts"
 import { readMesh } from "./meshes.ts"
 import type { LeaveOut, Project } from "./project.ts"

@@ -1,6 +1,6 @@
 /** Blockbench composes angles as Rz·Ry·Rx, as Minecraft does. A cuboid model composes them as Rx·Ry·Rz. */
-import { eulerMatrix, ZERO } from "../cuboid/euler.ts"
-import { fromAxes, type Mat4, multiply, sub, type Vec3 } from "../math/matrix.ts"
+import { eulerMatrix } from "../cuboid/euler.ts"
+import { fromAxes, type Mat4, multiply, sub, type Vec3, ZERO } from "../math/matrix.ts"
 import { zyxAngles } from "../minecraft/angles.ts"
 
 const transposed = (m: Mat4, translation?: Vec3): Mat4 =>

@@ -1,8 +1,6 @@
 /** Euler angles in degrees, composed as Rx·Ry·Rz: Z turns a point first. */
-import { fromAxes, type Mat4, multiplyQuat, type Quat, quatFromAxis, type Vec3 } from "../math/matrix.ts"
+import { fromAxes, type Mat4, multiplyQuat, type Quat, quatFromAxis, type Vec3, ZERO } from "../math/matrix.ts"
 import { cosDegrees, sinDegrees } from "../math/portable.ts"
-
-export const ZERO: Vec3 = [0, 0, 0]
 
 /** Turns, then moves by `translation`. Right angles give whole numbers. */
 export const eulerMatrix = (degrees: Vec3, translation: Vec3 = ZERO): Mat4 => {

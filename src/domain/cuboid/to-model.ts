@@ -2,16 +2,14 @@
 import { add, addAccessor, addImage, indexData } from "../gltf/builder.ts"
 import type { Node, Primitive } from "../gltf/json.ts"
 import { emptyModel, type Model, type ModelDraft } from "../gltf/model.ts"
+import { FILTERS, WRAPS } from "../gltf/sampler.ts"
 import { encodePng } from "../image/png-encode.ts"
-import { decompose, type Mat4, scale, sub, type Vec3 } from "../math/matrix.ts"
+import { decompose, type Mat4, scale, sub, type Vec3, ZERO } from "../math/matrix.ts"
 import { animationOf } from "./animations.ts"
 import { buriedSides } from "./buried.ts"
 import { type Bone, type CuboidModel, type Polygon, SIDES, type Texture, UNITS_PER_METRE } from "./cuboid-model.ts"
-import { eulerMatrix, ZERO } from "./euler.ts"
+import { eulerMatrix } from "./euler.ts"
 import { cubeQuad, planeQuads, type Quad } from "./quads.ts"
-
-const NEAREST = 9728
-const REPEAT = 10497
 
 const toMetres = (units: Vec3): Vec3 => scale(units, 1 / UNITS_PER_METRE)
 
@@ -28,7 +26,12 @@ const nodeAt = (name: string, matrix: Mat4): Node => {
 /** Each texture's material has the texture's index. */
 const addMaterials = (draft: ModelDraft, textures: readonly Texture[]): void => {
   if (textures.length === 0) return
-  const sampler = add(draft, "samplers", { magFilter: NEAREST, minFilter: NEAREST, wrapS: REPEAT, wrapT: REPEAT })
+  const sampler = add(draft, "samplers", {
+    magFilter: FILTERS.nearest,
+    minFilter: FILTERS.nearest,
+    wrapS: WRAPS.repeat,
+    wrapT: WRAPS.repeat
+  })
   for (const { name, bitmap, material } of textures) {
     const source = addImage(draft, encodePng(bitmap), "image/png", name)
     const index = add(draft, "textures", { name, sampler, source })

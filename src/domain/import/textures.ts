@@ -3,6 +3,7 @@ import { IMAGE_EXTENSIONS } from "../gltf/extensions.ts"
 import type { Texture, TextureInfo } from "../gltf/json.ts"
 import { label } from "../gltf/label.ts"
 import type { Model } from "../gltf/model.ts"
+import { FILTERS, WRAPS } from "../gltf/sampler.ts"
 import type { LogicalPath } from "../path/logical.ts"
 import type { TextureUse, Wrap } from "../scene/formats.ts"
 import { fileNames, type ImportedFile } from "./layout.ts"
@@ -17,15 +18,15 @@ const EXTENSIONS = new Map([
   ["image/ktx2", "ktx2"]
 ])
 
-const WRAPS: Record<number, Wrap> = { 33071: "clamp", 33648: "mirror" }
-const MAG_FILTERS: Record<number, TextureUse["magFilter"]> = { 9728: "nearest", 9729: "linear" }
-const MIN_FILTERS: Record<number, TextureUse["minFilter"]> = {
-  ...MAG_FILTERS,
-  9984: "nearest-mipmap-nearest",
-  9985: "linear-mipmap-nearest",
-  9986: "nearest-mipmap-linear",
-  9987: "linear-mipmap-linear"
+/** Without "repeat", which is the default and is not written. */
+const WRAP_NAMES: Record<number, Wrap> = { [WRAPS.clamp]: "clamp", [WRAPS.mirror]: "mirror" }
+const MAG_FILTERS: Record<number, TextureUse["magFilter"]> = {
+  [FILTERS.nearest]: "nearest",
+  [FILTERS.linear]: "linear"
 }
+const MIN_FILTERS = Object.fromEntries(
+  Object.entries(FILTERS).map(([name, code]) => [code, name as keyof typeof FILTERS])
+)
 
 export class Textures {
   private readonly paths: readonly LogicalPath[]
@@ -64,8 +65,8 @@ export class Textures {
     return {
       image: this.paths[image],
       texCoord: info.texCoord || undefined,
-      wrapS: WRAPS[sampler.wrapS ?? 0],
-      wrapT: WRAPS[sampler.wrapT ?? 0],
+      wrapS: WRAP_NAMES[sampler.wrapS ?? 0],
+      wrapT: WRAP_NAMES[sampler.wrapT ?? 0],
       magFilter: MAG_FILTERS[sampler.magFilter ?? 0],
       minFilter: MIN_FILTERS[sampler.minFilter ?? 0],
       transform: transform && {

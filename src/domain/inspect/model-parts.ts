@@ -5,9 +5,9 @@ import { type Gltf, isObject, type Material, type Named } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
 import { instanceCount } from "../pose/placement.ts"
 import type { Rig } from "../pose/rig.ts"
-import { Filter, Wrap } from "../render/texture.ts"
 import { type Images, imageOf } from "../render/texture-source.ts"
 import { amountsOf, tidy } from "./measure.ts"
+import { FILTERS, wrapOf } from "../gltf/sampler.ts"
 
 const identify = ({ name }: Named, index: number) => ({ index, name: name ?? null })
 
@@ -68,9 +68,6 @@ export const describeMaterials = ({ materials = [] }: Gltf) =>
     }
   })
 
-const wrapName = (mode: number | undefined): string =>
-  Object.entries(Wrap).find(([, code]) => code === mode)?.[0] ?? "repeat"
-
 export const describeTextures = ({ json, views }: Model, images: Images) =>
   (json.textures ?? []).map((texture, index) => {
     const source = imageOf(texture, images) ?? -1
@@ -84,8 +81,8 @@ export const describeTextures = ({ json, views }: Model, images: Images) =>
       byteLength: image ? views[image.bufferView].length : null,
       width: images[source]?.width ?? null,
       height: images[source]?.height ?? null,
-      filter: magFilter === Filter.nearest ? "nearest" : "linear",
-      wrap: [wrapName(wrapS), wrapName(wrapT)]
+      filter: magFilter === FILTERS.nearest ? "nearest" : "linear",
+      wrap: [wrapOf(wrapS), wrapOf(wrapT)]
     }
   })
 

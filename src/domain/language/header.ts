@@ -4,7 +4,7 @@ import { didYouMean } from "../text/nearest.ts"
 import type { Token, Tokens } from "./tokens.ts"
 
 /** An `asset` is a model. A `module` holds declarations for models or for sprites, and is never built alone. */
-export const UNIT_KINDS = ["asset", "sprite", "sound", "module"] as const
+const UNIT_KINDS = ["asset", "sprite", "sound", "module"] as const
 
 export type UnitKind = (typeof UNIT_KINDS)[number]
 

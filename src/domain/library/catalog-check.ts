@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { isObject } from "../gltf/json.ts"
 import { schemaProblems, showPath, textWithout } from "../json/schema-problems.ts"
 import { parseJson } from "../json/stored-file.ts"
 import { SafePath, Sha256 } from "../pack/record-schema.ts"
@@ -56,7 +57,7 @@ const CatalogSchema = Schema.Struct({
 })
 
 const tableOf = <A>(value: Readonly<Record<string, A>> | undefined): Readonly<Record<string, A | undefined>> =>
-  typeof value === "object" && value !== null && !Array.isArray(value) ? value : {}
+  isObject(value) ? value : {}
 
 /** The schema points at an object that lacks a key, where a reader wants the key's own path. */
 const lackedKey = (message: string): string[] => /lacks the key "(.+)"\.$/.exec(message)?.slice(1) ?? []

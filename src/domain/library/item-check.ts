@@ -23,8 +23,8 @@ const keyed = (keys: readonly string[], value: Schema.Codec<unknown>): Schema.Co
 
 export const Id = textWithout(badIdReason)
 const Name = Schema.NonEmptyString
-const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
-const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+export const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
+export const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
 const Share = Schema.Finite.check(Schema.isBetween({ minimum: 0, maximum: 1 }))
 const Pixels = Schema.Int.check(Schema.isGreaterThan(0))
 const Rgb = Schema.Tuple([Amount, Amount, Amount])

@@ -1,6 +1,7 @@
 /** Reads a whole `.ferret` file, and finds everything that is wrong with it. */
 import * as Schema from "effect/Schema"
 import type { Diagnostic } from "../diagnostic/diagnostic.ts"
+import { isObject } from "../gltf/json.ts"
 import { schemaProblems } from "../json/schema-problems.ts"
 import { parseJson } from "../json/stored-file.ts"
 import { MAX_STORED_JSON_BYTES } from "../limits.ts"
@@ -76,7 +77,7 @@ export const readPackage = (archive: Uint8Array, digest: Digester = digestOf): R
   if (!stored) return { problems, files }
   entries.delete(INDEX_NAME)
   const index = parseJson(stored.bytes) as PackageIndex | undefined
-  if (typeof index !== "object" || index === null || Array.isArray(index)) {
+  if (!isObject(index)) {
     return { problems: [...problems, problem(INDEX_NAME, "The file is not a JSON object.")], files }
   }
   const [isKnown, isNamed, isListed] = [Kind, Naming, Listing].map((schema) => {

@@ -13,6 +13,8 @@ export interface Trs {
   readonly scale: Vec3
 }
 
+export const ZERO: Vec3 = [0, 0, 0]
+export const ONE: Vec3 = [1, 1, 1]
 export const NO_ROTATION: Quat = [0, 0, 0, 1]
 export const IDENTITY: Mat4 = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 
@@ -98,7 +100,7 @@ export const quatFromAxis = (axis: Vec3, degrees: number): Quat => [
 ]
 
 /** For a matrix whose axes are a pure rotation. It divides by the largest component, which keeps half turns accurate. */
-export const quatFromMatrix = (m: Mat4): Quat => {
+const quatFromMatrix = (m: Mat4): Quat => {
   const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz] = m
   if (xx + yy + zz > 0) return normalizeQuat([yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz])
   if (xx >= yy && xx >= zz) return normalizeQuat([1 + xx - yy - zz, xy + yx, zx + xz, yz - zy])

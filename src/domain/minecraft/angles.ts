@@ -1,6 +1,5 @@
 /** Minecraft's Euler angles, in degrees. They compose as Rz·Ry·Rx, so X turns a point first; ours go the other way. */
-import { ZERO } from "../cuboid/euler.ts"
-import { type Mat4, multiplyQuat, type Quat, quatFromAxis, type Vec3, vec3At } from "../math/matrix.ts"
+import { type Mat4, multiplyQuat, type Quat, quatFromAxis, type Vec3, vec3At, ZERO } from "../math/matrix.ts"
 import { atan2 } from "../math/portable.ts"
 
 /** Below this cosine of Y, X and Z turn about the same line, and only their sum or difference shows. */

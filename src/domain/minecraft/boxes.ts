@@ -4,7 +4,7 @@
  */
 import type { Bone, Cube, Face, Named, Plane, Side, Vec2 } from "../cuboid/cuboid-model.ts"
 import { SIDES } from "../cuboid/cuboid-model.ts"
-import { eulerMatrix, ZERO } from "../cuboid/euler.ts"
+import { eulerMatrix } from "../cuboid/euler.ts"
 import { cubeQuad, normalOf } from "../cuboid/quads.ts"
 import {
   add,
@@ -20,7 +20,8 @@ import {
   transformDirection,
   transformPoint,
   type Vec3,
-  vec3At
+  vec3At,
+  ZERO
 } from "../math/matrix.ts"
 import { boundsOf, tidy, tidyVec } from "./numbers.ts"
 

@@ -3,9 +3,9 @@
  * the samples that the GLB has, so all three show the same poses.
  */
 import type { Channel, Clip, Track } from "../cuboid/cuboid-model.ts"
-import { eulerQuat, mirrorEuler, ZERO } from "../cuboid/euler.ts"
+import { eulerQuat, mirrorEuler } from "../cuboid/euler.ts"
 import { sampleTrack } from "../cuboid/sampling.ts"
-import { add, compose, multiplyQuat, type Quat, scale, slerp, sub, type Vec3 } from "../math/matrix.ts"
+import { add, compose, multiplyQuat, type Quat, scale, slerp, sub, type Vec3, ZERO } from "../math/matrix.ts"
 import { cosDegrees } from "../math/portable.ts"
 import { zyxAngles, zyxQuat } from "./angles.ts"
 import { isZero } from "./numbers.ts"

@@ -1,11 +1,10 @@
 /** A block model of the Java edition, with its block state and textures. Bones are baked into the elements. */
 import { buriedSides } from "../cuboid/buried.ts"
 import type { CuboidModel, Face } from "../cuboid/cuboid-model.ts"
-import { ZERO } from "../cuboid/euler.ts"
 import { type Diagnostic, error, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
 import { encodePng } from "../image/png-encode.ts"
 import { canonicalJson } from "../json/canonical.ts"
-import { add, type Mat4, multiply, scale, sub, transformDirection, type Vec3 } from "../math/matrix.ts"
+import { add, type Mat4, multiply, scale, sub, transformDirection, type Vec3, ZERO } from "../math/matrix.ts"
 import { zyxAngles } from "./angles.ts"
 import { type Box, boxesOf, cornersOf, inflated } from "./boxes.ts"
 import { assetPath } from "./names.ts"

@@ -5,8 +5,18 @@
  */
 import { buriedSides } from "../cuboid/buried.ts"
 import type { CuboidModel } from "../cuboid/cuboid-model.ts"
-import { eulerMatrix, ZERO } from "../cuboid/euler.ts"
-import { add, determinant, IDENTITY, type Mat4, multiply, transformPoint, type Vec3, vec3At } from "../math/matrix.ts"
+import { eulerMatrix } from "../cuboid/euler.ts"
+import {
+  add,
+  determinant,
+  IDENTITY,
+  type Mat4,
+  multiply,
+  transformPoint,
+  type Vec3,
+  vec3At,
+  ZERO
+} from "../math/matrix.ts"
 import { zyxAngles } from "./angles.ts"
 import { type Box, boxesOf, MIRROR_X, translation } from "./boxes.ts"
 import { distinctNames } from "./names.ts"

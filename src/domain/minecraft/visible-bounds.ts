@@ -1,7 +1,6 @@
 /** The box outside which Bedrock stops drawing an entity. */
 import { CHANNELS, UNITS_PER_METRE } from "../cuboid/cuboid-model.ts"
-import { ZERO } from "../cuboid/euler.ts"
-import { add, compose, IDENTITY, type Mat4, multiply, sub, transformPoint, type Vec3 } from "../math/matrix.ts"
+import { add, compose, IDENTITY, type Mat4, multiply, sub, transformPoint, type Vec3, ZERO } from "../math/matrix.ts"
 import { zyxQuat } from "./angles.ts"
 import { cornersBetween, cornersOf, translation } from "./boxes.ts"
 import { type Curve, valueAt } from "./curves.ts"

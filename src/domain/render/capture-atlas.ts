@@ -4,6 +4,7 @@ import { texturesOf } from "../gltf/extensions.ts"
 import type { Gltf, Primitive, TextureInfo } from "../gltf/json.ts"
 import { capitalize, label } from "../gltf/label.ts"
 import type { Model } from "../gltf/model.ts"
+import { WRAPS } from "../gltf/sampler.ts"
 import type { Bitmap } from "../image/bitmap.ts"
 import { clamp } from "../math/portable.ts"
 import { choose } from "../pose/choose.ts"
@@ -12,7 +13,6 @@ import { sizeOf } from "../pose/topology.ts"
 import { fillRect } from "./canvas.ts"
 import { chooseScale, enlarge } from "./capture-sprite.ts"
 import type { Rgba } from "./color.ts"
-import { Wrap } from "./texture.ts"
 import { type Images, imageOf, uvMappingOf } from "./texture-source.ts"
 import { type UvEdge, uvOutline } from "./uv-outline.ts"
 
@@ -55,10 +55,10 @@ const usesOf = (json: Gltf, showsImage: (texture: number) => boolean): [Primitiv
     })
 
 /** The pixel that a coordinate falls on. One just on the far border stays there rather than wrapping to the near one. */
-const pixelOf = (coordinate: number, size: number, mode: number = Wrap.repeat): number => {
-  const outside = Math.abs(coordinate - 0.5) > 0.5 + 1e-6 && mode !== Wrap.clamp
+const pixelOf = (coordinate: number, size: number, mode: number = WRAPS.repeat): number => {
+  const outside = Math.abs(coordinate - 0.5) > 0.5 + 1e-6 && mode !== WRAPS.clamp
   const tile = outside ? Math.floor(coordinate) : 0
-  const within = mode === Wrap.mirror && tile % 2 !== 0 ? 1 + tile - coordinate : coordinate - tile
+  const within = mode === WRAPS.mirror && tile % 2 !== 0 ? 1 + tile - coordinate : coordinate - tile
   return clamp(Math.floor(within * size + 0.01), 0, size - 1)
 }
 

@@ -1,10 +1,8 @@
 /** Reads a bitmap as a GPU's sampler does. */
 import type { Sampler } from "../gltf/json.ts"
+import { FILTERS, WRAPS } from "../gltf/sampler.ts"
 import { type Bitmap, createBitmap } from "../image/bitmap.ts"
 import { BYTE_TO_UNIT, SRGB_TO_LINEAR, toSrgb } from "./color.ts"
-
-export const Filter = { nearest: 9728, linear: 9729 } as const
-export const Wrap = { clamp: 33071, mirror: 33648, repeat: 10497 } as const
 
 const halve = ({ width, height, pixels }: Bitmap, srgb: boolean): Bitmap => {
   const half = createBitmap((width + 1) >> 1, (height + 1) >> 1)
@@ -44,8 +42,8 @@ export class Mipmaps {
 
 const wrap = (texel: number, size: number, mode: number): number => {
   if (texel >= 0 && texel < size) return texel | 0
-  if (mode === Wrap.clamp) return texel < 0 ? 0 : size - 1
-  const period = mode === Wrap.mirror ? 2 * size : size
+  if (mode === WRAPS.clamp) return texel < 0 ? 0 : size - 1
+  const period = mode === WRAPS.mirror ? 2 * size : size
   const within = texel - Math.floor(texel / period) * period
   return (within < size ? within : period - 1 - within) | 0
 }
@@ -64,14 +62,14 @@ export class Texture {
 
   constructor(
     readonly mipmaps: Mipmaps,
-    { magFilter, minFilter, wrapS = Wrap.repeat, wrapT = Wrap.repeat }: Sampler
+    { magFilter, minFilter, wrapS = WRAPS.repeat, wrapT = WRAPS.repeat }: Sampler
   ) {
     this.table = mipmaps.srgb ? SRGB_TO_LINEAR : BYTE_TO_UNIT
     this.wrapS = wrapS
     this.wrapT = wrapT
-    this.blocky = (magFilter ?? minFilter) === Filter.nearest
+    this.blocky = (magFilter ?? minFilter) === FILTERS.nearest
     // An atlas declines mipmaps so that its charts stay apart. It gets them only where it would otherwise be noise.
-    this.threshold = minFilter === Filter.nearest || minFilter === Filter.linear ? 9 : 2.5
+    this.threshold = minFilter === FILTERS.nearest || minFilter === FILTERS.linear ? 9 : 2.5
   }
 
   /**

@@ -9,8 +9,8 @@ import type { ClipUse, Documents, NodeProperties, Override, Prefab, SceneNode } 
 import { mergeData } from "./inherit.ts"
 
 /** Ten prefabs that each hold the next ten times are a small file, and ten billion nodes. */
-export const MAX_EXPANDED_NODES = 1_000_000
-export const MAX_EXPANDED_DEPTH = 512
+const MAX_EXPANDED_NODES = 1_000_000
+const MAX_EXPANDED_DEPTH = 512
 
 export interface ExpandedNode extends NodeProperties, Pick<SceneNode, "name" | "id" | "skin" | "model" | "extensions"> {
   /** An earlier node, or -1. */

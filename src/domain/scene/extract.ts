@@ -1,13 +1,10 @@
 /** Render extraction: a scene as flat lists of what to draw, and where. */
 import type { Outcome } from "../diagnostic/diagnostic.ts"
-import { compose, type Mat4, multiply, NO_ROTATION, normalizeQuat, type Vec3 } from "../math/matrix.ts"
+import { compose, type Mat4, multiply, NO_ROTATION, normalizeQuat, ONE, ZERO } from "../math/matrix.ts"
 import type { LogicalPath } from "../path/logical.ts"
 import { type ExpandedScene, expandScene } from "./expand.ts"
 import type { Camera, DataMap, Documents, Environment, Light, Material, MeshUse, Scene, SkinUse } from "./formats.ts"
 import { resolveMaterial, resolveProfile } from "./inherit.ts"
-
-const ORIGIN: Vec3 = [0, 0, 0]
-const FULL_SIZE: Vec3 = [1, 1, 1]
 
 export interface Placed {
   /** Into `nodes`. */
@@ -37,7 +34,7 @@ export const extractScene = (documents: Documents, entry: LogicalPath): Outcome<
   if (!expanded) return { value: undefined, diagnostics }
   const { nodes } = expanded
   const places: Placed[] = []
-  for (const [node, { parent, translation = ORIGIN, rotation, scale = FULL_SIZE, visible }] of nodes.entries()) {
+  for (const [node, { parent, translation = ZERO, rotation, scale = ONE, visible }] of nodes.entries()) {
     const local = compose({ translation, rotation: rotation ? normalizeQuat(rotation) : NO_ROTATION, scale })
     const above = parent < 0 ? undefined : places[parent]
     const world = above ? multiply(above.world, local) : local

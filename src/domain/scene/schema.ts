@@ -1,11 +1,7 @@
 /** The shapes in formats.ts, as checks on each value and as JSON Schemas for editors. */
 import * as Schema from "effect/Schema"
+import { optional, required } from "../json/described-keys.ts"
 import { type DocumentKind, FORMAT_VERSION } from "./formats.ts"
-
-const required = <S extends Schema.Top>(schema: S, description: string) => schema.annotateKey({ description })
-
-const optional = <S extends Schema.Top>(schema: S, description: string) =>
-  Schema.optionalKey(schema).annotateKey({ description })
 
 const Finite = Schema.Finite
 const NotNegative = Finite.check(Schema.isGreaterThanOrEqualTo(0, { expected: "0 or more" }))

@@ -1,8 +1,10 @@
 /** Scales a texture. Only arithmetic and `sqrt` are used, so every host gives the same pixels. */
+
+import type { Wrap } from "../gltf/sampler.ts"
 import { type Bitmap, createBitmap, type Size } from "../image/bitmap.ts"
 import { clamp } from "../math/portable.ts"
 import { BYTE_TO_UNIT, SRGB_TO_LINEAR, toSrgb } from "../render/color.ts"
-import type { TextureUse, Wrap } from "./use.ts"
+import type { TextureUse } from "./use.ts"
 
 /** `point` makes no new colour; `box` mixes only what a new texel covers; `cubic` is for pictures. */
 export type Filter = "point" | "box" | "cubic"

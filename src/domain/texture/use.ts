@@ -1,8 +1,7 @@
 /** What a model's materials make of each image, which decides how it may be filtered and compressed. */
 import { hasUnknownExtension, IMAGE_EXTENSIONS } from "../gltf/extensions.ts"
 import { type Gltf, isObject, type Material, type Texture } from "../gltf/json.ts"
-
-export type Wrap = "repeat" | "mirror" | "clamp"
+import { FILTERS, type Wrap, wrapOf } from "../gltf/sampler.ts"
 
 export interface TextureUse {
   /** What red, green and blue hold. `color` is sRGB; `unknown` is also for an image that is read in both ways. */
@@ -51,9 +50,6 @@ const SLOTS = new Map<string, Slot>(
     diffuseTransmission: ALPHA_ONLY
   })
 )
-
-const NEAREST = 9728
-const wrapOf = (mode: number | undefined): Wrap => (mode === 33071 ? "clamp" : mode === 33648 ? "mirror" : "repeat")
 
 /** The images that a texture offers: more than one where it has a fallback. */
 export const sourcesOf = (texture: Texture): number[] =>
@@ -105,7 +101,7 @@ export const imageUses = (
     const texture = typeof index === "number" ? json.textures?.[index] : undefined
     if (!texture) continue
     const { wrapS, wrapT, magFilter } = json.samplers?.[texture.sampler ?? -1] ?? {}
-    const reader: Reader = { ...slot, wrap: [wrapOf(wrapS), wrapOf(wrapT)], nearest: magFilter === NEAREST }
+    const reader: Reader = { ...slot, wrap: [wrapOf(wrapS), wrapOf(wrapT)], nearest: magFilter === FILTERS.nearest }
     for (const source of sourcesOf(texture)) readers[source].push(reader)
   }
   const unread: TextureUse = { content: "unknown", alpha: "data", wrap: ["clamp", "clamp"], nearest: false }

@@ -3,6 +3,7 @@ import { attempt, type Report, refuse } from "../diagnostic/refusal.ts"
 import { add, addAccessor, addImage, indexData } from "../gltf/builder.ts"
 import type { Primitive } from "../gltf/json.ts"
 import { emptyModel, type Model, type ModelDraft } from "../gltf/model.ts"
+import { FILTERS, WRAPS } from "../gltf/sampler.ts"
 import { encodePng } from "../image/png-encode.ts"
 import { decompose, scale, type Vec3 } from "../math/matrix.ts"
 import { count } from "../text/amounts.ts"
@@ -15,8 +16,6 @@ import type { VoxFile } from "./vox-file.ts"
 
 /** Over all of a file's models: about 300 MB of vertices and indices. */
 const MAX_QUADS = 2_000_000
-const NEAREST = 9728
-const CLAMP_TO_EDGE = 33071
 
 /** Anticlockwise, as seen from the positive side of the quad's axis. */
 const CORNERS = [
@@ -73,8 +72,8 @@ const materialAdder = (draft: ModelDraft, file: VoxFile, report: Report): ((colo
   const names = new Set<string>()
   const addNew = (finish: Finish, color: number): number => {
     if (byFinish.size === 0) {
-      const wrap = { wrapS: CLAMP_TO_EDGE, wrapT: CLAMP_TO_EDGE }
-      const sampler = add(draft, "samplers", { magFilter: NEAREST, minFilter: NEAREST, ...wrap })
+      const wrap = { wrapS: WRAPS.clamp, wrapT: WRAPS.clamp }
+      const sampler = add(draft, "samplers", { magFilter: FILTERS.nearest, minFilter: FILTERS.nearest, ...wrap })
       const source = addImage(draft, encodePng(paletteBitmap(file.palette)), "image/png", "palette")
       add(draft, "textures", { name: "palette", sampler, source })
     }

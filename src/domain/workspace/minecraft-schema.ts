@@ -1,10 +1,11 @@
 /** The Minecraft keys of `.ashfoxworkspace`. */
 import * as Schema from "effect/Schema"
+import { optional, required } from "../json/described-keys.ts"
 import { textWithout } from "../json/schema-problems.ts"
 import { badModelPathReason, badNamespaceReason, badResourceIdReason } from "../minecraft/names.ts"
 import { PLACEMENTS, TEXTURE_LAYOUTS } from "../minecraft/target.ts"
 import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
-import { Directory, Name, notEmpty, optional, required } from "./schema-parts.ts"
+import { Directory, Name, notEmpty } from "./schema-parts.ts"
 
 const Text = textWithout((text) =>
   text.trim() === "" ? "is blank" : [...text].length > 256 ? "is longer than 256 characters" : undefined

@@ -6,11 +6,6 @@ import { badOutputReason } from "./paths.ts"
 export const matching = (pattern: RegExp, expected: string) =>
   Schema.String.check(Schema.isPattern(pattern, { expected }))
 
-export const required = <S extends Schema.Top>(schema: S, description: string) => schema.annotateKey({ description })
-
-export const optional = <S extends Schema.Top>(schema: S, description: string) =>
-  Schema.optionalKey(schema).annotateKey({ description })
-
 export const Name = matching(/^[a-z][a-z0-9_]{0,47}$/u, "a lower-case letter and up to 47 of a-z, 0-9 and _")
 export const Directory = textWithout(badOutputReason)
 export const notEmpty = Schema.isMinLength(1, { expected: "a list of one or more" })

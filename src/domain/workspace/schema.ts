@@ -1,5 +1,6 @@
 /** The shape of `.ashfoxworkspace`. It gives the types, the checks on each value, and the editors' JSON Schema. */
 import * as Schema from "effect/Schema"
+import { optional, required } from "../json/described-keys.ts"
 import { type Problem, schemaProblems, textWithout } from "../json/schema-problems.ts"
 import { PACK_SETTING_FIELDS } from "../pack/settings-schema.ts"
 import { badGlobReason } from "../path/glob.ts"
@@ -7,7 +8,7 @@ import { unsafePathReason } from "../path/safe-path.ts"
 import { VoxelSize } from "../vox/voxel-size.ts"
 import { JavaPack, MINECRAFT_EXPORT_FIELDS } from "./minecraft-schema.ts"
 import { badRootReason, badSourceReason } from "./paths.ts"
-import { Directory, matching, Name, notEmpty, optional, required } from "./schema-parts.ts"
+import { Directory, matching, Name, notEmpty } from "./schema-parts.ts"
 import { ENCODINGS, EXPORT_FORMATS } from "./workspace.ts"
 
 const Root = textWithout(badRootReason)

@@ -1,19 +1,11 @@
 /** An authored material as glTF's. */
 import { add } from "../../gltf/builder.ts"
 import { type Material as GltfMaterial, isObject, type TextureInfo } from "../../gltf/json.ts"
+import { FILTERS, WRAPS } from "../../gltf/sampler.ts"
 import { type LogicalPath, looksLogical } from "../../path/logical.ts"
 import type { Material, TextureUse } from "../formats.ts"
 import { type Parts, rewrite } from "./parts.ts"
 
-const WRAPS = { repeat: 10497, clamp: 33071, mirror: 33648 }
-const FILTERS = {
-  nearest: 9728,
-  linear: 9729,
-  "nearest-mipmap-nearest": 9984,
-  "linear-mipmap-nearest": 9985,
-  "nearest-mipmap-linear": 9986,
-  "linear-mipmap-linear": 9987
-}
 const ALPHA_MODES = { opaque: "OPAQUE", mask: "MASK", blend: "BLEND" } as const
 
 const bigAsText = (member: unknown): string | undefined => (typeof member === "bigint" ? String(member) : undefined)

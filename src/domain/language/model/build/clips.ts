@@ -1,7 +1,7 @@
 /** Turns motions into clips, whose keys are in the axes of the skeleton that plays them. */
 import type { Channel, Clip, Key, Track } from "../../../cuboid/cuboid-model.ts"
-import { mirrorEuler, ZERO } from "../../../cuboid/euler.ts"
-import { determinant, IDENTITY, type Mat4, transformDirection, type Vec3, vec3At } from "../../../math/matrix.ts"
+import { mirrorEuler } from "../../../cuboid/euler.ts"
+import { determinant, IDENTITY, type Mat4, transformDirection, type Vec3, vec3At, ZERO } from "../../../math/matrix.ts"
 import { transposeAxes } from "../checks/frame.ts"
 import type { Reporter } from "../reporter.ts"
 import type { Stage } from "./stage.ts"

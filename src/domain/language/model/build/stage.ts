@@ -1,7 +1,7 @@
 /** Puts joints and geometry on one tree of bones. Shapes get their texels later, once every chart's size is known. */
 import type { Bone, CuboidModel } from "../../../cuboid/cuboid-model.ts"
-import { eulerMatrix, ZERO } from "../../../cuboid/euler.ts"
-import { add, IDENTITY, invert, multiply, sub, vec3At } from "../../../math/matrix.ts"
+import { eulerMatrix } from "../../../cuboid/euler.ts"
+import { add, IDENTITY, invert, multiply, sub, vec3At, ZERO } from "../../../math/matrix.ts"
 import type { Assembly, Instance } from "../checks/assembly.ts"
 import type { ChartUse, GeometryNode } from "../checks/geometry.ts"
 import type { Motion } from "../checks/motion.ts"

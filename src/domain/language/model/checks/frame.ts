@@ -1,6 +1,5 @@
-import { ZERO } from "../../../cuboid/euler.ts"
 import type { Span } from "../../../diagnostic/diagnostic.ts"
-import { determinant, fromAxes, IDENTITY, type Mat4, type Vec3, vec3At } from "../../../math/matrix.ts"
+import { determinant, fromAxes, IDENTITY, type Mat4, type Vec3, vec3At, ZERO } from "../../../math/matrix.ts"
 import type { Scope } from "../scope.ts"
 import type { Statement } from "../syntax/tree.ts"
 import { direction, oneOf, optionalChild, type Reader, readFields, reportMissing, vec3 } from "./fields.ts"

@@ -1,8 +1,7 @@
 /** Bones, cubes, planes and locators, with their fields evaluated. */
 import type { Cube, Locator, Plane } from "../../../cuboid/cuboid-model.ts"
-import { ZERO } from "../../../cuboid/euler.ts"
 import type { Span } from "../../../diagnostic/diagnostic.ts"
-import { add, cross, dot, scale, sub, type Vec3 } from "../../../math/matrix.ts"
+import { add, cross, dot, scale, sub, type Vec3, ZERO } from "../../../math/matrix.ts"
 import { LIMITS } from "../limits.ts"
 import { mapValues } from "../reporter.ts"
 import type { Scope } from "../scope.ts"

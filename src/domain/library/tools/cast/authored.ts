@@ -11,6 +11,7 @@ import type { Track } from "../../../pose/clip.ts"
 import { poseAt } from "../../../pose/pose.ts"
 import { type Rig, rigOf } from "../../../pose/rig.ts"
 import { didYouMean } from "../../../text/nearest.ts"
+import { Amount, Positive } from "../../item-check.ts"
 import type { ClipEntry } from "../../items.ts"
 import { Notify } from "../ids/schema.ts"
 import { stemOf } from "../names.ts"
@@ -22,7 +23,7 @@ const MAX_SAMPLES = 2_000_000
 
 const Keys = Schema.NonEmptyArray(
   Schema.Struct({
-    time: Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0)),
+    time: Amount,
     value: Schema.Tuple([Schema.Finite, Schema.Finite, Schema.Finite]),
     ease: optional(Schema.Literals(["linear", "smooth", "in", "out", "step"]))
   })
@@ -30,7 +31,7 @@ const Keys = Schema.NonEmptyArray(
 
 const Clip = Schema.Struct({
   name: optional(Schema.NonEmptyString),
-  duration: Schema.Finite.check(Schema.isGreaterThan(0)),
+  duration: Positive,
   fps: optional(Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: 240 }))),
   loop: optional(Schema.Boolean),
   notifies: optional(Schema.Array(Notify)),

@@ -8,11 +8,13 @@ import type { ClipEntry } from "../../items.ts"
 import { TIERS, type Tier } from "../../tiers.ts"
 import type { Claim, Registry } from "../ids/registry.ts"
 import type { CharacterChoices, ClipSetChoices, IdsFile } from "../ids/schema.ts"
-import { commonStart, groupBy, splitWords, titleOf, wordsOf } from "../names.ts"
+import { commonStart, groupBy, titleOf, wordsOf } from "../names.ts"
 import type { LeftOut } from "../staged.ts"
-import { isPastLow, type ModelExport, type Role, sizingOf } from "./roles.ts"
+import { familiesOf, spareSizes, tierOf } from "./families.ts"
+import { type ModelExport, type Role, sizingOf } from "./roles.ts"
 import { liesIn, type Skeleton } from "./skeleton.ts"
 import type { ClipFacts, SplitFacts } from "./split.ts"
+import { bodyNames, clipNameOf, hasUnnamedClip, isPose } from "./unnamed-clips.ts"
 
 export interface Actor extends ModelExport, SplitFacts {
   readonly role: Role
@@ -62,28 +64,6 @@ export interface CastPlan {
 }
 
 const SKIPPED = "is skipped in ids.json"
-
-const tierOf = ({ source }: Actor): Tier => sizingOf(source).tier
-
-const namesakesAmong = (actors: readonly Actor[]): Actor[][] =>
-  groupBy(actors, ({ source }) => {
-    const { name, folders } = sizingOf(source)
-    return [name, ...folders].join("/").toLowerCase()
-  })
-
-/** `hero_lod3` beside `hero_lod2`. */
-const spareSizes = (actors: readonly Actor[]): Actor[] =>
-  namesakesAmong(actors).flatMap((namesakes) =>
-    namesakes.filter((actor) => tierOf(actor) === "low").filter(({ source }, at) => at > 0 && isPastLow(source))
-  )
-
-/** The sizes of one export, heaviest first. Two files for one size are two families. */
-const familiesOf = (actors: readonly Actor[]): Actor[][] =>
-  namesakesAmong(actors).flatMap((namesakes) => {
-    const byTier = TIERS.map((tier) => namesakes.filter((actor) => tierOf(actor) === tier))
-    const length = Math.max(...byTier.map((files) => files.length))
-    return Array.from({ length }, (_, at) => byTier.flatMap((files) => files[at] ?? []))
-  })
 
 const claimOf = (actors: readonly Actor[], suffix = "", names?: ReadonlyMap<Actor, string>): Claim => {
   const sizings = actors.map((actor) => {
@@ -136,44 +116,6 @@ const planSkeletons = (
       return group.map((actor) => [actor, plan] as const)
     })
   )
-}
-
-/** What exporters call a clip that nobody named. */
-const UNNAMED =
-  /(^|\|)(mixamo\.com|take ?\d+|(animation|action|clip)[ ._-]?\d*|scene|layer0|unreal take)(\||$)|^armature(action)?[.\d]*$/i
-
-const hasUnnamedClip = ({ clips }: Actor): boolean => clips?.entries.length === 1 && UNNAMED.test(clips.entries[0].name)
-
-/** Mixamo gives a character without motion a clip of two frames. */
-const POSE_SECONDS = 0.1
-
-const isPose = ({ clips }: Actor): boolean => (clips?.entries[0].duration ?? 0) < POSE_SECONDS
-
-const beforeAt = (name: string): string => name.replace(/(?<=.)@.*$/, "")
-
-/**
- * Mixamo's downloads "with skin" hold the same body again and one clip each, and their files are named for the clips.
- * Gives the name of that body for each such export: what the files' names start with, or else their folder.
- */
-const bodyNames = (equals: readonly (readonly Actor[][])[]): Map<Actor, string> =>
-  new Map(
-    equals.flatMap((families) => {
-      const leads = families.map(([lead]) => lead)
-      if (new Set(leads.map(({ clips }) => clips?.fingerprint)).size < 2) return []
-      const sizings = leads.map(({ source }) => sizingOf(source))
-      const start = commonStart(sizings.map(({ name }) => splitWords(beforeAt(name)))).join(" ")
-      const whole = sizings.find((_, at) => !hasUnnamedClip(leads[at]) || isPose(leads[at]))
-      const name = start || whole?.name || sizings[0].folders[0]
-      return leads.some(hasUnnamedClip) ? families.flat().map((actor) => [actor, name] as const) : []
-    })
-  )
-
-/** `hero@walk` and `hero_walk` give `walk`. */
-const clipNameOf = ({ source }: Actor, body = ""): string => {
-  const { name } = sizingOf(source)
-  const [words, own] = [splitWords(name), splitWords(body)]
-  const isPrefixed = own.length > 0 && words.length > own.length && commonStart([words, own]).length === own.length
-  return isPrefixed && !name.includes("@") ? words.slice(own.length).join("_") : name.replace(/^.*@(?=.)/, "")
 }
 
 const clipsOf = (

@@ -5,7 +5,7 @@ import { type JsonPath, type Problem, schemaProblems, showPath, textWithout } fr
 import { parseSettingsFile } from "../../../json/settings-file.ts"
 import { unsafePathReason } from "../../../path/safe-path.ts"
 import { previewPath } from "../../catalog.ts"
-import { Id } from "../../item-check.ts"
+import { Amount, Id, Positive } from "../../item-check.ts"
 import { CHARACTER_KINDS, FACINGS } from "../../items.ts"
 import { badIdReason } from "../../references.ts"
 import { DEFAULT_TIER_CAPS, splitSibling, type TierCaps } from "../../tiers.ts"
@@ -14,8 +14,6 @@ export const IDS_NAME = "ids.json"
 
 const optional = Schema.optionalKey
 const Name = Schema.NonEmptyString
-const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
-const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
 const Cap = optional(Schema.Int.check(Schema.isGreaterThan(0)))
 const Metres = Schema.Union([Positive, Schema.Tuple([Positive, Positive])])
 const RelativePath = textWithout((path) =>

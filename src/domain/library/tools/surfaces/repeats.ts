@@ -1,5 +1,6 @@
 /** How a map lies on the surfaces that show it. */
 import type { Primitive, TextureInfo } from "../../../gltf/json.ts"
+import { WRAPS } from "../../../gltf/sampler.ts"
 import { cross, magnitude, scale, sub, type Vec3, vec3At } from "../../../math/matrix.ts"
 import type { Rig } from "../../../pose/rig.ts"
 import type { Topology } from "../../../pose/topology.ts"
@@ -42,8 +43,6 @@ const coordinatesOf = (rig: Rig, { primitive, topology }: Surface, info: Texture
   return uvs
 }
 
-const CLAMP = 33071
-
 /** Unwrapped islands often hang a little over the edge. */
 const LEAST_REPEATS = 1.05
 
@@ -59,7 +58,7 @@ export const repeatsOn = (rig: Rig, surfaces: readonly Surface[], info: TextureI
       most[at % 2] = Math.max(most[at % 2], uvs[at])
     }
   }
-  return [wrapS, wrapT].some((wrap, axis) => wrap !== CLAMP && most[axis] - least[axis] > LEAST_REPEATS)
+  return [wrapS, wrapT].some((wrap, axis) => wrap !== WRAPS.clamp && most[axis] - least[axis] > LEAST_REPEATS)
 }
 
 const MAX_SAMPLES_A_SURFACE = 2000
