@@ -43,9 +43,10 @@ const readVorbis: HeaderReader = (first, next) => {
   if (first.length < 30 || !hasTag(comments, 0, "\x03vorbis") || longModes.length === 0) {
     refuseDamaged("ogg", "its Vorbis headers are incomplete")
   }
+  const [short, long] = [first[28] & 15, first[28] >> 4]
+  if (short < 6 || long < short || long > 13) refuseDamaged("ogg", "its Vorbis block sizes are not from 64 to 8192")
   const modeMask = (1 << (32 - Math.clz32(longModes.length - 1))) - 1
-  const blockSize = (packet: Uint8Array) =>
-    1 << (longModes[(packet[0] >> 1) & modeMask] ? first[28] >> 4 : first[28] & 15)
+  const blockSize = (packet: Uint8Array) => 1 << (longModes[(packet[0] >> 1) & modeMask] ? long : short)
   return {
     sampleRate: viewOf(first).getUint32(12, true),
     channels: first[11],

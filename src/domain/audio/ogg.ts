@@ -39,6 +39,7 @@ export const readOggSound = (pages: readonly OggPage[]): OggSound | undefined =>
   }
   const start = Math.max(0, pages[firstPage].granule - codec.countFrames(opening.map(({ bytes }) => bytes)))
   const end = pages.findLast(({ granule }) => granule > 0)?.granule ?? 0
+  if (!Number.isSafeInteger(end)) refuseDamaged("ogg", "its last page gives an impossible length")
   return { codec, pages, opening, frames: Math.max(0, end - start - codec.preSkip) }
 }
 

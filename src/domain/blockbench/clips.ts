@@ -1,20 +1,15 @@
-import { CHANNELS, type Channel, type Clip, type Key, type Track } from "../cuboid/cuboid-model.ts"
+import { CHANNELS, type Channel, type Clip } from "../cuboid/cuboid-model.ts"
 import { warning } from "../diagnostic/diagnostic.ts"
-import { type Report, refuse } from "../diagnostic/refusal.ts"
-import { add, ONE, type Vec3, vec3At, ZERO } from "../math/matrix.ts"
+import type { Report } from "../diagnostic/refusal.ts"
+import { ONE, type Vec3, vec3At, ZERO } from "../math/matrix.ts"
 import { clamp } from "../math/portable.ts"
-import { count } from "../text/amounts.ts"
-import { bake, type Handle, type Knot } from "./curves.ts"
+import type { Handle, Knot } from "./curves.ts"
 import { compileMolang, readPlaceholders, type Variables } from "./molang.ts"
-import type { Joint, Rig } from "./outliner.ts"
+import type { Rig } from "./outliner.ts"
 import { isOlderThan, type LeaveOut, type Project } from "./project.ts"
 import { type Animation, type Animator, type Keyframe, MAX_NUMBER } from "./schema.ts"
-import { turnBetween } from "./turns.ts"
+import { bakeClips, type ClipPlan } from "./tracks.ts"
 
-/** In all of a project's tracks. */
-const MAX_FRAMES = 2_000_000
-/** An expression of this many steps costs as much as a frame more. */
-const STEPS_PER_FRAME = 100
 const MIN_FPS = 30
 /** For a clip that has no length and moves by expressions alone. Whole turns at 90° a second fit it. */
 const ENDLESS_SECONDS = 4
@@ -74,15 +69,6 @@ const knotOf = (keyframe: Keyframe, { placeholders, signs, fps, onFault }: Readi
   }
 }
 
-/** The editor adds a key's angles to the rest angles one by one, where a track turns on from the rest pose. */
-const asTurns = (keys: readonly Key[], { angles }: Joint): Key[] => {
-  let previous = keys[0].value
-  return keys.map((key) => {
-    previous = turnBetween(angles, add(angles, key.value), previous)
-    return { ...key, value: previous }
-  })
-}
-
 const noteLosses = (clip: string, animator: Animator, leaveOut: LeaveOut): void => {
   for (const { channel, interpolation, easing } of animator.keyframes ?? []) {
     if (!CHANNELS.includes(channel as Channel)) leaveOut(`Keyframes of the channel "${channel}"`, clip)
@@ -101,7 +87,6 @@ const loopOf = ({ loop }: Animation): Clip["loop"] =>
 export const readClips = (project: Project, { joints }: Rig, report: Report, leaveOut: LeaveOut): Clip[] => {
   const placeholders = readPlaceholders(project.variable_placeholders || project.animation_variable_placeholders || "")
   const byName = new Map([...joints.values()].reverse().map((joint) => [joint?.name.toLowerCase(), joint]))
-  let frames = 0
 
   /** The keyframes of each channel of each joint. A clip pasted from another project finds its groups by name. */
   const curvesOf = (clip: string, animation: Animation, fps: number) => {
@@ -142,7 +127,7 @@ export const readClips = (project: Project, { joints }: Rig, report: Report, lea
     })
   }
 
-  const clipOf = (animation: Animation): Clip => {
+  const planOf = (animation: Animation): ClipPlan => {
     const name = animation.name || "animation"
     // A multiple of the timeline's grid, so that keyframes fall on frames.
     const grid = clamp(Math.round(animation.snapping || 24), 1, 120)
@@ -159,24 +144,12 @@ export const readClips = (project: Project, { joints }: Rig, report: Report, lea
       report(warning("bbmodel.length", message, { hint: "Set its length to one cycle of the motion." }))
     }
     const [durationSeconds, loop] = [Math.max(snapped(length, fps), 1 / fps), loopOf(animation)]
-    const tracks = curves.map(({ joint, channel, knots }): Track => {
-      const steps = knots.reduce((most, { cost }) => Math.max(most, cost), 0)
-      const expected = durationSeconds * fps * (1 + steps / STEPS_PER_FRAME)
-      if (frames + expected > MAX_FRAMES) {
-        const message = `With the clip "${name}", the tracks have over ${count(MAX_FRAMES, "frame")} in all.`
-        refuse("bbmodel.limit", message, { hint: "Shorten the clips, or lower their snapping." })
-      }
-      const turns = channel === "rotation"
-      const keys = bake(knots, { durationSeconds, fps, loops: loop === "loop", turns })
-      frames += Math.max(expected, keys.length)
-      return { bone: joint.bone, channel, keys: turns ? asTurns(keys, joint) : keys }
-    })
-    if (tracks.length === 0) {
+    if (curves.length === 0) {
       const message = `The clip "${name}" moves nothing, and a GLB cannot hold such a clip.`
       report(warning("bbmodel.empty-clip", message, { hint: "Give it a keyframe, or delete it." }))
     }
-    return { name, durationSeconds, fps, loop, tracks }
+    return { name, durationSeconds, fps, loop, curves }
   }
 
-  return (project.animations ?? []).map(clipOf)
+  return bakeClips((project.animations ?? []).map(planOf))
 }

@@ -3,11 +3,11 @@ import { accessorAt } from "../gltf/accessor.ts"
 import { describeModel } from "../gltf/describe.ts"
 import { type Gltf, isObject, type Material, type Named } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
+import { FILTERS, wrapOf } from "../gltf/sampler.ts"
 import { instanceCount } from "../pose/placement.ts"
 import type { Rig } from "../pose/rig.ts"
 import { type Images, imageOf } from "../render/texture-source.ts"
 import { amountsOf, tidy } from "./measure.ts"
-import { FILTERS, wrapOf } from "../gltf/sampler.ts"
 
 const identify = ({ name }: Named, index: number) => ({ index, name: name ?? null })
 

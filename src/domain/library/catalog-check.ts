@@ -4,7 +4,7 @@ import { schemaProblems, showPath, textWithout } from "../json/schema-problems.t
 import { parseJson } from "../json/stored-file.ts"
 import { SafePath, Sha256 } from "../pack/record-schema.ts"
 import { encodeUtf8 } from "../text/encoding.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { firstHints } from "../text/nearest.ts"
 import { CATALOG_FORMAT, type LibraryCatalog, memberOf } from "./catalog.ts"
 import { Id } from "./item-check.ts"
 import { ITEM_TYPES } from "./items.ts"
@@ -77,6 +77,7 @@ export const validateCatalog = (input: unknown): LibraryProblem[] => {
     void problems.push(problem(dotted(path), `${showPath(path)} ${rest}.`, hint))
 
   const packages = tableOf(catalog?.packages)
+  const [names, hintFor] = [Object.keys(packages), firstHints()]
   for (const [name, record] of Object.entries(packages)) {
     const reason = badIdReason(name)
     if (reason) report(["packages", name], `has a name that ${reason}`)
@@ -88,9 +89,11 @@ export const validateCatalog = (input: unknown): LibraryProblem[] => {
     const reason = badIdReason(id)
     if (reason) report(["assets", id], `has an id that ${reason}`)
     if (typeof entry?.package === "string" && memberOf(packages, entry.package) === undefined) {
-      // A suggestion costs a pass over every name, which thousands of faults would multiply.
-      const hint = problems.length < 20 ? didYouMean(entry.package, Object.keys(packages)) : undefined
-      report(["assets", id, "package"], `is "${entry.package}", which is not a package of the catalog`, hint)
+      report(
+        ["assets", id, "package"],
+        `is "${entry.package}", which is not a package of the catalog`,
+        hintFor(entry.package, names)
+      )
     }
     if (entry?.preview !== undefined && entry.previewDigest === undefined) {
       report(["assets", id, "previewDigest"], "is missing, so nothing pins the preview")

@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema"
 import { type JsonPath, type Problem, schemaProblems, showPath, textWithout } from "../json/schema-problems.ts"
 import { unsafePathReason } from "../path/safe-path.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { firstHints } from "../text/nearest.ts"
 import {
   CHARACTER_KINDS,
   type CharacterItem,
@@ -139,10 +139,11 @@ const fault = (path: JsonPath, rest: string, hint?: string): Problem => ({
 
 const graphProblems = ({ initial, states, transitions = [] }: LocomotionGraph): Problem[] => {
   const names = new Set(Object.keys(states))
+  const hintFor = firstHints()
   const state = (name: string | undefined, ...path: JsonPath): Problem[] =>
     name === undefined || names.has(name)
       ? []
-      : [fault(["graph", ...path], `is "${name}", which is not a state`, didYouMean(name, names))]
+      : [fault(["graph", ...path], `is "${name}", which is not a state`, hintFor(name, names))]
   return [
     ...state(initial, "initial"),
     ...Object.entries(states).flatMap(([name, body]) => {

@@ -1,7 +1,7 @@
 /** What packages say of each other: dependencies, references to files, parts and clip sets. */
 import { type JsonPath, showPath } from "../json/schema-problems.ts"
 import type { Digest } from "../pack/file-record.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { firstHints } from "../text/nearest.ts"
 import { sortBy } from "../text/order.ts"
 import { INDEX_NAME, itemPath } from "./catalog.ts"
 import type { CharacterItem, Item } from "./items.ts"
@@ -74,11 +74,12 @@ const checkCharacter = (holdings: Holdings, character: CharacterItem, report: Re
     return [item]
   })
   if (!graph || sets.length < clips.length) return
-  const names = new Set(sets.flatMap((set) => set.clips.map(({ name }) => name)))
+  const hintFor = firstHints()
+  const names = new Set([...new Set(sets)].flatMap((set) => set.clips.map(({ name }) => name)))
   for (const [name, state] of Object.entries(graph.states)) {
     for (const { clip } of "clip" in state ? [state] : (state.blend ?? [])) {
       if (names.has(clip)) continue
-      report(["graph", "states", name], `plays "${clip}", which none of its clip sets has`, didYouMean(clip, names))
+      report(["graph", "states", name], `plays "${clip}", which none of its clip sets has`, hintFor(clip, names))
     }
   }
 }
@@ -95,6 +96,7 @@ export const linkProblems = (
   }
 ): LibraryProblem[] => {
   const problems = [...holdings.clashes]
+  const hintFor = firstHints()
   for (const [name, { index, items }] of holdings.packages) {
     for (const other of index.dependencies) {
       if (holdings.packages.has(other) || unread.packages.has(other)) continue
@@ -112,7 +114,7 @@ export const linkProblems = (
         const found = holdings.items.get(value)
         if (!found) {
           if (unread.items.has(value)) continue
-          report(at, `is "${value}", which the library lacks`, didYouMean(value, holdings.items.keys()))
+          report(at, `is "${value}", which the library lacks`, hintFor(value, holdings.items.keys()))
         } else if (found.item.type !== type) report(at, `is "${value}", whose type is ${found.item.type}, not ${type}`)
         else if (found.owner !== name && !index.dependencies.includes(found.owner)) {
           report(at, `is "${value}", but its package "${found.owner}" is not in "dependencies"`)

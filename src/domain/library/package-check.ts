@@ -1,7 +1,7 @@
 /** Whether a package's index and its items agree, whichever way they were read. */
 import { type JsonPath, showPath } from "../json/schema-problems.ts"
 import { findCollisions } from "../path/collisions.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { firstHints } from "../text/nearest.ts"
 import { INDEX_NAME, itemPath, type PackageIndex } from "./catalog.ts"
 import { checkItem } from "./item-check.ts"
 import type { Item } from "./items.ts"
@@ -24,8 +24,10 @@ export const checkContents = ({
   itemFiles
 }: PackageContents): { readonly items: Item[]; readonly problems: LibraryProblem[] } => {
   const present = new Set(paths)
+  const dependencies = new Set(index.dependencies)
   const provided = new Set(index.provides.assets)
   const items: Item[] = []
+  const hintFor = firstHints()
   const problems = findCollisions([INDEX_NAME, ...paths], (path) => path).map(({ first, second }) =>
     problem(second, `The files "${first}" and "${second}" cannot both exist.`)
   )
@@ -47,8 +49,8 @@ export const checkContents = ({
       const target = parseReference(reference, index.name)
       if (target.package === index.name) {
         if (present.has(target.path)) continue
-        reportAt(at, `names "${target.path}", which the package lacks`, didYouMean(target.path, paths))
-      } else if (!index.dependencies.includes(target.package)) {
+        reportAt(at, `names "${target.path}", which the package lacks`, hintFor(target.path, paths))
+      } else if (!dependencies.has(target.package)) {
         reportAt(at, `is "${reference}", but "${target.package}" is neither this package nor in "dependencies"`)
       }
     }

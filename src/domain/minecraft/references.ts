@@ -1,6 +1,6 @@
 /** Finds what a resource pack refers to and does not hold. The `minecraft` namespace is the game's to supply. */
 import { type Diagnostic, error, warning } from "../diagnostic/diagnostic.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { firstHints } from "../text/nearest.ts"
 import { assetPath, splitId } from "./names.ts"
 import { MCMETA_NAME } from "./versions.ts"
 
@@ -89,15 +89,10 @@ const unsetVariables = (id: string, documents: ReadonlyMap<string, unknown>): st
 const fault = (file: string, message: string, hint?: string): Diagnostic =>
   error("output.reference", message, { file, hint })
 
-const MAX_HINTS = 20
-
 /** A file of another kind is never what was meant, however alike its path. */
-const nearMiss = (path: string, present: ReadonlySet<string>): string | undefined => {
+function* ofSameKind(path: string, present: ReadonlySet<string>): Generator<string> {
   const kindOf = (other: string): string | undefined => other.split(/[/#]/)[2]
-  return didYouMean(
-    path,
-    [...present].filter((other) => kindOf(other) === kindOf(path))
-  )
+  for (const other of present) if (kindOf(other) === kindOf(path)) yield other
 }
 
 /** `documents` has each file that `isReferring`, with no value where it is not JSON. */
@@ -107,6 +102,7 @@ export const danglingReferences = (paths: readonly string[], documents: Readonly
   const inBase = (path: string): string => path.replace(/^[^/]+\//, (folder) => (layers.has(folder) ? "" : folder))
   const present = new Set(paths.map(inBase))
   const faults: Diagnostic[] = []
+  const hintFor = firstHints()
   if (fieldsOf(pack).pack_format === undefined && fieldsOf(pack).min_format === undefined) {
     const message = 'The file does not give a "pack" with its "pack_format" or "min_format".'
     faults.push(error("output.integrity", message, { file: MCMETA_NAME }))
@@ -134,7 +130,7 @@ export const danglingReferences = (paths: readonly string[], documents: Readonly
       const message = `The ${kind} "${id}" is not in the pack, which has no "${path}".`
       if (kind === "texture" && makesSprites) {
         faults.push(warning("output.reference", message, { file, hint: "One of the pack's atlases may make it." }))
-      } else faults.push(fault(file, message, faults.length < MAX_HINTS ? nearMiss(path, present) : undefined))
+      } else faults.push(fault(file, message, hintFor(path, ofSameKind(path, present))))
     }
   }
   return faults

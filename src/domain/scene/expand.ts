@@ -4,7 +4,7 @@ import { attempt, refuse } from "../diagnostic/refusal.ts"
 import type { JsonPath } from "../json/schema-problems.ts"
 import type { LogicalPath } from "../path/logical.ts"
 import { count } from "../text/amounts.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { firstHints } from "../text/nearest.ts"
 import type { ClipUse, Documents, NodeProperties, Override, Prefab, SceneNode } from "./formats.ts"
 import { mergeData } from "./inherit.ts"
 
@@ -52,6 +52,7 @@ class Expansion {
   readonly nodes: ExpandedNode[] = []
   readonly scopes: Scope[] = []
   readonly diagnostics = new Map<string, Diagnostic>()
+  private readonly hintFor = firstHints()
   private readonly depths: number[] = []
   private readonly held = new Map<number, Scope>()
   private readonly open: LogicalPath[] = []
@@ -135,7 +136,7 @@ class Expansion {
             return error("scene.override", `"${keys[step - 1]}" holds no prefab to look for "${key}" in.`, span)
           const [message, hint] = searched.ambiguous.has(key)
             ? [`Several nodes of "${searched.path}" are named "${key}".`, "Give the one that you mean an id there."]
-            : [`"${searched.path}" has no node "${key}".`, didYouMean(key, searched.keys.keys())]
+            : [`"${searched.path}" has no node "${key}".`, this.hintFor(key, searched.keys.keys())]
           return error("scene.override", message, { ...span, hint })
         })
         return undefined
@@ -171,7 +172,7 @@ class Expansion {
     }
     for (const old of Object.keys(swaps).filter((path) => !seen.has(path))) {
       this.report(scope, [place, old], (span) =>
-        warning("scene.override", `No mesh here uses "${old}".`, { ...span, hint: didYouMean(old, seen) })
+        warning("scene.override", `No mesh here uses "${old}".`, { ...span, hint: this.hintFor(old, seen) })
       )
     }
   }

@@ -42,3 +42,14 @@ export const didYouMean = (name: string, candidates: Iterable<string>): string |
   const match = nearest(name, candidates)
   return match === undefined ? undefined : `Did you mean "${match}"?`
 }
+
+const MAX_HINTS = 20
+
+/**
+ * `didYouMean` for one run of checks, which falls silent after the first few. Each search passes over every
+ * candidate, so a file with thousands of names and as many faults would otherwise take minutes.
+ */
+export const firstHints = (): typeof didYouMean => {
+  let left = MAX_HINTS
+  return (name, candidates) => (left-- > 0 ? didYouMean(name, candidates) : undefined)
+}

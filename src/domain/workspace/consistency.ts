@@ -1,10 +1,11 @@
 /** The rules that tie one part of a workspace to another. Each value's own rules are in the schema. */
 import { type JsonPath, type Problem, showPath } from "../json/schema-problems.ts"
 import { findCollisions } from "../path/collisions.ts"
-import { formatKeyProblems, javaPackProblems, useProblems } from "./minecraft-rules.ts"
+import { type UseProblems, usesOf } from "./export-uses.ts"
+import { formatKeyProblems, javaPackProblems } from "./minecraft-rules.ts"
 import { packageProblems } from "./package-rules.ts"
 import { type Named, repeats } from "./repeats.ts"
-import type { BindingSetting, ExportSetting, GamePackSetting, WorkspaceFile } from "./schema.ts"
+import type { BindingSetting, GamePackSetting, WorkspaceFile } from "./schema.ts"
 import type { Workspace } from "./workspace.ts"
 
 const exactlyOne = <A>(value: A, path: JsonPath, a: keyof A & string, b: keyof A & string): Problem[] =>
@@ -12,7 +13,7 @@ const exactlyOne = <A>(value: A, path: JsonPath, a: keyof A & string, b: keyof A
     ? [{ path, message: `${showPath(path)} needs either "${a}" or "${b}", and not both.` }]
     : []
 
-const bindingProblems = (binding: BindingSetting, path: JsonPath, exports: readonly ExportSetting[]): Problem[] => {
+const bindingProblems = (binding: BindingSetting, path: JsonPath, useProblems: UseProblems): Problem[] => {
   const { source, glob } = binding
   const [owner, strays] = glob === undefined ? ["glob", ["exclude", "include"] as const] : ["source", ["id"] as const]
   const problems = exactlyOne(binding, path, "source", "glob")
@@ -21,15 +22,11 @@ const bindingProblems = (binding: BindingSetting, path: JsonPath, exports: reado
     problems.push({ path: [...path, key], inKey: true, message: `"${key}" goes only with "${owner}".` })
   }
   if (source === undefined) return problems
-  return [...problems, ...useProblems(source, [...path, "source"], exports, ["glb", "png", "wav", undefined])]
+  return [...problems, ...useProblems(source, [...path, "source"], ["glb", "png", "wav", undefined])]
 }
 
-const gamePackProblems = (
-  { assets }: GamePackSetting,
-  path: JsonPath,
-  exports: readonly ExportSetting[]
-): Problem[] => [
-  ...assets.flatMap((binding, at) => bindingProblems(binding, [...path, "assets", at], exports)),
+const gamePackProblems = ({ assets }: GamePackSetting, path: JsonPath, useProblems: UseProblems): Problem[] => [
+  ...assets.flatMap((binding, at) => bindingProblems(binding, [...path, "assets", at], useProblems)),
   ...repeats(
     assets.flatMap(({ id, source }, at) =>
       source === undefined ? [] : [{ text: id ?? source, path: [...path, "assets", at, "id"] }]
@@ -53,6 +50,7 @@ const directoryProblems = (workspace: Workspace): Problem[] => {
 
 export const consistencyProblems = (file: WorkspaceFile, workspace: Workspace): Problem[] => {
   const { exports = [], packs = [] } = file
+  const useProblems = usesOf(exports)
   const nameProblems = repeats(
     [
       ...exports.map(({ name }, at) => ({ text: name, path: ["exports", at, "name"] })),
@@ -68,8 +66,8 @@ export const consistencyProblems = (file: WorkspaceFile, workspace: Workspace): 
     ...exports.flatMap((item, at) => formatKeyProblems(item, ["exports", at])),
     ...packs.flatMap((pack, at) =>
       pack.format === "minecraft_java"
-        ? javaPackProblems(pack, ["packs", at], exports)
-        : gamePackProblems(pack, ["packs", at], exports)
+        ? javaPackProblems(pack, ["packs", at], useProblems)
+        : gamePackProblems(pack, ["packs", at], useProblems)
     )
   ]
 }

@@ -4,7 +4,7 @@ import type { SettingsFile } from "../json/settings-file.ts"
 import type { JavaPack } from "../minecraft/java-pack.ts"
 import { isMinecraftFormat, type MinecraftTarget } from "../minecraft/target.ts"
 import { compareFormats, FORMAT_OF, LATEST_FORMAT, metadataFor, refusalReason, SINCE } from "../minecraft/versions.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { showFormats, type UseProblems } from "./export-uses.ts"
 import type { JavaPackSetting } from "./minecraft-schema.ts"
 import { repeats } from "./repeats.ts"
 import type { ExportSetting } from "./schema.ts"
@@ -58,8 +58,6 @@ const FORMATS_WITH: Readonly<Record<string, readonly (ExportFormat | undefined)[
   textureLayout: ["geckolib5", "bedrock"]
 }
 
-const showFormats = (formats: readonly (ExportFormat | undefined)[]): string => formats.filter(Boolean).join(" or ")
-
 /** For the keys that only some formats have. */
 export const formatKeyProblems = (item: ExportSetting, path: JsonPath): Problem[] => {
   const problems: Problem[] = Object.entries(FORMATS_WITH)
@@ -74,24 +72,6 @@ export const formatKeyProblems = (item: ExportSetting, path: JsonPath): Problem[
     problems.push({ path, message: `${showPath(path)} lacks the key "namespace", which ${item.format} needs.`, hint })
   }
   return problems
-}
-
-/** For a pack's use of an export, which must have one of these formats. */
-export const useProblems = (
-  source: string,
-  path: JsonPath,
-  exports: readonly ExportSetting[],
-  formats: readonly (ExportFormat | undefined)[]
-): Problem[] => {
-  const item = exports.find(({ name }) => name === source)
-  if (!item) {
-    const names = exports.map(({ name }) => name)
-    return [{ path, message: `There is no export named "${source}".`, hint: didYouMean(source, names) }]
-  }
-  if (formats.includes(item.format)) return []
-  const has = item.format ? `is ${item.format}` : "has no format"
-  const message = `${showPath(path)} takes a ${showFormats(formats)} export, but "${source}" ${has}.`
-  return [{ path, message, hint: "A source may be exported more than once, each time in another format." }]
 }
 
 const versionProblems = (pack: JavaPackSetting, path: JsonPath): Problem[] => {
@@ -123,11 +103,7 @@ const versionProblems = (pack: JavaPackSetting, path: JsonPath): Problem[] => {
   return problems
 }
 
-export const javaPackProblems = (
-  pack: JavaPackSetting,
-  path: JsonPath,
-  exports: readonly ExportSetting[]
-): Problem[] => {
+export const javaPackProblems = (pack: JavaPackSetting, path: JsonPath, useProblems: UseProblems): Problem[] => {
   const { icon, models = [], items = [], sounds = [] } = pack
   const repeatedIds = (list: readonly { readonly id: string }[], what: string, ...steps: JsonPath): Problem[] =>
     repeats(
@@ -137,15 +113,13 @@ export const javaPackProblems = (
   const named = models.map((text, nth) => ({ text, path: [...path, "models", nth] }))
   return [
     ...versionProblems(pack, path),
-    ...(icon ? useProblems(icon, [...path, "icon"], exports, ["png", undefined]) : []),
-    ...named.flatMap((model) => useProblems(model.text, model.path, exports, ["java_block", "geckolib5"])),
+    ...(icon ? useProblems(icon, [...path, "icon"], ["png", undefined]) : []),
+    ...named.flatMap((model) => useProblems(model.text, model.path, ["java_block", "geckolib5"])),
     ...repeats(named, "model"),
-    ...items.flatMap(({ source }, nth) =>
-      useProblems(source, [...path, "items", nth, "source"], exports, ["png", undefined])
-    ),
+    ...items.flatMap(({ source }, nth) => useProblems(source, [...path, "items", nth, "source"], ["png", undefined])),
     ...repeatedIds(items, "item id", "items"),
     ...sounds.flatMap(({ source, variants = "all" }, nth) => [
-      ...useProblems(source, [...path, "sounds", nth, "source"], exports, ["wav", undefined]),
+      ...useProblems(source, [...path, "sounds", nth, "source"], ["wav", undefined]),
       ...(variants === "all" ? [] : repeatedIds(variants, "variant", "sounds", nth, "variants"))
     ]),
     ...repeatedIds(sounds, "sound id", "sounds")

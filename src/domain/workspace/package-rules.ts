@@ -3,12 +3,13 @@ import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
 import type { Problem } from "../json/schema-problems.ts"
 import type { Outline } from "../language/outline.ts"
 import { findCollisions } from "../path/collisions.ts"
-import { didYouMean } from "../text/nearest.ts"
+import { firstHints } from "../text/nearest.ts"
 import { repeats } from "./repeats.ts"
 import type { DeclaredPackage } from "./workspace.ts"
 
 export const packageProblems = (packages: readonly DeclaredPackage[]): Problem[] => {
   const names = packages.map(({ name }) => name)
+  const [known, hintFor] = [new Set(names), firstHints()]
   const within = packages.flatMap(({ entries, modules, dependencies }, at) => {
     const column = <A>(list: string, items: readonly A[], key: keyof A & string) =>
       items.map((item, index) => ({ text: String(item[key]), path: ["packages", at, "manifest", list, index, key] }))
@@ -22,8 +23,8 @@ export const packageProblems = (packages: readonly DeclaredPackage[]): Problem[]
       ...repeats(column("modules", modules, "subpath"), "subpath"),
       ...repeats([...column("entries", entries, "path"), ...column("modules", modules, "path")], "source"),
       ...needed
-        .filter(({ text }) => !names.includes(text))
-        .map(({ text, path }) => ({ path, message: `There is no package "${text}".`, hint: didYouMean(text, names) }))
+        .filter(({ text }) => !known.has(text))
+        .map(({ text, path }) => ({ path, message: `There is no package "${text}".`, hint: hintFor(text, names) }))
     ]
   })
   const overlaps = findCollisions([...packages.entries()], ([, { root }]) => root).map(({ first, second }) => ({

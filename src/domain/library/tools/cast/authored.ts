@@ -10,7 +10,7 @@ import { add, multiplyQuat, type Quat, type Trs, type Vec3, vec3At } from "../..
 import type { Track } from "../../../pose/clip.ts"
 import { poseAt } from "../../../pose/pose.ts"
 import { type Rig, rigOf } from "../../../pose/rig.ts"
-import { didYouMean } from "../../../text/nearest.ts"
+import { firstHints } from "../../../text/nearest.ts"
 import { Amount, Positive } from "../../item-check.ts"
 import type { ClipEntry } from "../../items.ts"
 import { Notify } from "../ids/schema.ts"
@@ -21,10 +21,13 @@ const optional = Schema.optionalKey
 const DEFAULT_FPS = 30
 const MAX_SAMPLES = 2_000_000
 
+/** Far beyond any pose, and far enough below the largest 32-bit float to be multiplied by a rest pose. */
+const Part = Schema.Number.check(Schema.isBetween({ minimum: -1e9, maximum: 1e9 }))
+
 const Keys = Schema.NonEmptyArray(
   Schema.Struct({
     time: Amount,
-    value: Schema.Tuple([Schema.Finite, Schema.Finite, Schema.Finite]),
+    value: Schema.Tuple([Part, Part, Part]),
     ease: optional(Schema.Literals(["linear", "smooth", "in", "out", "step"]))
   })
 )
@@ -53,19 +56,22 @@ const EASES: Record<NonNullable<Key["ease"]>, (share: number) => number> = {
   step: () => 0
 }
 
-/** A key's `ease` shapes the way from it to the next. In a loop, the last key leads round to the first. */
-const valueAt = (own: readonly Key[], time: number, { loop, duration }: Clip): Vec3 => {
+/** A key's `ease` shapes the way from it to the next. In a loop, the last key leads round to the first. `seconds` rise. */
+const valuesAt = (own: readonly Key[], seconds: readonly number[], { loop, duration }: Clip): Vec3[] => {
   const [first, last] = [own[0], own[own.length - 1]]
   const [before, after] = [
     { ...last, time: last.time - duration },
     { ...first, time: first.time + duration }
   ]
   const keys = loop ? [before, ...own, ...(last.time < duration ? [after] : [])] : own
-  const next = keys.findIndex((key) => key.time > time)
-  if (next <= 0) return keys[next === 0 ? 0 : keys.length - 1].value
-  const [from, to] = [keys[next - 1], keys[next]]
-  const share = EASES[from.ease ?? "linear"]((time - from.time) / (to.time - from.time))
-  return vec3At(from.value.map((part, at) => part + (to.value[at] - part) * share))
+  let next = 0
+  return seconds.map((time) => {
+    while (next < keys.length && keys[next].time <= time) next++
+    if (next === 0 || next === keys.length) return keys[Math.max(0, next - 1)].value
+    const [from, to] = [keys[next - 1], keys[next]]
+    const share = EASES[from.ease ?? "linear"]((time - from.time) / (to.time - from.time))
+    return vec3At(from.value.map((part, at) => part + (to.value[at] - part) * share))
+  })
 }
 
 const framesOf = ({ duration, fps = DEFAULT_FPS }: Clip): number => Math.max(1, Math.ceil(duration * fps - 1e-6))
@@ -83,12 +89,14 @@ const channelsOf = ({ bones }: Clip) =>
 
 const tracksOf = (clip: Clip, rig: Rig, nodes: ReadonlyMap<string, number>): Track[] => {
   const { duration, fps = DEFAULT_FPS } = clip
-  const seconds = Array.from({ length: framesOf(clip) + 1 }, (_, frame) => Math.min(duration, frame / fps))
+  const frames = Array.from({ length: framesOf(clip) + 1 }, (_, frame) => Math.min(duration, frame / fps))
+  // The end may lie so near the frame before it that a 32-bit float cannot tell them apart.
+  const seconds = frames.filter((time, at) => Math.fround(time) !== Math.fround(frames[at + 1]))
   const times = Float32Array.from(seconds)
   const { local } = poseAt(rig)
   return channelsOf(clip).map(({ bone, channel, keys }) => {
     const node = nodes.get(bone) as number
-    const offsets = seconds.map((time) => valueAt(keys, time, clip))
+    const offsets = valuesAt(keys, seconds, clip)
     const values = Float32Array.from(posed(channel, local[node], offsets))
     return { node, path: channel === "position" ? "translation" : channel, interpolation: "LINEAR", times, values }
   })
@@ -98,9 +106,10 @@ const problemsOf = (clip: Clip, at: JsonPath, nodes: ReadonlyMap<string, number>
   const problems: Problem[] = []
   const report = (path: JsonPath, rest: string, more?: Partial<Problem>): void =>
     void problems.push({ path: [...at, ...path], message: `${showPath([...at, ...path])} ${rest}.`, ...more })
+  const hintFor = firstHints()
   const late = `is after the clip's end at ${clip.duration} s`
   for (const bone of Object.keys(clip.bones).filter((name) => !nodes.has(name))) {
-    report(["bones", bone], "is not a bone of the body", { inKey: true, hint: didYouMean(bone, nodes.keys()) })
+    report(["bones", bone], "is not a bone of the body", { inKey: true, hint: hintFor(bone, nodes.keys()) })
   }
   const channels = channelsOf(clip)
   if (channels.length === 0) report(["bones"], "moves nothing")
@@ -136,7 +145,7 @@ export const authorClips = (
   const clips = new Map<string, Clip>()
   for (const { file, bytes } of files) {
     const { value: parsed, diagnostics: syntax } = parseSettingsFile(bytes, file, "library.clip")
-    diagnostics.push(...syntax)
+    for (const fault of syntax) diagnostics.push(fault)
     if (!parsed) continue
     const isList = isObject(parsed.value) && "clips" in parsed.value
     const problems = schemaProblems(
@@ -148,10 +157,10 @@ export const authorClips = (
     for (const [index, clip] of own.entries()) {
       const [at, name] = [isList ? ["clips", index] : [], clip.name ?? stemOf(file)]
       if (clips.has(name)) problems.push({ path: [...at, "name"], message: `The set has a clip "${name}" already.` })
-      problems.push(...problemsOf(clip, at, nodes))
+      for (const problem of problemsOf(clip, at, nodes)) problems.push(problem)
       clips.set(name, clip)
     }
-    diagnostics.push(...problems.map(parsed.diagnose))
+    for (const problem of problems) diagnostics.push(parsed.diagnose(problem))
   }
   if (diagnostics.length > 0) return { value: undefined, diagnostics }
   const motions = [...clips].map(([name, clip]): Motion => ({ name, tracks: tracksOf(clip, rig, nodes) }))

@@ -2,7 +2,7 @@
 import { type Diagnostic, type Outcome, outcome } from "../../../diagnostic/diagnostic.ts"
 import type { JsonPath } from "../../../json/schema-problems.ts"
 import { boundsOfPoints } from "../../../pose/bounds.ts"
-import { didYouMean } from "../../../text/nearest.ts"
+import { firstHints } from "../../../text/nearest.ts"
 import { checkItem } from "../../item-check.ts"
 import type { CharacterItem, CharacterPart, ClipsItem, Facing, LocomotionGraph } from "../../items.ts"
 import type { IdsFile } from "../ids/schema.ts"
@@ -64,30 +64,33 @@ const usualSets = (sources: readonly string[], skeleton: SkeletonPlan, { clipSet
 
 type Report = (path: JsonPath, rest: string, hint?: string) => void
 
-const chosenSets = (ids: readonly string[], skeleton: SkeletonPlan | undefined, cast: CastPlan, report: Report) =>
-  ids.flatMap((id, at) => {
+const chosenSets = (ids: readonly string[], skeleton: SkeletonPlan | undefined, cast: CastPlan, report: Report) => {
+  const [known, hintFor] = [cast.clipSets.map(({ id }) => id), firstHints()]
+  return ids.flatMap((id, at) => {
     const set = cast.clipSets.find((other) => other.id === id)
-    const known = cast.clipSets.map((other) => other.id)
-    if (!set) report(["clips", at], `is "${id}", which is not a clip set`, didYouMean(id, known))
+    if (!set) report(["clips", at], `is "${id}", which is not a clip set`, hintFor(id, known))
     else if (!skeleton || !fits(set, skeleton)) report(["clips", at], `is "${id}", which moves bones that it lacks`)
     return set ?? []
   })
+}
 
 const checkParts = (character: CharacterPlan, skeleton: SkeletonPlan | undefined, cast: CastPlan, report: Report) => {
   const [known, bones] = [cast.characters.map(({ id }) => id), skeleton?.names ?? []]
+  const hintFor = firstHints()
   for (const [at, { id, bone }] of partsOf(character).entries()) {
-    if (!known.includes(id)) report(["parts", at], `is "${id}", which is no character or part`, didYouMean(id, known))
+    if (!known.includes(id)) report(["parts", at], `is "${id}", which is no character or part`, hintFor(id, known))
     if (bone !== undefined && !bones.includes(bone)) {
-      report(["parts", at, "bone"], `is "${bone}", which its skeleton lacks`, didYouMean(bone, bones))
+      report(["parts", at, "bone"], `is "${bone}", which its skeleton lacks`, hintFor(bone, bones))
     }
   }
 }
 
 const checkGraphClips = ({ states }: LocomotionGraph, clips: readonly string[], report: Report): void => {
+  const hintFor = firstHints()
   for (const [name, state] of Object.entries(states)) {
     for (const { clip } of "clip" in state ? [state] : state.blend) {
       if (clips.includes(clip)) continue
-      report(["graph", "states", name], `plays "${clip}", which none of its clip sets has`, didYouMean(clip, clips))
+      report(["graph", "states", name], `plays "${clip}", which none of its clip sets has`, hintFor(clip, clips))
     }
   }
 }
@@ -125,7 +128,7 @@ export const characterItem = (character: CharacterPlan, cast: CastPlan, file: Id
   }
   checkParts(character, skeleton, cast, report)
   const { problems } = checkItem(JSON.parse(JSON.stringify({ ...item, tiers: { low: { file: "low.glb" } } })))
-  diagnostics.push(...problems.map((found) => file.diagnose({ ...found, path: ["characters", id, ...found.path] })))
+  for (const found of problems) diagnostics.push(file.diagnose({ ...found, path: ["characters", id, ...found.path] }))
   if (graph && problems.length === 0) checkGraphClips(graph, clips, report)
   return outcome(item, diagnostics)
 }

@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../diagnostic/diagnostic.ts"
 import type { Digest } from "../../../pack/file-record.ts"
 import { count } from "../../../text/amounts.ts"
-import { didYouMean } from "../../../text/nearest.ts"
+import { firstHints } from "../../../text/nearest.ts"
 import { memberOf } from "../../catalog.ts"
 import type { ClipEntry } from "../../items.ts"
 import { TIERS, type Tier } from "../../tiers.ts"
@@ -140,12 +140,13 @@ const clipsOf = (
   })
   const names = all.map(({ entry }) => entry.name)
   const skipped = Array.isArray(skip) ? skip : []
+  const hintFor = firstHints()
   const mentions = [
     ...skipped.map((name, at) => [name, "skip", at]),
     ...Object.keys(notes).map((name) => [name, "clips", name])
   ]
   for (const [name, ...path] of mentions.filter(([mentioned]) => !names.includes(mentioned))) {
-    const fault = file.fault(["clips", id, ...path], "names a clip that the set lacks", didYouMean(name, names))
+    const fault = file.fault(["clips", id, ...path], "names a clip that the set lacks", hintFor(name, names))
     diagnostics.push({ ...fault, severity: "warning" })
   }
   return skip === true ? [] : all.filter(({ entry }) => !skipped.includes(entry.name))
