@@ -1,0 +1,255 @@
+/** Text that people write: YAML, scenes and settings. */
+import { deepStrictEqual } from "node:assert"
+import { parse as parseJsonc } from "jsonc-parser"
+import { parse } from "yaml"
+import { authorClips } from "../../../src/domain/library/tools/cast/authored.ts"
+import { editJson } from "../../../src/domain/library/tools/ids/edit.ts"
+import { makeRegistry } from "../../../src/domain/library/tools/ids/registry.ts"
+import { parseIds } from "../../../src/domain/library/tools/ids/schema.ts"
+import { badGlobReason, coversFolder, matchAny } from "../../../src/domain/path/glob.ts"
+import { parseDocument, printDocument } from "../../../src/domain/scene/document.ts"
+import { extractScene } from "../../../src/domain/scene/extract.ts"
+import { type DocumentKind, documentKindOf } from "../../../src/domain/scene/formats.ts"
+import { cycleFaults } from "../../../src/domain/scene/graph.ts"
+import { outlineDocument } from "../../../src/domain/scene/outline.ts"
+import { decodeSidecar, encodeSidecar } from "../../../src/domain/scene/sidecar.ts"
+import { decodeText } from "../../../src/domain/text/encoding.ts"
+import { parseWorkspace } from "../../../src/domain/workspace/parse.ts"
+import { outputDirectories } from "../../../src/domain/workspace/workspace.ts"
+import { setNode } from "../../../src/domain/yaml/edit.ts"
+import { toPlain } from "../../../src/domain/yaml/node.ts"
+import { parseYaml } from "../../../src/domain/yaml/parse.ts"
+import { printYaml } from "../../../src/domain/yaml/print.ts"
+import { AUTHORED, TOWN } from "../../support/authored.ts"
+import { importModel, richSource } from "../../support/gltf-sources.ts"
+import { GAME } from "../../support/projects.ts"
+import { orBytes, stacked } from "../mutate/bytes.ts"
+import { mutateSidecar } from "../mutate/containers.ts"
+import { mutateJson } from "../mutate/json.ts"
+import { mutateLines, resaved } from "../mutate/text.ts"
+import type { Mutator } from "../random.ts"
+import { accept, examples, type Format, insist, jsonBytes, Refused, type Target, tolerate } from "../target.ts"
+import { checkBuiltModel } from "./outputs.ts"
+
+const YAML_MARKS = [
+  ...[..."[]{},:-?|>'\"#%@`~\t\n", ": ", "- ", "? ", " #", "|+\n", ">-\n", "|2\n", "---\n", "...\n", "<<: "],
+  ...["&a ", "*a", "&a [*a]", "!!str ", "!!int ", "!!float ", "!!binary ", "!!set ", "!x ", "%YAML 1.1\n---\n"],
+  ...[".inf", "-.inf", ".nan", "0x1F", "0o17", "1_000", "-0.0", "null", "yes", '"\\0"', '"\\ud800"', '"\\U0011ffff"']
+]
+
+const EVERY_STYLE = `# Above
+plain: text # Beside
+numbers: [1, -2.50, 0x1f, 1e3, .inf, 18446744073709551615]
+quoted: { single: 'it''s', double: "a\\tb", empty: }
+literal: |
+  two
+   lines
+
+folded: >-
+  one
+  line
+shared: &a
+  - x: 1
+    y: ~
+  # Between
+  - - deep
+again: *a
+`
+
+const checkYaml = (bytes: Uint8Array) => {
+  const file = accept(parseYaml(bytes))
+  deepStrictEqual(toPlain(insist(parseYaml(printYaml(file))).root), toPlain(file.root), "Printing changed the value.")
+  const edited = tolerate(setNode(file, ["shared", 0, "x"], "new"))
+  if (edited) insist(parseYaml(printYaml(edited)))
+}
+
+const YAML_SYNTAX = /^(yaml\.syntax|text\.)/
+
+export const yaml: Target = [
+  {
+    name: "yaml",
+    samples: () => [EVERY_STYLE, AUTHORED["shared/lamp.prefab.yaml"]].map((text) => Buffer.from(text)),
+    mutate: resaved(orBytes(stacked(mutateLines(YAML_MARKS)))),
+    check: checkYaml,
+    shallow: YAML_SYNTAX
+  }
+]
+
+const HASH = "ab".repeat(32)
+
+const PROJECT = Object.entries(AUTHORED).flatMap(([file, text]) => {
+  const kind = documentKindOf(file)
+  return kind ? [{ path: `@${file.replace("game/", "")}`, kind, bytes: Buffer.from(text) }] : []
+})
+
+const RICH_PREFAB = `version: 1
+nodes:
+  - name: Rig
+    id: rig
+    rotation: [0, 0, 0, 1]
+    scale: [1, 2, 1]
+    visible: false
+    extras: { seed: 1, list: [a] }
+    camera: { kind: perspective, yfov: 1, znear: 0.1, zfar: 9 }
+    children:
+      - { name: Post, mesh: { file: "@shared/lamp.glb", index: 0, weights: [0.5] }, skin: { file: "@shared/lamp.glb" } }
+      - { name: Spot, light: { kind: spot, color: [1, 1, 1], range: 4, innerConeAngle: 0.1, outerConeAngle: 0.5 } }
+      - { name: Seat, prefab: "@shared/bench.prefab.yaml" }
+clips:
+  - { name: sway, file: "@shared/lamp.glb", index: 0 }
+`
+
+const ENVIRONMENT = `version: 1
+cubemap: "@assets/sky.cubemap.ktx2"
+irradiance: "@assets/sky.irradiance.json"
+intensity: 1.5
+source: "@assets/sky.hdr"
+sourceSha256: ${HASH}
+rotation: 0
+background: true
+`
+
+let sound: Map<string, ReturnType<typeof parseDocument>["value"]> | undefined
+
+/** The document takes the place of the project's first of its kind, and then the project's scene is unfolded. */
+const checkDocument = (kind: DocumentKind) => (bytes: Uint8Array) => {
+  const parsed = accept(parseDocument(bytes, kind))
+  insist(decodeSidecar(encodeSidecar(parsed.document, HASH), kind, HASH))
+  insist(parseDocument(printDocument(parsed.document), kind))
+  sound ??= new Map(PROJECT.map(({ path, kind, bytes }) => [path, insist(parseDocument(bytes, kind))]))
+  const project = [...new Map(sound).set(PROJECT.find((each) => each.kind === kind)?.path ?? "@assets/x", parsed)]
+  const edges = new Map(project.map(([path, each]) => [path, outlineDocument(each!).edges]))
+  const isMissing = ({ path }) => documentKindOf(path) && !edges.has(path)
+  if (cycleFaults(edges).length > 0 || [...edges.values()].flat().some(isMissing)) return
+  accept(extractScene(new Map(project.map(([path, each]) => [path, each!.document])), TOWN))
+}
+
+const asJson = new WeakMap<Uint8Array, Uint8Array>()
+const jsonOf = (bytes: Uint8Array) => {
+  if (!asJson.has(bytes)) asJson.set(bytes, jsonBytes(parse(String(bytes))))
+  return asJson.get(bytes)!
+}
+
+/** JSON is YAML too. */
+const mutateDocument: Mutator = (bytes, random, others) =>
+  random.oneIn(4)
+    ? mutateLines(YAML_MARKS)(bytes, random, others)
+    : mutateJson(jsonOf(bytes), random, others.map(jsonOf))
+
+const documentFormat = (kind: DocumentKind, ...texts: string[]): Format => ({
+  name: kind,
+  samples: () => [
+    ...PROJECT.filter((each) => each.kind === kind)
+      .slice(0, 1)
+      .map(({ bytes }) => bytes),
+    ...texts.map((text) => Buffer.from(text))
+  ],
+  moreSamples: () => examples(new RegExp(`\\.${kind}\\.yaml$`)).filter(({ length }) => length < 4000),
+  mutate: mutateDocument,
+  check: checkDocument(kind),
+  shallow: YAML_SYNTAX
+})
+
+export const authored: Target = [
+  documentFormat("scene"),
+  documentFormat("prefab", RICH_PREFAB),
+  documentFormat("material"),
+  documentFormat("profile"),
+  documentFormat("environment", ENVIRONMENT),
+  {
+    name: "sidecar",
+    samples: () => [encodeSidecar(insist(parseDocument(Buffer.from(RICH_PREFAB), "prefab")).document, HASH)],
+    mutate: orBytes(mutateSidecar, 4),
+    check: (bytes) => accept(decodeSidecar(bytes, "prefab", HASH)),
+    shallow: /^sidecar\.(truncated|stale)|other kind/
+  }
+]
+
+const JSONC_MARKS = [..."[]{},:\"\\'", "//", "/*", "*/", "/* a */", "// a\n", "\\u", "\\ud800", "NaN", "01", "null"]
+
+/** Mostly its values, and otherwise its text, laid out in lines. */
+const mutateSettings = resaved((bytes, random, others) =>
+  random.oneIn(5)
+    ? stacked(mutateLines(JSONC_MARKS))(Buffer.from(JSON.stringify(JSON.parse(String(bytes)), null, 1)), random, [])
+    : mutateJson(bytes, random, others)
+)
+
+const checkIds = (bytes: Uint8Array) => {
+  const registry = makeRegistry(accept(parseIds(bytes, "ids.json")).ids)
+  const claims = ["fox", "owl", "constructor"].map((name) => ({ name, sources: [`art/${name}.glb`], places: ["art"] }))
+  registry.claim("characters", claims)
+  registry.claim("materials", claims)
+  insist(parseIds(Buffer.from(editJson(insist(decodeText(bytes)), registry.changes)), "ids.json"))
+}
+
+const IDS = {
+  library: "yard",
+  tiers: { desktop: 2048, mobile: 1024, low: 256 },
+  characters: {
+    fox: { sources: ["art/fox.glb"], kind: "animal", parts: [{ id: "hat", bone: "head" }], clips: ["run"] }
+  },
+  clips: { run: { sources: ["art/fox.glb"], clips: { Run: { loop: true, notifies: [{ name: "step", time: 0.5 }] } } } },
+  materials: { brick: { sources: ["art/brick"], mapping: "tiling", tags: ["wall"], worldAligned: [1, 2] } }
+}
+
+const WAVE = {
+  name: "wave",
+  duration: 1,
+  fps: 10,
+  loop: true,
+  notifies: [{ name: "step", time: 0.5 }],
+  bones: {
+    Hip: { position: [{ time: 0, value: [0, 1, 0], ease: "step" }], scale: [{ time: 1, value: [1, 2, 1] }] },
+    Knee: { rotation: [0, 1].map((time) => ({ time, value: [90 * time, 0, 0], ease: "smooth" })) }
+  }
+}
+
+const checkClips = (bytes: Uint8Array) => {
+  const body = insist(importModel(richSource().glb()))
+  return checkBuiltModel(accept(authorClips(body, ["Hip", "Knee"], [{ file: "wave.json", bytes }])).model)
+}
+
+const JSONC_SYNTAX =
+  /not valid JSON|is not JSON|belongs here|is missing|should end|never closed|closing quote|backslash starts|UTF-/
+
+const workspace: Format = {
+  name: "workspace",
+  samples: () => [jsonBytes(GAME)],
+  moreSamples: () => examples(/\.ashfoxworkspace$/).map((bytes) => jsonBytes(parseJsonc(String(bytes)))),
+  mutate: mutateSettings,
+  check: (bytes) => outputDirectories(accept(parseWorkspace(bytes))),
+  shallow: JSONC_SYNTAX
+}
+
+export const settings: Target = [
+  workspace,
+  workspace,
+  {
+    name: "ids.json",
+    samples: () => [jsonBytes(IDS)],
+    moreSamples: () => examples(/ids\.json$/),
+    mutate: mutateSettings,
+    check: checkIds,
+    shallow: JSONC_SYNTAX
+  },
+  {
+    name: "authored clip",
+    samples: () => [WAVE, { clips: [WAVE] }].map(jsonBytes),
+    mutate: mutateSettings,
+    check: checkClips,
+    shallow: JSONC_SYNTAX
+  },
+  {
+    name: "glob",
+    samples: () => ["art/**/*.png", "**/wip/**", "a?c/*b*"].map((glob) => Buffer.from(glob)),
+    mutate: stacked(mutateLines(["*", "**", "**/", "*a", "?", "/", "é"])),
+    check: (bytes) => {
+      const glob = Buffer.from(bytes).toString()
+      const reason = badGlobReason(glob)
+      if (reason) throw new Refused(`glob: ${reason}`)
+      for (const test of [matchAny([glob]), coversFolder([glob])]) {
+        for (const path of ["art/a/b.png", "wip", `${"a/".repeat(100)}b`]) test(path)
+      }
+    }
+  }
+]

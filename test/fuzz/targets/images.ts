@@ -1,0 +1,188 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib"
+import { decodeAseprite } from "../../../src/domain/aseprite/decode.ts"
+import { equalBytes } from "../../../src/domain/bytes/bytes.ts"
+import { inflate } from "../../../src/domain/bytes/inflate.ts"
+import { decodeCubemap, encodeCubemap } from "../../../src/domain/hdr/cubemap-file.ts"
+import { decodeHdr } from "../../../src/domain/hdr/decode.ts"
+import { bakeEnvironment } from "../../../src/domain/hdr/environment.ts"
+import { decodeIrradiance, encodeIrradiance } from "../../../src/domain/hdr/irradiance-file.ts"
+import { inspectImage } from "../../../src/domain/image/inspect.ts"
+import { decodePng } from "../../../src/domain/image/png-decode.ts"
+import * as ase from "../../support/aseprite-files.ts"
+import { exrOf, radianceOf } from "../../support/hdr.ts"
+import { pngChunk, pngData, pngFrom, pngHeader, pngOf, tinyJpeg, tinyWebp } from "../../support/images.ts"
+import { chunk } from "../../support/sounds.ts"
+import { join, mutateBytes, orBytes, stacked } from "../mutate/bytes.ts"
+import { mutateAseprite, mutateExr, mutateJpeg, mutatePng, mutateRiff } from "../mutate/containers.ts"
+import { mutateLines } from "../mutate/text.ts"
+import { accept, corpus, ensure, type Format, golden, insist, Refused, type Target } from "../target.ts"
+import { checkBitmap } from "./outputs.ts"
+
+const checkImage = (bytes: Uint8Array) => {
+  const { format, width, height, byteLength } = accept(inspectImage(bytes))
+  ensure(width > 0 && height > 0, "The image has no size.")
+  if (format === "png") checkBitmap(insist(decodePng(bytes.subarray(0, byteLength))))
+}
+
+/** zlib is the judge of what is a stream, and of what it holds. */
+const checkInflate = (bytes: Uint8Array) => {
+  const limit = 2 ** 22
+  const pieces: Uint8Array[] = []
+  const { status } = inflate(bytes, limit, (piece) => pieces.push(piece.slice()))
+  let expected: Uint8Array
+  try {
+    expected = inflateRawSync(bytes, { maxOutputLength: limit })
+  } catch {
+    ensure(status !== "complete", "We accept a stream that zlib refuses.")
+    throw new Refused(`inflate: ${status}`)
+  }
+  ensure(status === "complete" && equalBytes(Buffer.concat(pieces), expected), "We read a stream otherwise than zlib.")
+}
+
+/** One entry, which turns the picture on its side. */
+const EXIF = Buffer.from("49492a0008000000010012010300010000000600000000000000", "hex")
+const IMAGE_SIGNATURE = /^image\.|^png\.(crc|checksum)/
+
+const png: Format = {
+  name: "png",
+  samples: () => [
+    pngOf(5, 3),
+    pngFrom(pngHeader(3, 1, 2, 3), pngChunk("PLTE", Buffer.alloc(12, 9)), pngChunk("tRNS", [0, 9]), pngData([0, 27])),
+    pngFrom(pngHeader(1, 1, 16, 0, [0, 0, 1]), pngChunk("tRNS", [1, 2]), pngChunk("eXIf", EXIF), pngData([1, 1, 2])),
+    ...golden(/(disc|potion)\.png$/)
+  ],
+  moreSamples: () => corpus(/^png\/.*\.png$/),
+  mutate: orBytes(mutatePng),
+  check: checkImage,
+  shallow: IMAGE_SIGNATURE
+}
+
+export const images: Target = [
+  png,
+  png,
+  {
+    ...png,
+    name: "jpeg",
+    samples: () => [
+      tinyJpeg(),
+      join(Buffer.of(255, 216, 255, 225, 0, 8 + EXIF.length), Buffer.from("Exif\0\0"), EXIF, tinyJpeg().subarray(2))
+    ],
+    moreSamples: () => corpus(/\.jpg$/),
+    mutate: orBytes(mutateJpeg, 3)
+  },
+  {
+    ...png,
+    name: "webp",
+    samples: () => {
+      const webp = (...chunks: Uint8Array[]) => chunk("RIFF", join(Buffer.from("WEBP"), ...chunks))
+      const extended = chunk("VP8X", Buffer.of(8, 0, 0, 0, 5, 0, 0, 3, 0, 0))
+      return [
+        tinyWebp(),
+        webp(extended, tinyWebp().subarray(12), chunk("EXIF", EXIF)),
+        webp(chunk("VP8 ", Buffer.from("3001009d012a0100010002003425a400037000fefb940000", "hex")))
+      ]
+    },
+    moreSamples: undefined,
+    mutate: orBytes(mutateRiff, 3)
+  },
+  {
+    name: "inflate",
+    samples: () => {
+      const [text] = golden(/lamplighter\.ashfox$/)
+      const contents = [text, text.subarray(0, 60), Buffer.alloc(100_000, "ab")]
+      return contents.flatMap((content) => [0, 9].map((level) => deflateRawSync(content, { level })))
+    },
+    mutate: stacked(mutateBytes),
+    check: checkInflate
+  }
+]
+
+const pixels = (depth: number) => [1, 2, 0, 3].map((value) => [value, 255, 80, 200].slice(0, depth / 8))
+
+const sprite = (depth: number) =>
+  ase.aseFile(
+    [
+      [
+        ase.palette([0, 1, 2, 3].map((value) => [60 * value, 0, 9, 255])),
+        ase.tileset(2, 2, [pixels(depth), pixels(depth).reverse()]),
+        ase.layer({ flags: 9 }),
+        ase.layer({ type: 1, opacity: 200 }),
+        ase.layer({ depth: 1, blend: 12, opacity: 128 }),
+        ase.layer({ type: 2 }),
+        ase.cel(0, pixels(depth), { width: 2, raw: true }),
+        ase.cel(2, pixels(depth), { width: 2, x: 1, z: 1 }),
+        ase.tilemapCel(3, [1, 1 + ase.Flip.x, 1 + ase.Flip.diagonal]),
+        ase.tags(["walk", 0, 1, 2, 3], ["idle", 1, 1]),
+        ase.slice("hit", [0, 0, 0, 2, 2, 0, 0, 1, 1, 1, 1])
+      ],
+      [ase.linkedCel(0, 0), ase.cel(2, pixels(depth))]
+    ],
+    { width: 4, height: 3, depth }
+  )
+
+export const aseprite: Target = [
+  {
+    name: "aseprite",
+    samples: () => [32, 16, 8].map(sprite),
+    moreSamples: () => corpus(/\.aseprite$/),
+    mutate: orBytes(mutateAseprite),
+    check: (bytes) => {
+      const { bitmap, ...facts } = accept(decodeAseprite(bytes))
+      JSON.stringify(facts)
+      // A sheet may rightly be far larger than its file, and encoding that would be all that the case did.
+      if (bitmap.pixels.length < 2 ** 20) checkBitmap(bitmap)
+    },
+    shallow: /^aseprite\.(format|signature)/
+  }
+]
+
+const checkHdr = (bytes: Uint8Array) => {
+  const { width, height, rgb } = accept(decodeHdr(bytes))
+  ensure(rgb.length === 3 * width * height && rgb.length > 0, "The image is not of its own size.")
+  if (width !== 2 * height || bytes.length % 4 !== 0) return
+  const { cubemap, irradiance } = insist(bakeEnvironment(bytes, 16))
+  insist(decodeCubemap(encodeCubemap(cubemap)))
+  insist(decodeIrradiance(encodeIrradiance(irradiance)))
+}
+
+const exr: Format = {
+  name: "exr",
+  samples: () => [exrOf({ width: 4, height: 2 }), exrOf({ channels: { Y: "half" } }), ...golden(/\.exr$/)],
+  moreSamples: () => corpus(/\.exr$/),
+  mutate: orBytes(mutateExr, 4),
+  check: checkHdr,
+  shallow: /^(hdr|image)\.(format|unsupported)/
+}
+
+const RUNS = [2, 2, 0, 8, 136, 9, 8, 1, 2, 3, 4, 5, 6, 7, 8, 132, 1, 132, 2, 136, 129]
+const radianceHeader = mutateLines(["-Y", "+X", "\n", "EXPOSURE=0\n", "EXPOSURE=1e-40\n", "COLORCORR=1 0 2\n", " "])
+
+export const hdr: Target = [
+  exr,
+  exr,
+  exr,
+  {
+    ...exr,
+    name: "radiance",
+    samples: () => [
+      radianceOf("-Y 4 +X 8", [...RUNS, ...RUNS, ...RUNS, ...RUNS]),
+      radianceOf("+X 2 +Y 1", [9, 9, 9, 128, 1, 2, 3, 255]),
+      radianceOf("-Y 2 +X 4", [9, 9, 9, 128, 1, 1, 1, 3, 7, 7, 7, 130, 1, 1, 1, 3])
+    ],
+    moreSamples: undefined,
+    mutate: orBytes((bytes, random) => {
+      const end = /\n\n.*\n/.exec(Buffer.from(bytes).toString("latin1"))!
+      const [header, data] = [bytes.subarray(0, end.index + end[0].length), bytes.subarray(end.index + end[0].length)]
+      return random.oneIn(2)
+        ? join(stacked(radianceHeader)(header, random, []), data)
+        : join(header, stacked(mutateBytes)(data, random, []))
+    })
+  },
+  {
+    name: "cubemap",
+    samples: () => [encodeCubemap({ size: 1, faces: Array(6).fill(new Uint16Array(4)) })],
+    mutate: stacked(mutateBytes),
+    check: (bytes) => insist(decodeCubemap(encodeCubemap(accept(decodeCubemap(bytes))))),
+    shallow: /not a KTX/
+  }
+]

@@ -1,0 +1,93 @@
+/** `.ashfox` sources, from their bytes to the files that they become. */
+import { decodeWav } from "../../../src/domain/audio/wav-decode.ts"
+import { encodeWav } from "../../../src/domain/audio/wav-encode.ts"
+import { linkProgram, type SourceNode } from "../../../src/domain/language/link.ts"
+import { compileModel } from "../../../src/domain/language/model/compile.ts"
+import { outlineSource } from "../../../src/domain/language/outline.ts"
+import type { Program } from "../../../src/domain/language/program.ts"
+import { compileSound } from "../../../src/domain/language/sound/compile.ts"
+import { compileSprite } from "../../../src/domain/language/sprite/compile.ts"
+import { STARTERS } from "../../../src/domain/language/starters.ts"
+import { decodeText } from "../../../src/domain/text/encoding.ts"
+import { CHIRP, FM, layer, layered, sourceOf, VOCAL, voiced } from "../../support/sound-sources.ts"
+import { orBytes, stacked } from "../mutate/bytes.ts"
+import { mutateSource, resaved } from "../mutate/text.ts"
+import { accept, documented, ensure, examples, type Format, golden, insist, Refused, type Target } from "../target.ts"
+import { checkBitmap, checkCuboids } from "./outputs.ts"
+
+const ofUnit = (unit: string, sources: Uint8Array[]) =>
+  sources.filter((bytes) => new RegExp(`^${unit} `, "m").test(String(bytes)))
+
+const frozen = () => [...golden(/\.ashfox$/), ...Object.values(STARTERS).map((text) => Buffer.from(text))]
+const shown = () => [...examples(/\.ashfox$/), ...documented("ashfox")]
+const nameOf = (module: Uint8Array) => /^module (\w+)/m.exec(String(module))![1]
+
+let modules: Uint8Array[] | undefined
+
+/** An import means the module whose name is in its file's, or `own` where the case is a module. */
+const programOf = (entry: Uint8Array, own?: Uint8Array): Program => {
+  modules ??= ofUnit("module", [...frozen(), ...shown()])
+  const nodes = new Map<string, SourceNode>()
+  const texts = new Map<string, string>()
+  const visit = (path: string, bytes: Uint8Array | undefined) => {
+    if (nodes.has(path)) return
+    if (!bytes) throw new Refused("source.import: There is no such module.")
+    const outline = accept(outlineSource(bytes, path))
+    const edges = outline.imports.map((each) => ({ ...each, path: each.specifier }))
+    nodes.set(path, { outline, byteLength: bytes.length, edges, diagnostics: [] })
+    texts.set(path, insist(decodeText(bytes)))
+    for (const { path } of edges) {
+      visit(path, own ?? modules!.find((module) => path.replaceAll("-", "_").includes(nameOf(module))))
+    }
+  }
+  visit("main.ashfox", entry)
+  const files = accept(linkProgram("main.ashfox", nodes))
+  return {
+    entry: "main.ashfox",
+    files: new Map(files.map(([path, imports]) => [path, { text: texts.get(path)!, imports: new Map(imports) }]))
+  }
+}
+
+/** The entry's own header picks the compiler, as in a build. */
+const check = async (entry: Uint8Array, module?: Uint8Array) => {
+  const program = programOf(entry, module)
+  const { unit } = accept(outlineSource(entry, program.entry))
+  if (unit === "asset") await checkCuboids(accept(compileModel(program)), entry.length)
+  if (unit === "sprite") checkBitmap(accept(compileSprite(program)))
+  if (unit !== "sound") return
+  for (const { sound } of accept(compileSound(program))) {
+    ensure(sound.channels[0].every(Number.isFinite), "A sample is not finite.")
+    insist(decodeWav(encodeWav(sound)))
+  }
+}
+
+const formatOf = (unit: string, built: () => string[] = () => []): Format => ({
+  name: unit,
+  samples: () => [...ofUnit(unit, frozen()), ...built().map((text) => Buffer.from(text))],
+  moreSamples: () => ofUnit(unit, shown()),
+  mutate: resaved(orBytes(stacked(mutateSource), 20)),
+  check,
+  shallow: /^(syntax\.|source\.(header|encoding)|text\.)|\.syntax:/
+})
+
+export const modelSources: Target = [formatOf("asset")]
+
+export const spriteSources: Target = [
+  formatOf("sprite"),
+  {
+    ...formatOf("module"),
+    moreSamples: undefined,
+    check: (module) => check(golden(/potion\.ashfox$/)[0], module)
+  }
+]
+
+const SWEEP = { pitch: [600, 900], sweepSeconds: 0.05 }
+const contour = [0, 1].map((at) => ({ at, hz: 900 + 900 * at }))
+const SOURCES = [{ kind: "noise" }, { ...FM, ...SWEEP }, { ...VOCAL, ...SWEEP }, { ...CHIRP, contour }]
+
+export const soundSources: Target = [
+  formatOf("sound", () => [
+    ...SOURCES.map((source) => sourceOf(layered({ layers: [layer({ source })] }))),
+    sourceOf(voiced())
+  ])
+]

@@ -1,0 +1,189 @@
+import { loadMeshDecoders } from "../../../src/adapters/codecs/mesh-decoders.ts"
+import { loadMeshEncoders } from "../../../src/adapters/codecs/mesh-encoders.ts"
+import { decodeBbmodel, listBbmodelTextures } from "../../../src/domain/blockbench/decode.ts"
+import { listDependencies } from "../../../src/domain/gltf/dependencies.ts"
+import { describeModel } from "../../../src/domain/gltf/describe.ts"
+import { loadModel, meshCodecsOf } from "../../../src/domain/gltf/load.ts"
+import { parseGltf } from "../../../src/domain/gltf/parse.ts"
+import { writeGlb } from "../../../src/domain/gltf/write.ts"
+import { importPrefab } from "../../../src/domain/import/prefab.ts"
+import { inspectModel } from "../../../src/domain/inspect/inspect-model.ts"
+import { optimizeModel } from "../../../src/domain/optimize/optimize.ts"
+import { simplifyModel, TIER_SIMPLIFICATION } from "../../../src/domain/optimize/simplify.ts"
+import { captureModel } from "../../../src/domain/render/capture-model.ts"
+import { outlineBinary } from "../../../src/domain/scene/outline.ts"
+import { listImages } from "../../../src/domain/texture/glb-images.ts"
+import { decodeVox } from "../../../src/domain/vox/decode.ts"
+import { dancer } from "../../support/gltf-shapes.ts"
+import { richSource, triangle } from "../../support/gltf-sources.ts"
+import { pngOf } from "../../support/images.ts"
+import { group, material, shape, transform, voxChunk, voxFile, voxLayer, voxModel } from "../../support/vox-files.ts"
+import { clip, cube, embedded, key, project } from "../../unit/blockbench/projects.ts"
+import { orBytes } from "../mutate/bytes.ts"
+import { mutateGlb, mutateVox } from "../mutate/containers.ts"
+import { mutateJson } from "../mutate/json.ts"
+import { mutateLines, resaved } from "../mutate/text.ts"
+import { accept, corpus, type Format, golden, insist, jsonBytes, type Target, tolerate } from "../target.ts"
+import { checkBuiltModel, checkCuboids, reopenGlb } from "./outputs.ts"
+
+const checkGltf = async (bytes: Uint8Array) => {
+  const path = "models/hat.gltf"
+  const file = accept(parseGltf(bytes))
+  outlineBinary(file.json)
+  accept(listDependencies(file, path))
+  const model = accept(loadModel(file, path, new Map(), await loadMeshDecoders(meshCodecsOf(file))))
+  describeModel(model.json)
+  const portable = writeGlb(model)
+  insist(await reopenGlb(portable))
+  tolerate(listImages(portable))
+  tolerate(inspectModel(model, []))
+  tolerate(captureModel(model, [], { width: 16, height: 16, ...(model.json.animations && { clip: 0, time: 0.2 }) }))
+  if (bytes.length % 16 === 4) tolerate(importPrefab(model, { folder: "@assets", name: "hat" }))
+  const encoders = await loadMeshEncoders()
+  const reduced = bytes.length % 16 === 0 ? tolerate(simplifyModel(model, encoders, TIER_SIMPLIFICATION.low)) : model
+  const optimized = reduced && tolerate(optimizeModel(reduced, encoders))
+  if (optimized) insist(await reopenGlb(optimized.glb))
+}
+
+const selfContained = ({ json, binary }) => {
+  const uri = `data:application/octet-stream;base64,${Buffer.from(binary()).toString("base64")}`
+  return jsonBytes({ ...json, buffers: [{ ...json.buffers[0], uri }] })
+}
+
+const GLTF_FRAMING = /^gl(b|tf)\.(json|syntax|truncated|format|container|version)/
+
+const glb: Format = {
+  name: "glb",
+  samples: () => [triangle().glb(), richSource().glb(), writeGlb(dancer(3).model), ...golden(/\.glb$/)],
+  moreSamples: () => corpus(/^gltf\/.*\.glb$/, 60_000),
+  mutate: orBytes(mutateGlb, 20),
+  check: checkGltf,
+  shallow: GLTF_FRAMING
+}
+
+export const gltf: Target = [
+  glb,
+  glb,
+  {
+    ...glb,
+    name: "gltf",
+    samples: () => [selfContained(richSource())],
+    moreSamples: () => corpus(/^gltf\/.*\.gltf$/).filter((bytes) => !/"uri"\s*:\s*"(?!data:)/.test(String(bytes))),
+    mutate: orBytes(mutateJson, 20)
+  }
+]
+
+const block = voxModel(
+  [3, 2, 2],
+  [0, 1, 2].flatMap((x) => [
+    [x, 0, 0, 1],
+    [x, 1, x % 2, 2 + x]
+  ])
+)
+
+export const vox: Target = [
+  {
+    name: "vox",
+    samples: () => [
+      voxFile(block),
+      voxFile(
+        block,
+        voxModel([1, 1, 1], [[0, 0, 0, 255]]),
+        transform(0, 1),
+        group(1, [2, 4, 6]),
+        transform(2, 3, { _name: "left", keys: [{ _t: "4 -2 7", _r: "17" }] }),
+        shape(3, 0),
+        transform(4, 5, { layer: 1, keys: [{ _f: "0" }, { _f: "9", _t: "1 1 1" }] }),
+        shape(5, 1),
+        transform(6, 7, { _hidden: "0" }),
+        group(7, [2]),
+        voxLayer(1, { _name: "props", _hidden: "0" }),
+        voxChunk("RGBA", Buffer.alloc(1024, "colours")),
+        material(1, { _type: "_metal", _metal: "0.8", _rough: "0.2", _ior: "0.3" }),
+        material(2, { _type: "_glass", _trans: "0.5", _alpha: "0.5", _ri: "1.3" }),
+        material(3, { _type: "_emit", _emit: "0.7", _flux: "2" })
+      )
+    ],
+    moreSamples: () => corpus(/\.vox$/),
+    mutate: orBytes(mutateVox),
+    check: (bytes) => checkBuiltModel(accept(decodeVox(bytes, 0.1))),
+    shallow: /^vox\.(format|signature|version)/
+  }
+]
+
+const checkBbmodel = async (bytes: Uint8Array) => {
+  const paths = accept(listBbmodelTextures(bytes, "art/toy.bbmodel"))
+  const files = new Map(paths.map((path) => [path, pngOf(4, 4)]))
+  await checkCuboids(accept(decodeBbmodel(bytes, "art/toy.bbmodel", files)), bytes.length)
+}
+
+const HANDLES = {
+  interpolation: "bezier",
+  bezier_left_time: [-0.1, -0.1, -0.1],
+  bezier_left_value: [0, 1, 0],
+  bezier_right_time: [0.1, 0.1, 0.1],
+  bezier_right_value: [0, 2, 0]
+}
+
+const KEYS = [
+  key("rotation", 0, [0, "math.sin(query.anim_time * 90) * 10", 0]),
+  key("rotation", 0.5, [10, 20, 30], { interpolation: "catmullrom" }),
+  key("rotation", 1, [0, 0, "v.swing"], { easing: "easeInBack", easingArgs: [2] }),
+  key("position", 0, [0, 0, 0], HANDLES),
+  key("position", 0.75, [1, 2, 3], HANDLES),
+  key("scale", 0.25, [1, 1, 1], { interpolation: "step" }),
+  key("scale", 0.5, [2, 2, 2], { data_points: [1, 2].map((x) => ({ x, y: 1, z: 1 })) })
+]
+
+const MESH = {
+  uuid: "cube",
+  type: "mesh",
+  name: "sail",
+  origin: [0, 1, 0],
+  rotation: [0, 30, 0],
+  vertices: { a: [0, 0, 0], b: [4, 0, 0], c: [4, 4, 0], d: [0, 4, 1] },
+  faces: { f: { vertices: [..."abcd"], uv: { a: [0, 0], b: [4, 0], c: [4, 4], d: [0, 4] }, texture: 0 } }
+}
+
+const MOLANG = [
+  "math.clamp(math.cos(q.anim_time * 360) * 3, -1, 2) + math.pow(2, q.life_time) / 4",
+  "q.anim_time > 0.5 && !(1 == 2) ? math.lerp(0, 5, q.anim_time) : -math.mod(7, 2)",
+  "t.a = math.sqrt(2); v.b = t.a * math.pi; return v.b ?? math.atan2(1, 2);"
+]
+const MOLANG_MARKS = [..."()?:;,!-*/=.", "??", "&&", "math.", "math.exp(", "math.ln(", "math.asin(", "v.swing", "1e308"]
+
+const project5: Format = {
+  name: "bbmodel",
+  samples: () => {
+    const textures = [embedded(pngOf(4, 4), { uv_width: 16, uv_height: 16, render_mode: "emissive" })]
+    const turned = cube({ origin: [1, 1, 1], rotation: [0, 22.5, 0], inflate: 0.25, rescale: true })
+    const boxed = cube({ box_uv: true, uv_offset: [1, 2], mirror_uv: true })
+    const pivot = { origin: [0, 2, 0], rotation: [10, 0, 0] }
+    return [
+      project({ textures, elements: [turned], ...clip(KEYS, { loop: "loop" }) }, "5.0", pivot),
+      project({ textures, elements: [boxed], ...clip(KEYS), animation_variable_placeholders: "v.swing = 3" }, "4.5"),
+      project({ textures, elements: [MESH] }),
+      project({ textures: [{ name: "skin.png", relative_path: "../skin.png" }], elements: [cube({ to: [2, 3, 0] })] })
+    ]
+  },
+  moreSamples: () => corpus(/\.bbmodel$/),
+  mutate: resaved(orBytes(mutateJson, 20)),
+  check: checkBbmodel,
+  shallow: /^(bbmodel\.(json|syntax|format)|text\.)/
+}
+
+export const bbmodel: Target = [
+  project5,
+  project5,
+  project5,
+  {
+    name: "molang",
+    samples: () => MOLANG.map((text) => Buffer.from(text)),
+    mutate: mutateLines(MOLANG_MARKS),
+    check: (bytes) => {
+      const text = Buffer.from(bytes).toString()
+      const keys = ["position", "rotation", "scale"].map((channel) => key(channel, 0, [text, "v.swing", 1]))
+      return checkBbmodel(project({ ...clip(keys), animation_variable_placeholders: `v.swing = ${text}` }))
+    }
+  }
+]

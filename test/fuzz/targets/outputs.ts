@@ -1,0 +1,50 @@
+/** Writes a neutral value as a delivery would, and reads it back. */
+import { loadMeshDecoders } from "../../../src/adapters/codecs/mesh-decoders.ts"
+import { equalBytes } from "../../../src/domain/bytes/bytes.ts"
+import type { CuboidModel } from "../../../src/domain/cuboid/cuboid-model.ts"
+import { deliveryFaults } from "../../../src/domain/cuboid/delivery.ts"
+import { cuboidToModel } from "../../../src/domain/cuboid/to-model.ts"
+import { describeModel } from "../../../src/domain/gltf/describe.ts"
+import { loadModel, meshCodecsOf } from "../../../src/domain/gltf/load.ts"
+import type { Model } from "../../../src/domain/gltf/model.ts"
+import { parseGltf } from "../../../src/domain/gltf/parse.ts"
+import { writeGlb } from "../../../src/domain/gltf/write.ts"
+import type { Bitmap } from "../../../src/domain/image/bitmap.ts"
+import { decodePng } from "../../../src/domain/image/png-decode.ts"
+import { encodePng } from "../../../src/domain/image/png-encode.ts"
+import { exportMinecraftModel } from "../../../src/domain/minecraft/export-model.ts"
+import { MINECRAFT_FORMATS } from "../../../src/domain/minecraft/target.ts"
+import { ensure, insist, tolerate } from "../target.ts"
+
+export const checkBitmap = (bitmap: Bitmap) =>
+  ensure(equalBytes(insist(decodePng(encodePng(bitmap))).pixels, bitmap.pixels), "The PNG holds other pixels.")
+
+export const reopenGlb = async (glb: Uint8Array) => {
+  const file = insist(parseGltf(glb))
+  return loadModel(file, "", new Map(), await loadMeshDecoders(meshCodecsOf(file)))
+}
+
+/** A model that we built ourselves must need no mending. */
+export const checkBuiltModel = async (model: Model) => {
+  describeModel(model.json)
+  const reopened = await reopenGlb(writeGlb(model))
+  insist(reopened)
+  ensure(reopened.diagnostics.length === 0, `Our own GLB needs mending: ${reopened.diagnostics[0]?.message}`)
+}
+
+/** `choice` picks one of Minecraft's formats, since all three would take most of the time. */
+export const checkCuboids = async (cuboid: CuboidModel, choice: number) => {
+  deliveryFaults(cuboid)
+  await checkBuiltModel(cuboidToModel(cuboid))
+  // The pipeline refuses these before they reach an exporter.
+  if (cuboid.bones.some(({ meshes = [] }) => meshes.length > 0)) return
+  const format = MINECRAFT_FORMATS[choice % MINECRAFT_FORMATS.length]
+  const exported = tolerate(exportMinecraftModel(cuboid, { format, namespace: "fuzz", modelPath: "thing" }))
+  for (const { path, bytes } of exported?.files ?? []) {
+    if (!path.endsWith(".json")) continue
+    const text = Buffer.from(bytes).toString()
+    JSON.parse(text)
+    // JSON has no NaN and no infinity, and writes null for them.
+    ensure(!/[:,[]\s*null\s*[,\]}]/.test(text), `The ${format} export holds a number that is not finite.`)
+  }
+}

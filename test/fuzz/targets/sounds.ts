@@ -1,0 +1,80 @@
+import { inspectSound, sniffSound } from "../../../src/domain/audio/inspect.ts"
+import { portableWav } from "../../../src/domain/audio/portable-wav.ts"
+import { splitSolePage } from "../../../src/domain/audio/vorbis-framing.ts"
+import { decodeWav } from "../../../src/domain/audio/wav-decode.ts"
+import { found } from "../../support/needs.ts"
+import { chunk, convert, fmtChunk, riff, toneWav, uint32 } from "../../support/sounds.ts"
+import { mutateBytes, orBytes, repeat, stacked } from "../mutate/bytes.ts"
+import { mutateOgg, mutateRiff } from "../mutate/containers.ts"
+import { accept, corpus, ensure, type Format, golden, insist, type Target, tolerate } from "../target.ts"
+
+const isCount = (value: number) => Number.isSafeInteger(value) && value > 0
+
+const checkSound = (bytes: Uint8Array) => {
+  const isWav = sniffSound(bytes) === "wav"
+  const portable = isWav ? accept(portableWav(bytes)) : undefined
+  const { sampleRate, channels, frames, loop } = portable?.info ?? accept(inspectSound(bytes))
+  ensure([sampleRate, channels, frames].every(isCount), `A manifest cannot hold ${[sampleRate, channels, frames]}.`)
+  const loopFits = !loop || (loop.startFrame >= 0 && loop.startFrame < loop.endFrame && loop.endFrame <= frames)
+  ensure(loopFits, "The loop lies outside the sound.")
+  if (portable) ensure(insist(decodeWav(portable.bytes)).channels[0].length === frames, "The WAV has another length.")
+  if (sniffSound(bytes) === "ogg") tolerate(splitSolePage(bytes))
+}
+
+const LOOP = "-metadata LOOPSTART=100 -metadata LOOPLENGTH=900"
+
+const converted = (...outputs: string[]) =>
+  found.ffmpeg
+    ? outputs.map((args) => convert(toneWav({ frames: 2400, channels: 2 }), `-fflags +bitexact ${args}`))
+    : []
+
+/** Four frames of silence with a loop, from FFmpeg. */
+const FLAC = Buffer.from(
+  "ZkxhQwAAACIAEAAQAAAMAAAMAfQA8AAAAEDwnzWlY3g5RY5GLmNQ7LzkhAAALgYAAABmZm1wZWcCAAAACwAAAExPT1BTVEFSVD00" +
+    "DQAAAExPT1BMRU5HVEg9NDD/+GQIAA/OAAAADoX/+GQIAQ/bAAAA8oD/+GQIAg/kAAAAdor/+GQIAw/xAAAAio8=",
+  "base64"
+)
+
+const wav: Format = {
+  name: "wav",
+  samples: () => [
+    toneWav({ frames: 40, channels: 2, loop: { startFrame: 3, endFrame: 30 } }),
+    riff(fmtChunk({ tag: 7, bits: 8 }), chunk("data", Buffer.alloc(33, "law"))),
+    riff(fmtChunk({ tag: 17, bits: 4, blockAlign: 36 }), chunk("fact", uint32(99)), chunk("data", Buffer.alloc(72, 7))),
+    ...golden(/-(16|24|float)\.wav$/)
+  ],
+  moreSamples: () => [
+    ...corpus(/\.wav$/, 20_000),
+    ...converted(...["adpcm_ms", "adpcm_ima_wav", "pcm_f64le", "pcm_u8 -rf64 always"].map((c) => `-f wav -c:a ${c}`))
+  ],
+  mutate: orBytes(mutateRiff, 4),
+  check: checkSound,
+  shallow: /^(audio|sound)\.(format|unsupported)/
+}
+
+export const sounds: Target = [
+  wav,
+  wav,
+  {
+    ...wav,
+    name: "ogg",
+    samples: () => golden(/\.ogg$/),
+    moreSamples: () => converted(...["libvorbis", "libopus", "flac"].map((codec) => `-f ogg -c:a ${codec} ${LOOP}`)),
+    mutate: orBytes(mutateOgg)
+  },
+  {
+    ...wav,
+    name: "mp3",
+    // Silent frames of MPEG-1 layer III, at 32 kbit/s and 48 kHz.
+    samples: () => [repeat(Buffer.concat([Buffer.of(0xff, 0xfb, 0x14, 0xc0)], 96), 6)],
+    moreSamples: () => converted(`-f mp3 ${LOOP}`, "-f mp3 -ar 8000 -write_id3v1 1 -id3v2_version 3 -metadata title=a"),
+    mutate: stacked(mutateBytes)
+  },
+  {
+    ...wav,
+    name: "flac",
+    samples: () => [FLAC],
+    moreSamples: () => converted(`-f flac -metadata_header_padding 8 -frame_size 256 ${LOOP}`),
+    mutate: stacked(mutateBytes)
+  }
+]
