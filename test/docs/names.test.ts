@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { build } from "esbuild"
 import { describe, expect, it } from "vitest"
-import { PROJECT } from "../support/cli.ts"
+import { PROJECT, readTree } from "../support/cli.ts"
 import { codeSpansOf, PAGES, pageAt } from "./markdown.ts"
 import { newProject } from "./project.ts"
 import { linesOf } from "./shell.ts"
@@ -133,6 +133,19 @@ it("names no function, option or key that the source lacks", () => {
     )
   expect(unknown("openPack(url, { onProgres })")).toEqual(["onProgres"])
   expect(faults(unknown)).toEqual([])
+})
+
+it("names every key of the JSON Schemas", () => {
+  const keys = new Set<string>()
+  for (const schema of Object.values(readTree(join(PROJECT, "schemas")))) {
+    JSON.parse(String(schema), (key, value) => {
+      if (key === "properties") for (const name of Object.keys(value)) keys.add(name)
+      return value
+    })
+  }
+  const named = new Set(MENTIONS.flatMap(({ text }) => text.match(/[\w$]+/g) ?? []))
+  expect(keys).toContain("baseColorTexture")
+  expect([...keys].filter((key) => !named.has(key))).toEqual([])
 })
 
 it("names just the environment variables that the product reads", () => {

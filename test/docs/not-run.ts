@@ -13,5 +13,5 @@ export const NOT_RUN = [
   }
 ]
 
-/** These pages start from an install, so the tests of the package run them. */
+/** These pages start from an install, so e2e/install/tarball.test.ts runs them. */
 export const RUN_ELSEWHERE = ["README.md", "docs/embedding.md", "docs/hosts.md"]
