@@ -14,6 +14,7 @@ export const found = {
   corpus: corpusRoot && existsSync(corpusRoot) ? corpusRoot : undefined,
   ffmpeg: onPath("ffmpeg"),
   unzip: onPath("unzip"),
+  git: onPath("git"),
   // Debian keeps it outside an ordinary user's PATH.
   nginx: onPath("nginx") ?? ["/usr/sbin/nginx"].find((path) => existsSync(path)),
   redis: onPath("redis-server"),
