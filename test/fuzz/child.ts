@@ -13,6 +13,14 @@ const now = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6
 
 const allowedSeconds = (byteLength: number) => 2 + (4 * byteLength) / 2 ** 20
 
+/** Refusals of a signature, a length, a checksum or the syntax. A case that ends at one has tested little. */
+const FIRST_CHECKS = [
+  /^(syntax|text)\./,
+  /^\w+\.(signature|format|container|truncated|crc|syntax|json|directory|stale):/,
+  /checksum|ZIP('s)? directory|other kind of file|not a? ?(valid )?JSON/,
+  /belongs here|comma is missing|A closing|should end before|never closed|closing quote|starts an escape|not UTF-/
+]
+
 const run = async (seed: number) => {
   const input = await caseOf(target, seed)
   const { format, bytes } = input
@@ -25,7 +33,10 @@ const run = async (seed: number) => {
     const peakMib = Math.round(process.resourceUsage().maxRSS / 1024)
     if (peakMib > memoryMib) return { finding: `memory: ${peakMib} MiB`, isSpent: true }
     if (spent > allowedSeconds(bytes.length)) return { finding: `slow: ${spent.toFixed(1)} s`, detail: refusal }
-    return { refusal: refusal?.slice(0, 200), isShallow: refusal !== undefined && format.shallow?.test(refusal) }
+    return {
+      refusal: refusal?.slice(0, 200),
+      isShallow: refusal !== undefined && FIRST_CHECKS.some((check) => check.test(refusal))
+    }
   } catch (thrown) {
     const { message = String(thrown), stack = "" } = thrown as Error
     const frames = stack.split("\n").filter((line) => line.startsWith("    at "))

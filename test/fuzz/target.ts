@@ -14,8 +14,6 @@ export interface Format {
   readonly mutate: Mutator
   /** Returns if the input is accepted, and leaves through `accept` if it is refused. Anything else is a finding. */
   readonly check: (bytes: Uint8Array) => unknown
-  /** Matches `code: message` of a refusal by the first check: of the signature, the framing or the syntax. */
-  readonly shallow?: RegExp
 }
 
 /** Related formats share a target, and so its time. */

@@ -63,15 +63,12 @@ const checkYaml = (bytes: Uint8Array) => {
   if (edited) insist(parseYaml(printYaml(edited)))
 }
 
-const YAML_SYNTAX = /^(yaml\.syntax|text\.)/
-
 export const yaml: Target = [
   {
     name: "yaml",
     samples: () => [EVERY_STYLE, AUTHORED["shared/lamp.prefab.yaml"]].map((text) => Buffer.from(text)),
     mutate: resaved(orBytes(stacked(mutateLines(YAML_MARKS)))),
-    check: checkYaml,
-    shallow: YAML_SYNTAX
+    check: checkYaml
   }
 ]
 
@@ -146,8 +143,7 @@ const documentFormat = (kind: DocumentKind, ...texts: string[]): Format => ({
   ],
   moreSamples: () => examples(new RegExp(`\\.${kind}\\.yaml$`)).filter(({ length }) => length < 4000),
   mutate: mutateDocument,
-  check: checkDocument(kind),
-  shallow: YAML_SYNTAX
+  check: checkDocument(kind)
 })
 
 export const authored: Target = [
@@ -160,8 +156,7 @@ export const authored: Target = [
     name: "sidecar",
     samples: () => [encodeSidecar(insist(parseDocument(Buffer.from(RICH_PREFAB), "prefab")).document, HASH)],
     mutate: orBytes(mutateSidecar, 4),
-    check: (bytes) => accept(decodeSidecar(bytes, "prefab", HASH)),
-    shallow: /^sidecar\.(truncated|stale)|other kind/
+    check: (bytes) => accept(decodeSidecar(bytes, "prefab", HASH))
   }
 ]
 
@@ -209,16 +204,12 @@ const checkClips = (bytes: Uint8Array) => {
   return checkBuiltModel(accept(authorClips(body, ["Hip", "Knee"], [{ file: "wave.json", bytes }])).model)
 }
 
-const JSONC_SYNTAX =
-  /not valid JSON|is not JSON|belongs here|is missing|should end|never closed|closing quote|backslash starts|UTF-/
-
 const workspace: Format = {
   name: "workspace",
   samples: () => [jsonBytes(GAME)],
   moreSamples: () => examples(/\.ashfoxworkspace$/).map((bytes) => jsonBytes(parseJsonc(String(bytes)))),
   mutate: mutateSettings,
-  check: (bytes) => outputDirectories(accept(parseWorkspace(bytes))),
-  shallow: JSONC_SYNTAX
+  check: (bytes) => outputDirectories(accept(parseWorkspace(bytes)))
 }
 
 export const settings: Target = [
@@ -229,15 +220,13 @@ export const settings: Target = [
     samples: () => [jsonBytes(IDS)],
     moreSamples: () => examples(/ids\.json$/),
     mutate: mutateSettings,
-    check: checkIds,
-    shallow: JSONC_SYNTAX
+    check: checkIds
   },
   {
     name: "authored clip",
     samples: () => [WAVE, { clips: [WAVE] }].map(jsonBytes),
     mutate: mutateSettings,
-    check: checkClips,
-    shallow: JSONC_SYNTAX
+    check: checkClips
   },
   {
     name: "glob",

@@ -41,7 +41,6 @@ const checkInflate = (bytes: Uint8Array) => {
 
 /** One entry, which turns the picture on its side. */
 const EXIF = Buffer.from("49492a0008000000010012010300010000000600000000000000", "hex")
-const IMAGE_SIGNATURE = /^image\.|^png\.(crc|checksum)/
 
 const png: Format = {
   name: "png",
@@ -53,8 +52,7 @@ const png: Format = {
   ],
   moreSamples: () => corpus(/^png\/.*\.png$/),
   mutate: orBytes(mutatePng),
-  check: checkImage,
-  shallow: IMAGE_SIGNATURE
+  check: checkImage
 }
 
 export const images: Target = [
@@ -131,8 +129,7 @@ export const aseprite: Target = [
       JSON.stringify(facts)
       // A sheet may rightly be far larger than its file, and encoding that would be all that the case did.
       if (bitmap.pixels.length < 2 ** 20) checkBitmap(bitmap)
-    },
-    shallow: /^aseprite\.(format|signature)/
+    }
   }
 ]
 
@@ -150,8 +147,7 @@ const exr: Format = {
   samples: () => [exrOf({ width: 4, height: 2 }), exrOf({ channels: { Y: "half" } }), ...golden(/\.exr$/)],
   moreSamples: () => corpus(/\.exr$/),
   mutate: orBytes(mutateExr, 4),
-  check: checkHdr,
-  shallow: /^(hdr|image)\.(format|unsupported)/
+  check: checkHdr
 }
 
 const RUNS = [2, 2, 0, 8, 136, 9, 8, 1, 2, 3, 4, 5, 6, 7, 8, 132, 1, 132, 2, 136, 129]
@@ -182,7 +178,6 @@ export const hdr: Target = [
     name: "cubemap",
     samples: () => [encodeCubemap({ size: 1, faces: Array(6).fill(new Uint16Array(4)) })],
     mutate: stacked(mutateBytes),
-    check: (bytes) => insist(decodeCubemap(encodeCubemap(accept(decodeCubemap(bytes))))),
-    shallow: /not a KTX/
+    check: (bytes) => insist(decodeCubemap(encodeCubemap(accept(decodeCubemap(bytes)))))
   }
 ]

@@ -66,8 +66,7 @@ const formatOf = (unit: string, built: () => string[] = () => []): Format => ({
   samples: () => [...ofUnit(unit, frozen()), ...built().map((text) => Buffer.from(text))],
   moreSamples: () => ofUnit(unit, shown()),
   mutate: resaved(orBytes(stacked(mutateSource), 20)),
-  check,
-  shallow: /^(syntax\.|source\.(header|encoding)|text\.)|\.syntax:/
+  check
 })
 
 export const modelSources: Target = [formatOf("asset")]

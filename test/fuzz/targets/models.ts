@@ -6,6 +6,7 @@ import { describeModel } from "../../../src/domain/gltf/describe.ts"
 import { loadModel, meshCodecsOf } from "../../../src/domain/gltf/load.ts"
 import { parseGltf } from "../../../src/domain/gltf/parse.ts"
 import { writeGlb } from "../../../src/domain/gltf/write.ts"
+import { encodeCubemap } from "../../../src/domain/hdr/cubemap-file.ts"
 import { importPrefab } from "../../../src/domain/import/prefab.ts"
 import { inspectModel } from "../../../src/domain/inspect/inspect-model.ts"
 import { optimizeModel } from "../../../src/domain/optimize/optimize.ts"
@@ -16,7 +17,7 @@ import { listImages } from "../../../src/domain/texture/glb-images.ts"
 import { decodeVox } from "../../../src/domain/vox/decode.ts"
 import { dancer } from "../../support/gltf-shapes.ts"
 import { richSource, triangle } from "../../support/gltf-sources.ts"
-import { pngOf } from "../../support/images.ts"
+import { pngOf, tinyJpeg, tinyWebp } from "../../support/images.ts"
 import { group, material, shape, transform, voxChunk, voxFile, voxLayer, voxModel } from "../../support/vox-files.ts"
 import { clip, cube, embedded, key, project } from "../../unit/blockbench/projects.ts"
 import { orBytes } from "../mutate/bytes.ts"
@@ -50,15 +51,28 @@ const selfContained = ({ json, binary }) => {
   return jsonBytes({ ...json, buffers: [{ ...json.buffers[0], uri }] })
 }
 
-const GLTF_FRAMING = /^gl(b|tf)\.(json|syntax|truncated|format|container|version)/
+/** With an image of each kind whose header we read. */
+const manyImages = () => {
+  const source = richSource()
+  const ktx2 = encodeCubemap({ size: 1, faces: Array(6).fill(new Uint16Array(4)) })
+  for (const [kind, bytes] of Object.entries({ jpeg: tinyJpeg(), webp: tinyWebp(), ktx2 })) {
+    const image = source.json.images.push({ bufferView: source.view(bytes), mimeType: `image/${kind}` }) - 1
+    source.json.textures.push({ source: image })
+  }
+  Object.assign(source.json.materials[0], {
+    normalTexture: { index: 1 },
+    emissiveTexture: { index: 2 },
+    occlusionTexture: { index: 3 }
+  })
+  return source.glb()
+}
 
 const glb: Format = {
   name: "glb",
-  samples: () => [triangle().glb(), richSource().glb(), writeGlb(dancer(3).model), ...golden(/\.glb$/)],
+  samples: () => [triangle().glb(), richSource().glb(), manyImages(), writeGlb(dancer(3).model), ...golden(/\.glb$/)],
   moreSamples: () => corpus(/^gltf\/.*\.glb$/, 60_000),
   mutate: orBytes(mutateGlb, 20),
-  check: checkGltf,
-  shallow: GLTF_FRAMING
+  check: checkGltf
 }
 
 export const gltf: Target = [
@@ -106,8 +120,7 @@ export const vox: Target = [
     ],
     moreSamples: () => corpus(/\.vox$/),
     mutate: orBytes(mutateVox),
-    check: (bytes) => checkBuiltModel(accept(decodeVox(bytes, 0.1))),
-    shallow: /^vox\.(format|signature|version)/
+    check: (bytes) => checkBuiltModel(accept(decodeVox(bytes, 0.1)))
   }
 ]
 
@@ -168,8 +181,7 @@ const project5: Format = {
   },
   moreSamples: () => corpus(/\.bbmodel$/),
   mutate: resaved(orBytes(mutateJson, 20)),
-  check: checkBbmodel,
-  shallow: /^(bbmodel\.(json|syntax|format)|text\.)/
+  check: checkBbmodel
 }
 
 export const bbmodel: Target = [

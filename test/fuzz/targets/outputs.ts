@@ -1,6 +1,7 @@
 /** Writes a neutral value as a delivery would, and reads it back. */
 import { loadMeshDecoders } from "../../../src/adapters/codecs/mesh-decoders.ts"
 import { equalBytes } from "../../../src/domain/bytes/bytes.ts"
+import { crc32 } from "../../../src/domain/bytes/crc32.ts"
 import type { CuboidModel } from "../../../src/domain/cuboid/cuboid-model.ts"
 import { deliveryFaults } from "../../../src/domain/cuboid/delivery.ts"
 import { cuboidToModel } from "../../../src/domain/cuboid/to-model.ts"
@@ -14,6 +15,7 @@ import { decodePng } from "../../../src/domain/image/png-decode.ts"
 import { encodePng } from "../../../src/domain/image/png-encode.ts"
 import { exportMinecraftModel } from "../../../src/domain/minecraft/export-model.ts"
 import { MINECRAFT_FORMATS } from "../../../src/domain/minecraft/target.ts"
+import { validatorErrors } from "../../support/gltf-check.ts"
 import { ensure, insist, tolerate } from "../target.ts"
 
 export const checkBitmap = (bitmap: Bitmap) =>
@@ -27,9 +29,13 @@ export const reopenGlb = async (glb: Uint8Array) => {
 /** A model that we built ourselves must need no mending. */
 export const checkBuiltModel = async (model: Model) => {
   describeModel(model.json)
-  const reopened = await reopenGlb(writeGlb(model))
+  const glb = writeGlb(model)
+  const reopened = await reopenGlb(glb)
   insist(reopened)
   ensure(reopened.diagnostics.length === 0, `Our own GLB needs mending: ${reopened.diagnostics[0]?.message}`)
+  // Khronos's validator is slow, so it sees only some.
+  const [fault] = glb.length < 50_000 && crc32(glb) % 8 === 0 ? await validatorErrors(glb) : []
+  ensure(fault === undefined, `The validator refuses our own GLB: ${fault}`)
 }
 
 /** `choice` picks one of Minecraft's formats, since all three would take most of the time. */

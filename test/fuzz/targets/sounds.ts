@@ -48,8 +48,7 @@ const wav: Format = {
     ...converted(...["adpcm_ms", "adpcm_ima_wav", "pcm_f64le", "pcm_u8 -rf64 always"].map((c) => `-f wav -c:a ${c}`))
   ],
   mutate: orBytes(mutateRiff, 4),
-  check: checkSound,
-  shallow: /^(audio|sound)\.(format|unsupported)/
+  check: checkSound
 }
 
 export const sounds: Target = [

@@ -2,7 +2,7 @@
 import { zipSync } from "fflate"
 import { answerBytes } from "../../../src/adapters/node/serve/answers.ts"
 import { readCatalog } from "../../../src/apps/runtime/library/catalog-file.ts"
-import { changedIds, readContents, recordsOf } from "../../../src/apps/runtime/pack/contents.ts"
+import { changedIds, mainRecordOf, readContents, recordsOf } from "../../../src/apps/runtime/pack/contents.ts"
 import { catalogFaults, parseCatalog, parsePointer, parseReceipt } from "../../../src/domain/bundle/bundle-read.ts"
 import { encodeLedger, filesNamedBy, parseLedger } from "../../../src/domain/folder/ledger.ts"
 import { decodeIrradiance, encodeIrradiance } from "../../../src/domain/hdr/irradiance-file.ts"
@@ -47,8 +47,7 @@ const jsonFormat = (name: string, samples: Format["samples"], check: Format["che
   name,
   samples,
   mutate: orBytes(mutate, 20),
-  check,
-  shallow: /not valid JSON|is not JSON|not a JSON|canonical/
+  check
 })
 
 /** Sorted and spaced as a bundle's files must be, where that is possible. */
@@ -76,8 +75,10 @@ const contents = once(() => ({ model: richSource().glb(), sprite: pngOf(2, 2), s
 
 const checkManifest = (bytes: Uint8Array) => {
   const opened = inRuntime(() => readContents(bytes, "assets.json"))
+  for (const id of [...(opened?.assets.keys() ?? [])].slice(0, 20))
+    inRuntime(() => mainRecordOf(opened!, id, undefined))
   if (opened) inRuntime(() => changedIds(readContents(manifests()[0], "assets.json"), opened))
-  for (const asset of opened?.assets.values() ?? []) inRuntime(() => recordsOf(opened!, asset))
+  for (const asset of [...(opened?.assets.values() ?? [])].slice(0, 20)) inRuntime(() => recordsOf(opened!, asset))
   const manifest = accept(parseManifest(bytes))
   ensure(opened !== undefined, "The runtime refuses a manifest that the validator accepts.")
   const before = { manifest: insist(parseManifest(manifests()[0])), digest: digestOf(manifests()[0]) }
@@ -130,7 +131,8 @@ const checkLibraryCatalog = (bytes: Uint8Array) => {
   if (problem) throw new Refused(`catalog: ${problem.message}`)
   ensure(opened !== undefined, "The runtime refuses a catalog that the validator accepts.")
   signatureMatches(opened!, signedForm(opened!))
-  catalogUntruths(opened!, holdingsOf(summaries()))
+  const listed = summaries().filter(({ index }) => Object.hasOwn(opened!.packages, index.name))
+  catalogUntruths(opened!, holdingsOf(listed))
 }
 
 const receipt = once(() => golden(/receipt\.json$/))
@@ -241,8 +243,6 @@ const ZIP64 = Buffer.from(
   "base64"
 )
 
-const ZIP_FRAMING = /not a ZIP|no end record/i
-
 const checkPackage = (bytes: Uint8Array) => {
   const { problems, summary, files } = readPackage(bytes)
   if (summary) {
@@ -256,8 +256,7 @@ const ferret: Format = {
   name: "package",
   samples: () => drafts().map((draft) => library.packageOf(draft).bytes),
   mutate: orBytes(mutatePackage, 20),
-  check: checkPackage,
-  shallow: ZIP_FRAMING
+  check: checkPackage
 }
 
 export const archives: Target = [
@@ -272,7 +271,6 @@ export const archives: Target = [
       ZIP64
     ],
     mutate: stacked(orBytes(mutateZipRecords, 3)),
-    check: (bytes) => insist(readZip(writeZip(accept(readZip(bytes))))),
-    shallow: ZIP_FRAMING
+    check: (bytes) => insist(readZip(writeZip(accept(readZip(bytes)))))
   }
 ]
