@@ -6,18 +6,19 @@ import { mediaTypeOf } from "../../../adapters/node/serve/media-types.ts"
 import type { Mount } from "../../../adapters/node/serve/mounts.ts"
 import { nameOf, parentOf } from "../../../domain/path/path.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
-import { openDevSession } from "../../dev/session.ts"
 import { fail } from "../../failure.ts"
+import { namesRoots } from "../../pipeline/authored/roots.ts"
 import { findWorkspaceRoot } from "../../pipeline/workspace/open.ts"
 import type { Preset } from "../../viewer/preset.ts"
-import { loneSourceId, openLoneSource } from "../../viewer/serve/lone-source.ts"
 import { copyViewer, LIVE_PACK, viewerMount } from "../../viewer/serve/page.ts"
+import { openSources } from "../../viewer/serve/session.ts"
 import { builtIn, type Subject, subjectAt } from "../../viewer/serve/subject.ts"
 import { usageError } from "../arguments.ts"
 import { printRounds } from "../build-output.ts"
 import { defineCommand } from "../command.ts"
 import { showPath } from "../output.ts"
 import { PORT_FLAG, serveOnPort } from "../port-flag.ts"
+import { ROOT_FLAGS } from "../root-flags.ts"
 
 /** Where `AssetLibrary` looks when it is given no URL. */
 const DEFAULT_LIBRARY = "/lib/ferret-assets/"
@@ -61,30 +62,35 @@ export const command = defineCommand({
   usage: [
     ["<library, pack folder or ZIP>", "Serves it with the viewer on this machine, and prints the URL."],
     ["[workspace, folder or source]", "Builds it first, and again after each change."],
+    ["<scene or prefab>", "The same for its project, and opens it."],
     ["[library or pack] --copy <folder>", "Writes the viewer as static files, for any web server."]
   ],
   arity: [0, 1],
   flags: {
     ...PORT_FLAG,
-    copy: { type: "text", value: "folder", help: "Write the viewer's files here, and serve nothing" }
+    copy: { type: "text", value: "folder", help: "Write the viewer's files here, and serve nothing" },
+    ...ROOT_FLAGS
   },
   run: Effect.fnUntraced(function* ([given], flags, progress) {
+    const roots = { assets: flags.assets, shared: flags.shared }
     if (flags.copy !== undefined) {
-      if (flags.port === undefined) return yield* copy(given, flags.copy)
-      return yield* fail(".", usageError("--copy serves nothing, so it takes no --port."))
+      const idle = Object.keys(flags).find((name) => name !== "copy")
+      if (idle === undefined) return yield* copy(given, flags.copy)
+      return yield* fail(".", usageError(`--copy serves nothing, so it takes no --${idle}.`))
     }
     const subject = yield* subjectAt(given ?? (yield* findWorkspaceRoot(".")) ?? ".")
     const { kind, path } = subject
+    if (namesRoots(roots) && (isBuilt(subject) || kind === "source")) {
+      return yield* fail(".", usageError("--assets and --shared are for a workspace, a folder of sources or a scene."))
+    }
     const serve = Effect.fnUntraced(function* (mounts: readonly Mount[]) {
       const url = yield* serveOnPort(mounts, flags.port)
       progress.print({ reply: { result: { url, kind, path }, text: `Viewer: ${url}` }, diagnostics: [] })
     })
     if (isBuilt(subject)) return yield* Effect.andThen(serve(builtMounts(subject)), Effect.never)
 
-    const session = yield* kind === "source"
-      ? openLoneSource(path)
-      : openDevSession({ source: path, folder: kind === "folder" ? { options: {} } : undefined })
-    const preset = { ...LIVE_PACK, title: nameOf(path), item: kind === "source" ? loneSourceId(path) : undefined }
+    const { session, item } = yield* openSources(subject, roots)
+    const preset = { ...LIVE_PACK, title: nameOf(path), item }
     yield* serve([viewerMount(preset), { at: "/", route: session.main }, { at: "/packs/", route: session.byName }])
     return yield* session.watch(printRounds(progress, false))
   })

@@ -1,18 +1,23 @@
 /** A game pack in the viewer. Babylon loads only when a model is wanted. */
 import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
 import type { Asset } from "../../../domain/pack/manifest.ts"
+import { aliasOf } from "../../../domain/path/logical.ts"
 import { nameOf } from "../../../domain/path/path.ts"
 import { showSize } from "../../../domain/text/amounts.ts"
 import { openPack } from "../../../entries/runtime.ts"
 import type { AnyAssets, AssetStore, Pack } from "../../runtime/types.ts"
 import type { Collection, Entry, Exhibit, Fact, Selection } from "../collection.ts"
-import { fileExhibit, fileThumbnail } from "./files.ts"
+import { fileExhibit, fileThumbnail, sceneKindOf } from "./files.ts"
 import { soundExhibit, soundThumbnail } from "./sounds.ts"
 import { atlasExhibit, spriteExhibit, spriteThumbnail } from "./sprites.ts"
 
 const fold = (text: string): string => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "")
 
-const entryOf = ({ id, kind }: Asset): Entry => ({ id, type: kind, name: nameOf(id) || id })
+const entryOf = (asset: Asset): Entry => ({
+  id: asset.id,
+  type: sceneKindOf(asset) ?? asset.kind,
+  name: nameOf(asset.id) || asset.id
+})
 
 const exhibitOf = async (pack: Pack<AnyAssets>, asset: Asset, selection: Selection): Promise<Exhibit> => {
   switch (asset.kind) {
@@ -51,7 +56,12 @@ export const openPackCollection = async (
         .map(({ entry }) => entry)
     },
     entry: (id) => entryOf(pack.get(id)),
-    onChange: pack.onChange,
+    // Any file under a root may be a part of any scene.
+    onChange: (listener) =>
+      pack.onChange((ids) => {
+        const scenes = ids.some(aliasOf) ? pack.assets.filter(sceneKindOf).map(({ id }) => id) : []
+        listener([...new Set([...ids, ...scenes])])
+      }),
     thumbnail: async (id, signal) => {
       const asset: Asset = pack.get(id)
       if (asset.kind === "model") return (await import("./models.ts")).modelThumbnail(pack, asset, signal)
@@ -64,7 +74,8 @@ export const openPackCollection = async (
       const asset: Asset = pack.get(selection.id)
       const exhibit = await exhibitOf(pack, asset, selection)
       const byteLength = asset.files.reduce((sum, file) => sum + file.byteLength, 0)
-      const download: Fact[] = asset.files.length > 0 ? [["Download", showSize(byteLength)]] : []
+      // A scene's own file says nothing of what it brings along.
+      const download: Fact[] = asset.files.length > 0 && !sceneKindOf(asset) ? [["Download", showSize(byteLength)]] : []
       return { ...exhibit, facts: [...download, ...exhibit.facts] }
     }
   }

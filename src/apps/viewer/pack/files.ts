@@ -1,8 +1,9 @@
-/** Any other asset. A scene's models and pictures are plain files too, so these are drawn. The rest can be read or saved. */
+/** Any other asset. Scenes and their models and pictures are plain files too, so these are drawn. The rest can be read or saved. */
 import type { Asset } from "../../../domain/pack/manifest.ts"
 import { extensionOf, nameOf } from "../../../domain/path/path.ts"
+import { documentKindOf } from "../../../domain/scene/formats.ts"
 import type { AnyAssets, Pack } from "../../runtime/types.ts"
-import type { Exhibit, Selection } from "../collection.ts"
+import type { Exhibit, Selection, Switch } from "../collection.ts"
 import { element, fill, notice } from "../page/dom.ts"
 import { decodePicture } from "../page/picture.ts"
 import { quote } from "../text.ts"
@@ -22,6 +23,11 @@ const modelIn = ({ id, files }: Asset) =>
 
 const isPicture = ({ id }: Asset): boolean => PICTURES.some((extension) => extension === extensionOf(id))
 
+export const sceneKindOf = ({ id, kind }: Asset): "scene" | "prefab" | undefined => {
+  const document = kind === "file" ? documentKindOf(id) : undefined
+  return document === "scene" || document === "prefab" ? document : undefined
+}
+
 const bytesExhibit = (id: string, bytes: Uint8Array<ArrayBuffer>): Exhibit => {
   const text = textOf(bytes)
   // Typed so that a browser saves it, and never runs it as a page of this origin.
@@ -38,7 +44,22 @@ const bytesExhibit = (id: string, bytes: Uint8Array<ArrayBuffer>): Exhibit => {
   }
 }
 
+const VIEWS = [
+  { value: "", label: "3D" },
+  { value: "yaml", label: "YAML" }
+]
+
+const documentExhibit = async (pack: Pack<AnyAssets>, selection: Selection): Promise<Exhibit> => {
+  const { id, variant } = selection
+  const view: Switch = { field: "variant", title: "View", options: VIEWS, chosen: variant === "yaml" ? variant : "" }
+  const exhibit = view.chosen
+    ? bytesExhibit(id, await pack.bytes(id))
+    : await (await import("./scenes.ts")).sceneExhibit(pack, selection)
+  return { ...exhibit, switches: [view], code: `await loadScene(${quote(id)})` }
+}
+
 export const fileExhibit = async (pack: Pack<AnyAssets>, asset: Asset, selection: Selection): Promise<Exhibit> => {
+  if (sceneKindOf(asset)) return documentExhibit(pack, selection)
   const { id } = asset
   const code = `await pack.bytes(${quote(id)})`
   const model = modelIn(asset)
@@ -52,6 +73,7 @@ export const fileThumbnail = async (
   asset: Asset,
   signal: AbortSignal
 ): Promise<Blob | undefined> => {
+  if (sceneKindOf(asset)) return (await import("./scenes.ts")).sceneThumbnail(pack, asset.id, signal)
   const model = modelIn(asset)
   if (model) return (await import("./models.ts")).modelThumbnail(pack, model, signal)
   return isPicture(asset) ? imageThumbnail(await decodePicture(await pack.bytes(asset.id))) : undefined

@@ -1,4 +1,4 @@
-/** A pack's models: on the stage, and as thumbnails from a small studio of their own. */
+/** A pack's models: on the stage, and as thumbnails. */
 
 import type { Scene } from "@babylonjs/core/scene.js"
 import { viewOf } from "../../../domain/bytes/bytes.ts"
@@ -7,18 +7,12 @@ import type { ModelAsset } from "../../../domain/pack/manifest.ts"
 import { loadModel, type Model } from "../../../entries/babylon.ts"
 import type { AnyAssets, Pack } from "../../runtime/types.ts"
 import type { Exhibit, Selection } from "../collection.ts"
-import { blobOf, trimmed } from "../page/canvas.ts"
-import { boundsOf } from "../studio/bounds.ts"
-import { modelExhibit, restingClip } from "../studio/model-exhibit.ts"
+import { photograph } from "../studio/booth.ts"
+import { modelExhibit } from "../studio/model-exhibit.ts"
 import { theStage } from "../studio/stage.ts"
-import { createStudio, frame, type Studio } from "../studio/studio.ts"
 import { quote } from "../text.ts"
 
 type StoredModel = Pick<ModelAsset, "id" | "model" | "requiredExtensions">
-
-const THUMBNAIL_SIDE = 256
-/** A model whose shaders never compile must not hold up the others. */
-const LONGEST_WAIT_MS = 20_000
 
 const FACINGS = new Map<unknown, Facing>([
   ["north", "-z"],
@@ -26,10 +20,14 @@ const FACINGS = new Map<unknown, Facing>([
   ["west", "-x"]
 ])
 
-/** Only for a GLB that has loaded. Ashfox's own models say which way they face. */
+/** Ashfox's own models say which way they face. */
+export const facingIn = (extras: unknown): Facing =>
+  FACINGS.get((extras as { ashfoxForward?: unknown } | null | undefined)?.ashfoxForward) ?? "+z"
+
+/** Only for a GLB that has loaded. */
 const facingOf = (glb: Uint8Array): Facing => {
   const json = JSON.parse(new TextDecoder().decode(glb.subarray(20, 20 + viewOf(glb).getUint32(12, true))))
-  return FACINGS.get(json.scenes?.[json.scene ?? 0]?.extras?.ashfoxForward) ?? "+z"
+  return facingIn(json.scenes?.[json.scene ?? 0]?.extras)
 }
 
 /** In the file's own metres, whatever the game's unit is. */
@@ -60,34 +58,8 @@ export const packModelExhibit = async (
   }
 }
 
-let booth: Studio | undefined
-let last: Promise<unknown> = Promise.resolve()
-
-const shoot = async (pack: Pack<AnyAssets>, asset: StoredModel): Promise<Blob | undefined> => {
-  booth ??= createStudio()
-  const { engine, scene, canvas } = booth
-  engine.setSize(1.5 * THUMBNAIL_SIDE, 1.5 * THUMBNAIL_SIDE)
-  const [model, facing] = await load(pack, asset, scene)
-  try {
-    // A file of clips alone would give a blank tile, where the icon says more.
-    if (model.meshes().length === 0) return undefined
-    const clip = restingClip(model.clips.map(({ name }) => name))
-    if (clip !== undefined) model.pose([{ clip, time: 0 }])
-    frame(booth, boundsOf(model.meshes()), facing, 1.05)
-    await Promise.race([scene.whenReadyAsync(true), new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))])
-    scene.render()
-    return await blobOf(trimmed(canvas, THUMBNAIL_SIDE))
-  } finally {
-    model.dispose()
-  }
-}
-
 export const modelThumbnail = (
   pack: Pack<AnyAssets>,
   asset: StoredModel,
   signal: AbortSignal
-): Promise<Blob | undefined> => {
-  const picture = last.then(() => (signal.aborted ? undefined : shoot(pack, asset)))
-  last = picture.catch(() => {})
-  return picture
-}
+): Promise<Blob | undefined> => photograph((scene) => load(pack, asset, scene), signal)

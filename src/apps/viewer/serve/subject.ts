@@ -5,18 +5,21 @@ import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { parseJson } from "../../../domain/json/stored-file.ts"
 import { CATALOG_FORMAT, CATALOG_NAME } from "../../../domain/library/catalog.ts"
 import { MANIFEST_FORMAT, MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
+import { aliasOf } from "../../../domain/path/logical.ts"
 import { extensionOf, joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { documentKindOf } from "../../../domain/scene/formats.ts"
 import { familyOf } from "../../../domain/source/source-kind.ts"
 import { parseWorkspace } from "../../../domain/workspace/parse.ts"
 import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail } from "../../failure.ts"
 import { namesIn, readStored } from "../../files/folders.ts"
+import { findRoots, usesAuthoredData } from "../../pipeline/authored/roots.ts"
 import type { Step } from "../../pipeline/contents.ts"
 
 export interface Subject {
-  readonly kind: "library" | "pack" | "zip" | "workspace" | "folder" | "source"
-  /** The folder of a workspace or of plain sources. Otherwise a file: the catalog, the manifest, the ZIP or the source. */
+  readonly kind: "library" | "pack" | "zip" | "workspace" | "folder" | "source" | "document"
+  /** The folder of a workspace or of plain sources. Otherwise a file: the catalog, the manifest, the ZIP, the source or the YAML. */
   readonly path: string
 }
 
@@ -43,9 +46,10 @@ export const builtIn: (folder: string) => Step<Subject | undefined> = Effect.fnU
 const folderSubject: (folder: string) => Step<Subject> = Effect.fnUntraced(function* (folder) {
   const settings = yield* readStored(joinPath(folder, WORKSPACE_NAME))
   if (settings) {
-    // Without a game pack there would be nothing to show, so its sources are built as a plain folder's are.
+    // Without a game pack or scenes there would be nothing to show, so its sources are built as a plain folder's are.
     const hasPack = parseWorkspace(settings).value?.packs.some(({ format }) => format === "game_assets") ?? true
-    return { kind: hasPack ? ("workspace" as const) : ("folder" as const), path: folder }
+    const isShown = hasPack || (yield* usesAuthoredData(yield* findRoots({ project: folder }), {}))
+    return { kind: isShown ? ("workspace" as const) : ("folder" as const), path: folder }
   }
   const isDelivery = (yield* namesIn(folder, [OWNER_NAME])).size > 0
   const inner = yield* (yield* FileSystem).realPath(
@@ -55,6 +59,7 @@ const folderSubject: (folder: string) => Step<Subject> = Effect.fnUntraced(funct
 })
 
 export const subjectAt: (given: string) => Step<Subject> = Effect.fnUntraced(function* (given) {
+  if (aliasOf(given)) return { kind: "document" as const, path: given }
   const fs = yield* FileSystem
   const path = yield* fs.realPath(given)
   const [stat] = yield* fs.statMany([path])
@@ -66,7 +71,9 @@ export const subjectAt: (given: string) => Step<Subject> = Effect.fnUntraced(fun
   const format = extensionOf(path) === "json" && (yield* formatOf(path))
   if (format === CATALOG_FORMAT || name === CATALOG_NAME) return { kind: "library" as const, path }
   if (format === MANIFEST_FORMAT || name === MANIFEST_NAME) return { kind: "pack" as const, path }
+  if (documentKindOf(path)) return { kind: "document" as const, path }
   if (familyOf(path)) return { kind: "source" as const, path }
-  const hint = "Name a library, a pack's folder or ZIP, a workspace, a folder of sources, or a model, image or sound."
+  const hint =
+    "Name a library, a pack's folder or ZIP, a workspace, a folder of sources, a scene, or a model, image or sound."
   return yield* fail(".", error("source.file", `"${given}" is nothing that the viewer shows.`, { hint }))
 })

@@ -1,0 +1,38 @@
+/** A pack's scenes and prefabs, put together as a game would have them, in the studio's light. */
+import type { Scene } from "@babylonjs/core/scene.js"
+import type { Facing } from "../../../domain/library/items.ts"
+import { type LoadedScene, loadScene } from "../../../entries/babylon.ts"
+import type { AnyAssets, Pack } from "../../runtime/types.ts"
+import type { Exhibit, Selection } from "../collection.ts"
+import { photograph } from "../studio/booth.ts"
+import { modelExhibit } from "../studio/model-exhibit.ts"
+import { theStage } from "../studio/stage.ts"
+import { facingIn } from "./models.ts"
+
+const load = async (live: Pack<AnyAssets>, id: string, scene: Scene): Promise<[LoadedScene, Facing]> => {
+  // The page loads a changed item anew, to measure it again, so this copy must not follow the pack by itself.
+  const pack = {
+    has: (other: string) => live.has(other),
+    get: (other: string) => live.get(other),
+    bytes: (other: string) => live.bytes(other),
+    file: (path: string) => live.file(path),
+    onChange: () => () => {}
+  }
+  const loaded = await loadScene(id, { pack, scene, environment: false })
+  return [loaded, facingIn(loaded.data().extras)]
+}
+
+export const sceneExhibit = async (pack: Pack<AnyAssets>, { id, clip }: Selection): Promise<Exhibit> => {
+  const [loaded, facing] = await load(pack, id, theStage().scene)
+  const exhibit = modelExhibit(loaded, { facing, clip })
+  return {
+    ...exhibit,
+    dispose: () => {
+      exhibit.dispose()
+      loaded.dispose()
+    }
+  }
+}
+
+export const sceneThumbnail = (pack: Pack<AnyAssets>, id: string, signal: AbortSignal): Promise<Blob | undefined> =>
+  photograph((scene) => load(pack, id, scene), signal)

@@ -1,0 +1,49 @@
+import { join } from "node:path"
+import { expect, it } from "vitest"
+import { checkOut } from "../../frozen/samples.ts"
+import { ashfoxJson } from "../../support/cli.ts"
+import { describeWith } from "../../support/needs.ts"
+import { POLL, viewerPages, viewServer } from "../../support/viewer.ts"
+
+const GLADE = "@assets/glade.scene.yaml"
+const SNAIL = "@shared/creatures/snail.prefab.yaml"
+
+const idsAt = async (url: string) => (await (await fetch(`${url}assets.json`)).json()).assets.map(({ id }) => id)
+
+it("view serves a workspace that has only scenes by logical path", async () => {
+  const { url } = await viewServer(checkOut("scenes").cwd)
+  expect(await idsAt(url)).toEqual(expect.arrayContaining([GLADE, SNAIL]))
+})
+
+it("view refuses a scene that is not there, and serves nothing", async () => {
+  const { status, diagnostics } = await ashfoxJson(["view", "@assets/glad.scene.yaml"], { cwd: checkOut("scenes").cwd })
+  expect([status, diagnostics]).toMatchObject([2, [{ code: "source.file", hint: 'Did you mean "glade.scene.yaml"?' }]])
+})
+
+describeWith("chromium", "the viewer on scenes", () => {
+  const visit = viewerPages()
+
+  it("draws a scene and a prefab, follows an edit of a part, and shows the YAML on request", async () => {
+    const { cwd, edit } = checkOut("scenes")
+    const { url } = await viewServer(join(cwd, "assets/glade.scene.yaml"))
+    const { page, opened, drawn, run, text, pixels, expectQuiet } = await visit(url, { reducedMotion: "reduce" })
+    await opened(GLADE)
+    await drawn(0.01)
+    const blue = async () => (await pixels()).all.filter(([r, , b]) => b - r > 60).length
+    expect(await blue()).toBe(0)
+    edit("assets/gold.material.yaml", "[1, 0.75, 0.25, 1]\nmetallic: 1", "[0, 0, 1, 1]\nemissive: [0, 0, 1]")
+    await expect.poll(blue, POLL).toBeGreaterThan(500)
+
+    expect(await run("library.list", { type: "prefab" })).toMatchObject([{ id: SNAIL }])
+    expect(await run("library.show", { id: SNAIL })).toMatchObject({
+      clips: ["idle", "crawl"],
+      details: { Triangles: "80" },
+      code: `await loadScene("${SNAIL}")`
+    })
+    await run("library.show", { id: GLADE, variant: "yaml" })
+    expect(await text(".stage pre")).toContain("name: Statue")
+    await page.fill("input[type=search]", "glade.scene.yaml")
+    await expect.poll(() => page.locator(".tile img").count(), POLL).toBe(1)
+    expectQuiet()
+  })
+})
