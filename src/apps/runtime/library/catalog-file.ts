@@ -4,6 +4,7 @@
  */
 import { CATALOG_FORMAT, type LibraryCatalog, type Slice } from "../../../domain/library/catalog.ts"
 import type { Digest } from "../../../domain/pack/file-record.ts"
+import { jsonOf } from "../json.ts"
 import { looksLikeHtml, webPageError } from "../store/verified.ts"
 import { AssetError } from "../types.ts"
 
@@ -18,14 +19,6 @@ export const isDigest = (digest: Digest | undefined): digest is Digest =>
   typeof digest?.sha256 === "string" && /^[0-9a-f]{64}$/.test(digest.sha256) && isCount(digest.byteLength)
 
 export const isSlice = (slice: Slice | undefined): slice is Slice => isDigest(slice) && isCount(slice.offset)
-
-export const jsonOf = (bytes: Uint8Array): unknown => {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes))
-  } catch {
-    return undefined
-  }
-}
 
 /** Checks what `list` relies on. A package's record is checked when the package is opened. */
 export const readCatalog = (bytes: Uint8Array, url: string): LibraryCatalog => {

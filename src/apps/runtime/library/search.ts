@@ -4,7 +4,7 @@ import { AssetError } from "../types.ts"
 import type { LibraryEntry, LibraryQuery } from "./types.ts"
 
 /** Accents go too, so that "heron" finds "Héron" however that is composed. */
-const fold = (text: string): string =>
+export const fold = (text: string): string =>
   text
     .toLowerCase()
     .normalize("NFD")

@@ -6,6 +6,7 @@ import type { FileRecord } from "../../../domain/pack/file-record.ts"
 import { type Asset, MANIFEST_FORMAT, type Manifest, pathsNamedBy } from "../../../domain/pack/manifest.ts"
 import { unsafePathReason } from "../../../domain/path/safe-path.ts"
 import { didYouMean, nearest } from "../../../domain/text/nearest.ts"
+import { jsonOf } from "../json.ts"
 import { looksLikeHtml, webPageError } from "../store/verified.ts"
 import { AssetError } from "../types.ts"
 
@@ -19,14 +20,6 @@ export interface Contents {
 /** `String`, since a game in plain JavaScript may pass anything. */
 export const composed = (name: string): string => String(name).normalize("NFC")
 
-const parseJson = (bytes: Uint8Array): unknown => {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes))
-  } catch {
-    return undefined
-  }
-}
-
 const isName = (value: unknown): value is string => typeof value === "string" && value !== ""
 
 /** Throws unless every id and file record is sound. Fields and kinds that it does not know pass through. */
@@ -34,7 +27,7 @@ export const readContents = (bytes: Uint8Array, url: string): Contents => {
   const refuse: (fault: string) => never = (fault) => {
     throw new AssetError("pack.invalid", `${url} ${fault}.`, url)
   }
-  const manifest = parseJson(bytes) as Manifest | null | undefined
+  const manifest = jsonOf(bytes) as Manifest | null | undefined
   if (manifest === undefined && looksLikeHtml(bytes)) throw webPageError(url)
   if (manifest === undefined) refuse("is not valid JSON")
   if (manifest?.format !== MANIFEST_FORMAT) refuse(`is not a pack's manifest: its format is not "${MANIFEST_FORMAT}"`)

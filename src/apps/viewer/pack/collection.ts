@@ -5,13 +5,12 @@ import { aliasOf } from "../../../domain/path/logical.ts"
 import { nameOf } from "../../../domain/path/path.ts"
 import { showSize } from "../../../domain/text/amounts.ts"
 import { openPack } from "../../../entries/runtime.ts"
+import { fold } from "../../runtime/library/search.ts"
 import type { AnyAssets, AssetStore, Pack } from "../../runtime/types.ts"
 import type { Collection, Entry, Exhibit, Fact, Selection } from "../collection.ts"
 import { fileExhibit, fileThumbnail, sceneKindOf } from "./files.ts"
 import { soundExhibit, soundThumbnail } from "./sounds.ts"
 import { atlasExhibit, spriteExhibit, spriteThumbnail } from "./sprites.ts"
-
-const fold = (text: string): string => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "")
 
 const entryOf = (asset: Asset): Entry => ({
   id: asset.id,
