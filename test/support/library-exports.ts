@@ -111,13 +111,15 @@ interface Wall {
   extras?: Record<string, unknown>
   /** The variant `Wet` is plain, with this roughness. */
   wet?: number
+  mirrored?: boolean
 }
 
 export const level = (...walls: Wall[]) => {
   const { document, scene, quad, texture } = start()
-  for (const { name, repeats = 3, colour, rough, shade, extras = {}, wet } of walls) {
+  for (const { name, repeats = 3, colour, rough, shade, extras = {}, wet, mirrored } of walls) {
     const [base, packed, occlusion] = [colour, rough, shade].map((png) => (png ? texture(png) : null))
     const material = document.createMaterial(name).setExtras(extras).setBaseColorTexture(base)
+    if (mirrored) material.getBaseColorTextureInfo()!.setWrapT(33648)
     const primitive = quad(6, 0, 3, repeats).setMaterial(
       material.setMetallicRoughnessTexture(packed).setOcclusionTexture(occlusion)
     )

@@ -7,25 +7,15 @@
  */
 import { randomBytes } from "node:crypto"
 import * as fs from "node:fs"
-import { FileSystemError, LOCK_NAME } from "../../ports/file-system.ts"
+import { LOCK_NAME } from "../../ports/file-system.ts"
+import { claimsIn, enterClaim, isSilent, LAPSES, lockedBy, OWNER, startHeartbeat } from "../node/claims.ts"
 import { takeLock } from "../node/lock.ts"
-import { isMissing } from "../node/system-error.ts"
+import { quietly } from "../node/system-error.ts"
 import { type DenoFile, isGranted, openFile } from "./host.ts"
 
 /** In the place of a host's name, it says that the claim is held by a file lock. */
 const HELD = "f10c"
 const UNHELD = "0"
-const CLAIM = /^(\d+)-\d+-([0-9a-f]+)-[0-9a-f]+\.claim$/
-const HEARTBEAT_MS = 20_000
-const SILENCE_MS = 5 * 60_000
-
-const quietly = <A>(work: () => A): A | undefined => {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
-}
 
 /** Nothing where the file or the disk cannot tell. */
 const isHeld = (claim: string): boolean | undefined => {
@@ -35,31 +25,28 @@ const isHeld = (claim: string): boolean | undefined => {
   return isFree === undefined ? undefined : !isFree
 }
 
-const claimsIn = (lock: string) =>
-  (quietly(() => fs.readdirSync(lock)) ?? []).flatMap((name) => {
-    const [, pid, host] = CLAIM.exec(name) ?? []
-    return pid ? [{ path: `${lock}/${name}`, pid, held: host === HELD ? isHeld(`${lock}/${name}`) : undefined }] : []
-  })
+const testedClaimsIn = (lock: string) =>
+  (quietly(() => claimsIn(lock)) ?? []).map((claim) => ({
+    ...claim,
+    held: claim.host === HELD ? isHeld(claim.path) : undefined
+  }))
 
 /** Who else holds the lock, if anyone. Clears what dead writers left. */
 const rivalIn = (lock: string, own: string): string | undefined => {
-  for (const { path, pid, held } of claimsIn(lock).filter(({ path }) => path !== own)) {
+  for (const { path, pid, held } of testedClaimsIn(lock).filter(({ path }) => path !== own)) {
     if (held) return `process ${pid}`
-    if (held === undefined && Date.now() - (quietly(() => fs.statSync(path).mtimeMs) ?? 0) < SILENCE_MS) {
-      return `process ${pid}, whose lock lapses after ${SILENCE_MS / 60_000} silent minutes`
-    }
+    if (held === undefined && !isSilent(path)) return `process ${pid}, ${LAPSES}`
     fs.rmSync(path, { force: true })
   }
-  fs.rmSync(`${lock}/owner.json`, { force: true })
+  fs.rmSync(`${lock}/${OWNER}`, { force: true })
   return undefined
 }
 
 /** The file is locked before it gets a claim's name, so that nobody can take it for a dead writer's. */
-const claim = (lock: string, triesLeft = 20): { path: string; file: DenoFile } => {
+const claim = (lock: string): { path: string; file: DenoFile } => {
   const token = randomBytes(6).toString("hex")
   let file: DenoFile | undefined
   try {
-    fs.mkdirSync(lock, { recursive: true })
     file = openFile(`${lock}/${token}`, { write: true, createNew: true })
     const path = `${lock}/${process.pid}-0-${quietly(() => file?.tryLockSync?.(true)) ? HELD : UNHELD}-${token}.claim`
     fs.renameSync(`${lock}/${token}`, path)
@@ -67,16 +54,14 @@ const claim = (lock: string, triesLeft = 20): { path: string; file: DenoFile } =
   } catch (cause) {
     file?.close()
     quietly(() => fs.rmSync(`${lock}/${token}`))
-    // The last holder may remove the folder between our steps.
-    if (!isMissing(cause) || triesLeft === 1) throw cause
-    return claim(lock, triesLeft - 1)
+    throw cause
   }
 }
 
 const takeSandboxedLock = (folder: string): (() => void) => {
   const lock = `${folder}/${LOCK_NAME}`
-  const { path, file } = claim(lock)
-  const heartbeat = setInterval(() => quietly(() => fs.utimesSync(path, new Date(), new Date())), HEARTBEAT_MS)
+  const { path, file } = enterClaim(lock, () => claim(lock))
+  const heartbeat = startHeartbeat(path)
   const release = (): void => {
     clearInterval(heartbeat)
     file.close()
@@ -86,8 +71,7 @@ const takeSandboxedLock = (folder: string): (() => void) => {
   try {
     const rival = rivalIn(lock, path)
     if (!rival) return release
-    const message = `Another build (${rival}) is writing "${folder}".`
-    throw new FileSystemError({ reason: "locked", path: folder, message })
+    throw lockedBy(rival, folder)
   } catch (cause) {
     release()
     throw cause
@@ -99,6 +83,7 @@ const ALL = ["read", "write", "env", "run", "sys", "net", "ffi"] as const
 /** Takes the lock and gives the function that releases it. Node's own reads `/proc`, which needs `--allow-all`. */
 export const takeDenoLock = (folder: string): (() => void) => {
   if (!ALL.every((name) => isGranted({ name }))) return takeSandboxedLock(folder)
-  for (const { path, held } of claimsIn(`${folder}/${LOCK_NAME}`)) if (held === false) fs.rmSync(path, { force: true })
+  for (const { path, held } of testedClaimsIn(`${folder}/${LOCK_NAME}`))
+    if (held === false) fs.rmSync(path, { force: true })
   return takeLock(folder)
 }

@@ -3,10 +3,10 @@ import * as fs from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Cache, type CacheArea, type CacheEntry, CacheError } from "../../ports/cache.ts"
-import { defaultCacheDirectory } from "./cache.ts"
-import { readBytes } from "./file-system.ts"
-import { onPath } from "./system-error.ts"
+import { Cache, type CacheArea, type CacheEntry } from "../../ports/cache.ts"
+import { changeCache, defaultCacheDirectory } from "./cache.ts"
+import { makeFolder, readBytes, removeTree, writeWhole } from "./disk.ts"
+import { quietly } from "./system-error.ts"
 
 /** Eviction lists the whole folder, so it makes some room ahead. */
 const LEFT_AFTER_EVICTION = 0.9
@@ -44,47 +44,32 @@ export const boundedCacheLayer = (maxBytes: number, directory?: string): Layer.L
   }
 
   const get = (area: CacheArea, key: string): Uint8Array | undefined => {
-    let bytes: Uint8Array | undefined
-    try {
-      bytes = readBytes(pathOf(area, key))
-      markUsed(pathOf(area, key))
-    } catch {
-      // A read-only cache still serves what it has.
-    }
+    const bytes = quietly(() => readBytes(pathOf(area, key)))
+    // A read-only cache still serves what it has.
+    if (bytes) quietly(() => markUsed(pathOf(area, key)))
     return bytes
   }
 
   const put = (area: CacheArea, { key, bytes }: CacheEntry): void => {
     if (bytes.length > maxBytes) throw new Error("the entry is larger than all of it")
     const path = pathOf(area, key)
-    // By rename, so that a killed game keeps its last manifest. A partial file left behind is evicted like any other.
-    const partial = join(folder(), `partial-${process.pid}`)
-    fs.mkdirSync(folder(), { recursive: true })
+    makeFolder(folder())
     if (total === undefined || total + bytes.length > maxBytes) total = evict(bytes.length)
-    try {
-      fs.writeFileSync(partial, bytes)
-      markUsed(partial)
-      fs.renameSync(partial, path)
-      total += bytes.length
-    } finally {
-      fs.rmSync(partial, { force: true })
-    }
+    // A partial file that a killed game leaves behind is evicted like any other.
+    writeWhole(path, bytes)
+    total += bytes.length
+    quietly(() => markUsed(path))
   }
 
-  const change = (verb: string, work: () => void): Effect.Effect<void, CacheError> =>
-    Effect.try({
-      try: () => onPath(verb, folder(), work),
-      catch: (cause) => new CacheError({ message: (cause as Error).message })
-    })
   return Layer.succeed(Cache, {
     getMany: (area, keys) => Effect.sync(() => keys.map((key) => get(area, key))),
     putMany: (area, entries) =>
-      change("write to the cache in", () => {
+      changeCache("write to the cache in", folder, () => {
         for (const entry of entries) put(area, entry)
       }),
-    clear: change("clear the cache in", () => {
+    clear: changeCache("clear the cache in", folder, () => {
       total = undefined
-      fs.rmSync(folder(), { recursive: true, force: true })
+      removeTree(folder())
     })
   })
 }

@@ -1,13 +1,12 @@
 /** The user's cache on disk: a file for each entry, at `<folder>/<area>/<two digits>/<key>`. */
-import { randomBytes } from "node:crypto"
 import * as fs from "node:fs"
 import { homedir } from "node:os"
 import { dirname, join, resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Cache, type CacheArea, CacheError } from "../../ports/cache.ts"
-import { readBytes } from "./file-system.ts"
-import { onPath } from "./system-error.ts"
+import { makeFolder, readBytes, removeTree, writeWhole } from "./disk.ts"
+import { onPath, quietly } from "./system-error.ts"
 
 const AREAS: readonly CacheArea[] = ["blob", "result", "memo"]
 const DAY_MS = 24 * 60 * 60 * 1000
@@ -29,7 +28,7 @@ const trim = (folder: string): void => {
   const tag = join(folder, TAG.name)
   const now = Date.now()
   if (now - (fs.statSync(tag, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS) return
-  fs.mkdirSync(folder, { recursive: true })
+  makeFolder(folder)
   fs.writeFileSync(tag, TAG.text)
   for (const area of AREAS.map((name) => join(folder, name)).filter((path) => fs.existsSync(path))) {
     for (const name of fs.readdirSync(area, { recursive: true, encoding: "utf8" })) {
@@ -41,43 +40,36 @@ const trim = (folder: string): void => {
   }
 }
 
-const readIfThere = (path: string): Uint8Array | undefined => {
-  try {
-    return readBytes(path)
-  } catch {
-    return undefined
-  }
-}
-
-/** By rename, so that a build running beside this one never reads half an entry. */
-const write = (path: string, bytes: Uint8Array): void => {
-  const partial = `${path}.${randomBytes(6).toString("hex")}`
-  fs.mkdirSync(dirname(path), { recursive: true })
-  try {
-    fs.writeFileSync(partial, bytes)
-    fs.renameSync(partial, path)
-  } catch (cause) {
-    fs.rmSync(partial, { force: true })
-    throw cause
-  }
-}
+/** `verb` completes "Cannot ...". */
+export const changeCache = (verb: string, folder: () => string, work: () => void): Effect.Effect<void, CacheError> =>
+  Effect.try({
+    try: () => onPath(verb, folder(), work),
+    catch: (cause) => new CacheError({ message: (cause as Error).message })
+  })
 
 export const nodeCacheLayer = (directory: string = defaultCacheDirectory()): Layer.Layer<Cache> => {
   // A folder of our own within the one we were given, so that clearing it removes nothing else.
   const folder = join(directory, "ashfox-cache-1")
   const pathOf = (area: CacheArea, key: string): string => join(folder, area, key.slice(0, 2), key)
-  const change = (verb: string, work: () => void): Effect.Effect<void, CacheError> =>
-    Effect.try({
-      try: () => onPath(verb, directory, work),
-      catch: (cause) => new CacheError({ message: (cause as Error).message })
-    })
   return Layer.succeed(Cache, {
-    getMany: (area, keys) => Effect.sync(() => keys.map((key) => readIfThere(pathOf(area, key)))),
+    getMany: (area, keys) => Effect.sync(() => keys.map((key) => quietly(() => readBytes(pathOf(area, key))))),
     putMany: (area, entries) =>
-      change("write to the cache in", () => {
-        trim(folder)
-        for (const { key, bytes } of entries) write(pathOf(area, key), bytes)
-      }),
-    clear: change("clear the cache in", () => fs.rmSync(folder, { recursive: true, force: true }))
+      changeCache(
+        "write to the cache in",
+        () => directory,
+        () => {
+          // In a cache that several users share, the old files may be another's to remove.
+          quietly(() => trim(folder))
+          for (const { key, bytes } of entries) {
+            makeFolder(dirname(pathOf(area, key)))
+            writeWhole(pathOf(area, key), bytes)
+          }
+        }
+      ),
+    clear: changeCache(
+      "clear the cache in",
+      () => directory,
+      () => removeTree(folder)
+    )
   })
 }

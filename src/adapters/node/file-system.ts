@@ -3,13 +3,12 @@ import * as fs from "node:fs"
 import * as nodePath from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Random from "effect/Random"
 import { joinPath, parentOf } from "../../domain/path/path.ts"
 import { type EntryKind, type FileStat, FileSystem, type FileSystemError } from "../../ports/file-system.ts"
+import { lockWith } from "./claims.ts"
+import { finalPathOf, makeFolder, readBytes, removeTree, rename } from "./disk.ts"
 import { takeLock } from "./lock.ts"
 import { codeOf, isMissing, onPath } from "./system-error.ts"
-
-const WINDOWS = process.platform === "win32"
 
 /** Each batch first lets the event loop turn, so that signals and timers are served. */
 const io = <A>(work: () => A): Effect.Effect<A, FileSystemError> =>
@@ -43,17 +42,11 @@ const statOf = (path: string): FileStat | undefined => {
 
 const realPathOf = (path: string): string => {
   try {
-    return fs.realpathSync.native(path)
+    return finalPathOf(path)
   } catch (cause) {
     if (!isMissing(cause) || nodePath.dirname(path) === path) throw cause
     return nodePath.join(realPathOf(nodePath.dirname(path)), nodePath.basename(path))
   }
-}
-
-/** Not a `Buffer`, whose `slice` shares memory where a `Uint8Array`'s copies. */
-export const readBytes = (path: string): Uint8Array => {
-  const buffer = fs.readFileSync(path)
-  return new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength)
 }
 
 const withOpen = <A>(path: string, flags: string, work: (descriptor: number) => A): A => {
@@ -79,21 +72,8 @@ const readRange = (path: string, start: number, end: number): Uint8Array =>
 const folderMaker = (): ((folder: string) => void) => {
   const made = new Set<string>()
   return (folder) => {
-    if (!made.has(folder)) onPath("make the folder", folder, () => fs.mkdirSync(folder, { recursive: true }))
+    if (!made.has(folder)) onPath("make the folder", folder, () => makeFolder(folder))
     made.add(folder)
-  }
-}
-
-/** On Windows a rename fails for as long as a virus scanner or a reader has either file open. */
-const rename = (from: string, to: string): void => {
-  for (let waitMs = 10; ; waitMs *= 2) {
-    try {
-      fs.renameSync(from, to)
-      return
-    } catch (cause) {
-      if (!WINDOWS || waitMs > 2000 || !["EPERM", "EACCES", "EBUSY"].includes(codeOf(cause))) throw cause
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs)
-    }
   }
 }
 
@@ -104,15 +84,6 @@ const unless = (codes: readonly string[], work: () => void): void => {
     if (!isMissing(cause) && !codes.includes(codeOf(cause))) throw cause
   }
 }
-
-/** Two writers that claim at the same instant both step back, so each tries again after a pause of its own. */
-const lock = (folder: string, triesLeft = 3): Effect.Effect<() => void, FileSystemError> =>
-  io(() => onPath("lock", folder, () => takeLock(folder))).pipe(
-    Effect.catchIf(
-      ({ reason }) => reason === "locked" && triesLeft > 1,
-      () => Random.nextBetween(5, 40).pipe(Effect.flatMap(Effect.sleep), Effect.andThen(lock(folder, triesLeft - 1)))
-    )
-  )
 
 export const nodeFileSystemLayer: Layer.Layer<FileSystem> = Layer.succeed(FileSystem, {
   realPath: (path) =>
@@ -126,11 +97,11 @@ export const nodeFileSystemLayer: Layer.Layer<FileSystem> = Layer.succeed(FileSy
   readRange: (path, start, end) => io(() => onPath("read", path, () => readRange(path, start, end))),
   writeTree: (root, files) =>
     io(() => {
-      const makeFolder = folderMaker()
-      makeFolder(root)
+      const makeOnce = folderMaker()
+      makeOnce(root)
       for (const file of files) {
         const path = joinPath(root, file.path)
-        makeFolder(parentOf(path))
+        makeOnce(parentOf(path))
         onPath("write", path, () => fs.writeFileSync(path, file.bytes))
       }
     }),
@@ -144,19 +115,16 @@ export const nodeFileSystemLayer: Layer.Layer<FileSystem> = Layer.succeed(FileSy
     ),
   renameMany: (moves) =>
     io(() => {
-      const makeFolder = folderMaker()
+      const makeOnce = folderMaker()
       for (const { from, to } of moves) {
-        makeFolder(parentOf(to))
+        makeOnce(parentOf(to))
         onPath("replace", to, () => rename(from, to))
       }
     }),
-  removeMany: (paths) =>
-    Effect.asVoid(
-      each("remove", paths, (path) => unless([], () => fs.rmSync(path, { recursive: true, maxRetries: 3 })))
-    ),
+  removeMany: (paths) => Effect.asVoid(each("remove", paths, (path) => unless([], () => removeTree(path)))),
   removeEmptyFolders: (folders) =>
     Effect.asVoid(each("remove", folders, (folder) => unless(["ENOTEMPTY", "EEXIST"], () => fs.rmdirSync(folder)))),
   // On Windows a junction needs no privilege, where a symbolic link does.
   link: (path, target) => io(() => onPath("link", path, () => fs.symlinkSync(target, path, "junction"))),
-  lock: (folder) => Effect.asVoid(Effect.acquireRelease(lock(folder), (release) => Effect.sync(release)))
+  lock: lockWith(takeLock)
 })

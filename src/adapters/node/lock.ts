@@ -8,23 +8,9 @@
 import { hash, randomBytes } from "node:crypto"
 import * as fs from "node:fs"
 import { hostname } from "node:os"
-import { FileSystemError, LOCK_NAME } from "../../ports/file-system.ts"
-import { codeOf, isMissing } from "./system-error.ts"
-
-const OWNER = "owner.json"
-const CLAIM = /^(\d+)-(\d+)-([0-9a-f]+)-[0-9a-f]+\.claim$/
-
-/** A process on another machine or in another container cannot be asked, so a live writer touches its claim. */
-const HEARTBEAT_MS = 20_000
-const SILENCE_MS = 5 * 60_000
-
-const quietly = <A>(work: () => A): A | undefined => {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
-}
+import { LOCK_NAME } from "../../ports/file-system.ts"
+import { claimsIn, enterClaim, isSilent, LAPSES, lockedBy, OWNER, startHeartbeat } from "./claims.ts"
+import { codeOf, quietly } from "./system-error.ts"
 
 const thisHost = (): string =>
   hash("sha256", hostname() + (quietly(() => fs.readlinkSync("/proc/self/ns/pid")) ?? "")).slice(0, 12)
@@ -53,55 +39,40 @@ const isRunning = (pid: number, started = "0"): boolean => {
 
 /** Who else holds the lock, if anyone. Clears what dead writers left. */
 const rivalIn = (lock: string, own: string): string | undefined => {
-  const claims = fs.readdirSync(lock).filter((name) => name !== own && CLAIM.test(name))
-  for (const name of claims) {
-    const [, pid, started, host] = CLAIM.exec(name) ?? []
+  const claims = claimsIn(lock).filter(({ path }) => path !== own)
+  for (const { path, pid, started, host } of claims) {
     if (host === thisHost()) {
       if (isRunning(Number(pid), started)) return `process ${pid}`
-    } else if (Date.now() - (quietly(() => fs.statSync(`${lock}/${name}`).mtimeMs) ?? 0) < SILENCE_MS) {
-      return `a process on another machine, whose lock lapses after ${SILENCE_MS / 60_000} silent minutes`
-    }
+    } else if (!isSilent(path)) return `a process on another machine, ${LAPSES}`
   }
   if (claims.length === 0) {
     // Other implementations of the format leave only this file.
     const pid = quietly(() => JSON.parse(fs.readFileSync(`${lock}/${OWNER}`, "utf8")).pid)
     if (isRunning(pid)) return `process ${pid}`
   }
-  for (const name of [OWNER, ...claims]) fs.rmSync(`${lock}/${name}`, { force: true })
+  for (const { path } of [{ path: `${lock}/${OWNER}` }, ...claims]) fs.rmSync(path, { force: true })
   return undefined
 }
 
 /** Takes the lock and gives the function that releases it. */
 export const takeLock = (folder: string): (() => void) => {
   const lock = `${folder}/${LOCK_NAME}`
-  const own = `${process.pid}-${processFacts(process.pid)?.started ?? 0}-${thisHost()}-${randomBytes(6).toString("hex")}.claim`
+  const own = `${lock}/${process.pid}-${processFacts(process.pid)?.started ?? 0}-${thisHost()}-${randomBytes(6).toString("hex")}.claim`
   const withdraw = (): void => {
-    quietly(() => fs.rmSync(`${lock}/${own}`))
+    quietly(() => fs.rmSync(own))
     quietly(() => fs.rmdirSync(lock))
   }
-  for (let tries = 1; ; tries++) {
-    try {
-      fs.mkdirSync(lock, { recursive: true })
-      fs.writeFileSync(`${lock}/${own}`, "")
-      break
-    } catch (cause) {
-      // The last holder may remove the folder between our two steps.
-      if (!isMissing(cause) || tries === 20) throw cause
-    }
-  }
   try {
+    enterClaim(lock, () => fs.writeFileSync(own, ""))
     const rival = rivalIn(lock, own)
-    if (rival) {
-      const message = `Another build (${rival}) is writing "${folder}".`
-      throw new FileSystemError({ reason: "locked", path: folder, message })
-    }
-    fs.writeFileSync(`${lock}/${OWNER}`, `${JSON.stringify({ pid: process.pid })}\n`)
+    if (rival) throw lockedBy(rival, folder)
   } catch (cause) {
     withdraw()
     throw cause
   }
-  const touch = (): void => quietly(() => fs.utimesSync(`${lock}/${own}`, new Date(), new Date()))
-  const heartbeat = setInterval(touch, HEARTBEAT_MS).unref()
+  // The claim alone holds the lock, and takes no room, so a full disk does not keep out the `clean` that would help.
+  quietly(() => fs.writeFileSync(`${lock}/${OWNER}`, `${JSON.stringify({ pid: process.pid })}\n`))
+  const heartbeat = startHeartbeat(own).unref()
   return () => {
     clearInterval(heartbeat)
     quietly(() => fs.rmSync(`${lock}/${OWNER}`))

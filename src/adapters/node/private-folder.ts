@@ -7,10 +7,9 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { FileSystemError, LOCK_NAME } from "../../ports/file-system.ts"
 import { defaultCacheDirectory } from "./cache.ts"
+import { removeTree, rename } from "./disk.ts"
 import { takeLock } from "./lock.ts"
 import { onPath } from "./system-error.ts"
-
-const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })
 
 interface Room {
   readonly folder: string
@@ -19,7 +18,7 @@ interface Room {
 
 const leaveRoom = ({ folder, release }: Room): void => {
   try {
-    for (const name of fs.readdirSync(folder)) if (name !== LOCK_NAME) remove(join(folder, name))
+    for (const name of fs.readdirSync(folder)) if (name !== LOCK_NAME) removeTree(join(folder, name))
   } finally {
     release()
   }
@@ -75,7 +74,7 @@ const keep = (from: string, to: string): void => {
     fs.linkSync(from, to)
   } catch {
     fs.copyFileSync(from, `${to}.partial`, fs.constants.COPYFILE_FICLONE)
-    fs.renameSync(`${to}.partial`, to)
+    rename(`${to}.partial`, to)
   }
 }
 

@@ -10,12 +10,39 @@ const CAUSES: Record<string, readonly [FileSystemError["reason"], string]> = {
   EROFS: ["denied", "the disk is read-only"],
   EBUSY: ["denied", "another program has it open"],
   ENOSPC: ["full", "the disk is full"],
-  EDQUOT: ["full", "the disk quota is used up"]
+  EDQUOT: ["full", "the disk quota is used up"],
+  EFBIG: ["full", "the file is larger than this disk allows"],
+  ENAMETOOLONG: ["failed", "the name is longer than this disk allows"],
+  ELOOP: ["failed", "its links lead in a circle"],
+  EIO: ["failed", "the disk or its connection has failed"],
+  EMFILE: ["failed", "too many files are open"]
+}
+
+const isWindows = (): boolean => process.platform === "win32"
+
+/** Windows has one code for a refusal and for a file in use, and says of a name that it bars that it does not exist. */
+const causeOnWindows = (code: string, path: string): string | undefined => {
+  const barred = /[<>"|?*]/.exec(path.replace(/^[\\/]{2}\?/, ""))?.[0]
+  if (barred && (code === "ENOENT" || code === "EINVAL")) return `Windows allows no ${barred} in a name`
+  return code === "EPERM" || code === "EACCES" ? "permission is denied, or another program has it open" : undefined
 }
 
 export const codeOf = (cause: unknown): string => (cause as NodeJS.ErrnoException | undefined)?.code ?? ""
 
 export const isMissing = (cause: unknown): boolean => CAUSES[codeOf(cause)]?.[0] === "missing"
+
+/** Whether the same call may work in a moment, once another program has closed the file. */
+export const isPassing = (cause: unknown): boolean =>
+  isWindows() && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(cause))
+
+/** Nothing if `work` throws. */
+export const quietly = <A>(work: () => A): A | undefined => {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
 
 /** Runs a `node:fs` call, and throws its failure as the port's error. `verb` completes "Cannot ...". */
 export const onPath = <A>(verb: string, path: string, work: () => A): A => {
@@ -23,7 +50,8 @@ export const onPath = <A>(verb: string, path: string, work: () => A): A => {
     return work()
   } catch (cause) {
     if (cause instanceof FileSystemError) throw cause
-    const [reason, because] = CAUSES[codeOf(cause)] ?? ["failed", (cause as Error).message]
+    const [reason, usual] = CAUSES[codeOf(cause)] ?? ["failed", (cause as Error).message]
+    const because = (isWindows() && causeOnWindows(codeOf(cause), path)) || usual
     throw new FileSystemError({ reason, path, message: `Cannot ${verb} "${path}": ${because}.` })
   }
 }

@@ -1,4 +1,5 @@
 /** What `--remote-cache` and `--queue` name. Credentials come from the environment, and `label` never holds one. */
+import { isIP } from "node:net"
 import { fileURLToPath } from "node:url"
 import type { Bucket } from "./s3-cache.ts"
 import { SetupError } from "./setup-error.ts"
@@ -10,6 +11,12 @@ const parseUrl = (text: string, what: string): URL => {
   throw new SetupError({ message: `The ${what} is not a valid URL.` })
 }
 
+/** A timer that is set beyond this fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+const millisecondsIn = (seconds: string | undefined, byDefault: number): number =>
+  Math.min(LONGEST_TIMER_MS, 1000 * (Number(seconds) > 0 ? Number(seconds) : byDefault))
+
 const bucketUrl = (url: URL, region: string, env: NodeJS.ProcessEnv): URL => {
   if (url.protocol !== "s3:") return url
   if (url.host === "") {
@@ -17,10 +24,9 @@ const bucketUrl = (url: URL, region: string, env: NodeJS.ProcessEnv): URL => {
   }
   const endpoint = env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL
   if (endpoint) return parseUrl(`${endpoint.replace(/\/$/, "")}/${url.host}${url.pathname}`, "S3 endpoint")
+  const host = `s3.${region}.amazonaws.com${region.startsWith("cn-") ? ".cn" : ""}`
   // A dot in the bucket's name would not match the endpoint's certificate.
-  const base = url.host.includes(".")
-    ? `s3.${region}.amazonaws.com/${url.host}`
-    : `${url.host}.s3.${region}.amazonaws.com`
+  const base = url.host.includes(".") ? `${host}/${url.host}` : `${url.host}.${host}`
   return parseUrl(`https://${base}${url.pathname}`, "S3 endpoint")
 }
 
@@ -48,7 +54,7 @@ export const cacheLocation = (text: string, env: NodeJS.ProcessEnv): CacheLocati
     accessKeyId && secretAccessKey
       ? { accessKeyId, secretAccessKey, sessionToken: sessionToken || undefined }
       : undefined
-  const patienceMs = 1000 * (Number(env.ASHFOX_REMOTE_TIMEOUT) || 10)
+  const patienceMs = millisecondsIn(env.ASHFOX_REMOTE_TIMEOUT, 10)
   return {
     label: text,
     bucket: { url: `${url.origin}${url.pathname.replace(/\/?$/, "/")}`, region, credentials, patienceMs }
@@ -57,13 +63,15 @@ export const cacheLocation = (text: string, env: NodeJS.ProcessEnv): CacheLocati
 
 export interface QueueLocation {
   readonly label: string
+  /** How long a worker may take over one job. */
+  readonly deadlineMs: number
   readonly connection: {
     readonly host: string
     readonly port: number
     readonly db: number
     readonly username?: string
     readonly password?: string
-    readonly tls?: object
+    readonly tls?: { readonly servername?: string }
   }
 }
 
@@ -83,13 +91,15 @@ export const queueLocation = (text: string, env: NodeJS.ProcessEnv): QueueLocati
   const host = url.hostname.replace(/^\[|\]$/g, "")
   return {
     label: `${url.protocol}//${url.host}${url.pathname}`,
+    deadlineMs: millisecondsIn(env.ASHFOX_QUEUE_TIMEOUT, 900),
     connection: {
       host,
       port: Number(url.port) || 6379,
       db: Number(url.pathname.slice(1)),
       username: env.ASHFOX_REDIS_USERNAME || written(url.username),
       password: env.ASHFOX_REDIS_PASSWORD || written(url.password),
-      ...(url.protocol === "rediss:" && { tls: {} })
+      // Node names no server in the handshake unless told to, and hosted Redis is often routed by that name.
+      ...(url.protocol === "rediss:" && { tls: isIP(host) ? {} : { servername: host } })
     }
   }
 }

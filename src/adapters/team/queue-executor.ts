@@ -30,7 +30,7 @@ const WITHDRAWAL_MS = 1000
 const KEEP_RECORDS = { age: 600 }
 
 export const makeQueueExecutor = Effect.fnUntraced(function* (
-  { label, connection }: QueueLocation,
+  { label, connection, deadlineMs }: QueueLocation,
   build: string,
   store: SharedStore,
   local: Executor["Service"]
@@ -75,14 +75,27 @@ export const makeQueueExecutor = Effect.fnUntraced(function* (
     ROLL_CALL_MS
   )
 
+  let lastResultAt = 0
+
+  /** A job may wait behind others for as long as results keep coming. Times are this machine's, as clocks differ. */
   const resultOf = Effect.fnUntraced(function* (id: string): Effect.fn.Return<QueuedResult, Setback> {
+    const queuedAt = performance.now()
+    let startedAt: number | undefined
     for (let pauseMs = POLL_MS.first; ; pauseMs = Math.min(2 * pauseMs, POLL_MS.most)) {
       yield* Effect.sleep(pauseMs)
       const { queue } = yield* rollCall
       const job = yield* ask(() => queue.getJob(id))
       if (!job) return yield* Effect.fail(`The queue ${label} lost a job.`)
-      if (job.returnvalue) return job.returnvalue
+      const now = performance.now()
+      if (job.returnvalue) {
+        lastResultAt = now
+        return job.returnvalue
+      }
       if (job.finishedOn) return yield* Effect.fail(`A worker could not do a job: ${job.failedReason}`)
+      if (job.processedOn) startedAt ??= now
+      if (now - (startedAt ?? Math.max(queuedAt, lastResultAt)) > deadlineMs) {
+        return yield* Effect.fail(`No worker on ${label} finished a job in ${deadlineMs / 1000} s.`)
+      }
     }
   })
 

@@ -75,7 +75,15 @@ export const serveQueue = Effect.fnUntraced(function* ({
     const note = ({ message }: Diagnostic): void => {
       trouble = message
     }
-    const result = await Effect.runPromiseWith(services)(Effect.provideService(serve(data), Notices, note), {
+    // BullMQ renews a job's lock for as long as this process lives, so a stuck thread would keep its slot for good.
+    const inTime = Effect.timeoutOrElse(serve(data), {
+      duration: queue.deadlineMs,
+      orElse: () => {
+        trouble = `It was not done in ${queue.deadlineMs / 1000} s.`
+        return Effect.undefined
+      }
+    })
+    const result = await Effect.runPromiseWith(services)(Effect.provideService(inTime, Notices, note), {
       signal: stop.signal
     })
     if (result) return result

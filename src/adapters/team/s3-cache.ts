@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import { MAX_SOURCE_BYTES } from "../../domain/limits.ts"
 import { type Cache, type CacheArea, CacheError } from "../../ports/cache.ts"
 import { makeFetchHttp } from "../portable/http.ts"
+import { errorCodeOf, isWorthRetrying, refusal } from "./s3-errors.ts"
 
 export interface Bucket {
   /** Of the folder that holds the entries, with a final slash. */
@@ -23,23 +24,13 @@ const REQUESTS_AT_ONCE = 16
 /** An upload shows no progress, so it gets the time that it would take at this many bytes a millisecond. */
 const SLOWEST_UPLOAD = 100
 
-/** Never the answer's body, in which S3 repeats the access key. */
-const refusal = (status: number): CacheError => {
-  const because =
-    status === 401 || status === 403
-      ? ", so the credentials are wrong, or may not read, write and list the bucket"
-      : status === 404
-        ? ", so the bucket does not exist"
-        : status >= 300 && status < 400
-          ? ", so the region or endpoint is wrong"
-          : ""
-  return new CacheError({ message: `it answered ${status}${because}` })
-}
+/** The `Http` port gives no body of a refusal, so its code is passed on in a header. */
+const CODE_HEADER = "x-error-code"
 
 export const makeS3Cache = ({ url, region, credentials, patienceMs }: Bucket): Omit<Cache["Service"], "clear"> => {
   const signingKeys = new Map<string, ArrayBuffer>()
   // A redirect is not followed, since it would take the signed request to another host.
-  const sendOnce = async (target: string, init: RequestInit): Promise<Response> => {
+  const sendSigned = async (target: string, init: RequestInit): Promise<Response> => {
     if (!credentials) return fetch(target, { ...init, redirect: "manual" })
     const signer = new AwsV4Signer({
       ...credentials,
@@ -51,13 +42,17 @@ export const makeS3Cache = ({ url, region, credentials, patienceMs }: Bucket): O
     })
     return fetch(target, { ...init, headers: (await signer.sign()).headers, redirect: "manual" })
   }
-  // S3 answers 500 and 503 in normal service, and closes a connection that sat idle during a long job.
+  const sendOnce = async (target: string, init: RequestInit): Promise<Response> => {
+    const response = await sendSigned(target, init)
+    if (response.ok) return response
+    return new Response(null, { status: response.status, headers: { [CODE_HEADER]: await errorCodeOf(response) } })
+  }
+  // S3 also closes a connection that sat idle during a long job.
   const send = async (target: string, init: RequestInit): Promise<Response> => {
     for (let pauseMs = 100; ; pauseMs *= 3) {
       if (pauseMs > 300) return sendOnce(target, init)
       const response = await sendOnce(target, init).catch(() => init.signal?.throwIfAborted())
-      if (response && response.status < 500) return response
-      await response?.body?.cancel()
+      if (response && !isWorthRetrying(response.status, response.headers.get(CODE_HEADER) ?? "")) return response
       await new Promise((resume) => setTimeout(resume, pauseMs))
     }
   }
@@ -69,9 +64,11 @@ export const makeS3Cache = ({ url, region, credentials, patienceMs }: Bucket): O
   const get = (area: CacheArea, key: string) =>
     http.get({ url: urlOf(area, key), maxBytes: MAX_SOURCE_BYTES }).pipe(
       Effect.mapError(unreachable),
-      Effect.flatMap(({ status, bytes }) =>
-        status === 200 ? Effect.succeed(bytes) : status === 404 ? Effect.undefined : Effect.fail(refusal(status))
-      )
+      Effect.flatMap(({ status, bytes, header }) => {
+        if (status === 200) return Effect.succeed(bytes)
+        const code = header(CODE_HEADER) ?? ""
+        return status === 404 && code !== "NoSuchBucket" ? Effect.undefined : Effect.fail(refusal(status, code))
+      })
     )
 
   const put = (area: CacheArea, key: string, bytes: Uint8Array) =>
@@ -79,7 +76,7 @@ export const makeS3Cache = ({ url, region, credentials, patienceMs }: Bucket): O
       try: async (signal) => {
         const response = await send(urlOf(area, key), { method: "PUT", body: bytes as Uint8Array<ArrayBuffer>, signal })
         await response.body?.cancel()
-        return response.status
+        return response
       },
       catch: unreachable
     }).pipe(
@@ -87,7 +84,9 @@ export const makeS3Cache = ({ url, region, credentials, patienceMs }: Bucket): O
         duration: patienceMs + bytes.length / SLOWEST_UPLOAD,
         orElse: () => Effect.fail(unreachable())
       }),
-      Effect.flatMap((status) => (status === 200 ? Effect.void : Effect.fail(refusal(status))))
+      Effect.flatMap(({ ok, status, headers }) =>
+        ok ? Effect.void : Effect.fail(refusal(status, headers.get(CODE_HEADER) ?? ""))
+      )
     )
 
   return {

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import { joinPath, parentOf } from "../../domain/path/path.ts"
-import { FileSystem, type FileSystemError } from "../../ports/file-system.ts"
+import { FileSystem, FileSystemError } from "../../ports/file-system.ts"
 
 /** Writes beside the real path `to`, then renames, so a reader sees the old file or the new and never a part. */
 export const replaceFile = Effect.fnUntraced(function* (
@@ -13,6 +13,10 @@ export const replaceFile = Effect.fnUntraced(function* (
   const from = joinPath(parentOf(to), partial)
   yield* fs.writeTree(parentOf(to), [{ path: partial, bytes }]).pipe(
     Effect.andThen(fs.renameMany([{ from, to }])),
-    Effect.onError(() => Effect.ignore(fs.removeMany([from])))
+    Effect.onError(() => Effect.ignore(fs.removeMany([from]))),
+    // The name that the person knows.
+    Effect.mapError(
+      ({ reason, message }) => new FileSystemError({ reason, path: to, message: message.replace(from, () => to) })
+    )
   )
 })

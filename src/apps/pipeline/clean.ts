@@ -19,6 +19,7 @@ import { isOwned, refuseLinks } from "./publish/claim.ts"
 import { holdsMore, lockOutput, PENDING_NAME } from "./publish/files.ts"
 import { readOwnership, readPublished, refuseLibrary, removeOldFiles } from "./publish/owned-files.ts"
 import { readWorkspace, workspaceRoot } from "./workspace/open.ts"
+import { bundlesIn, retiredDirectories } from "./workspace/retired.ts"
 
 export interface CleanOptions {
   /** Remove the current delivery too, and not only older ones. */
@@ -30,11 +31,10 @@ export interface CleanResult extends Reported {
   readonly removed: readonly string[]
 }
 
-const cleanBundles = Effect.fnUntraced(function* (folder: string, selected: string | undefined, all: boolean) {
+/** With `all`, the directory is given up too. */
+const cleanBundles = Effect.fnUntraced(function* (folder: string, old: readonly string[], all: boolean) {
   const fs = yield* FileSystem
   const bundles = joinPath(folder, BUNDLES_FOLDER)
-  const [entries] = (yield* fs.statMany([bundles]))[0]?.kind === "folder" ? yield* fs.listMany([bundles]) : [[]]
-  const old = entries.map(({ name }) => name).filter((name) => /^[0-9a-f]{64}$/.test(name) && name !== selected)
   if (all) yield* fs.removeMany([POINTER_NAME, CURRENT_LINK].map((name) => joinPath(folder, name)))
   // Moved aside first, so that a killed run leaves no half of a bundle under a bundle's name.
   yield* fs.renameMany(
@@ -46,22 +46,35 @@ const cleanBundles = Effect.fnUntraced(function* (folder: string, selected: stri
     const [left] = yield* fs.listMany([folder])
     if (!holdsMore(left, OWNER_NAME)) yield* fs.removeMany([joinPath(folder, OWNER_NAME)])
   }
-  return old.sort().map((name) => joinPath(bundles, name))
+  return old.toSorted().map((name) => joinPath(bundles, name))
 })
 
 /** The first directory is the build directory, whose pointer says which bundle is in use. */
-const cleanDirectories = Effect.fnUntraced(function* (directories: readonly string[], all: boolean) {
-  const owned = yield* Effect.filter(directories, isOwned)
+const cleanDirectories = Effect.fnUntraced(function* (
+  directories: readonly string[],
+  all: boolean,
+  retired: ReadonlyMap<string, ReadonlySet<string>> = new Map()
+) {
+  // The retired ones go first, since only the build directory's bundles remember them.
+  const owned = yield* Effect.filter([...retired.keys(), ...directories], isOwned)
   const removed = yield* Effect.scoped(
     Effect.gen(function* () {
       for (const folder of [...owned].sort()) yield* lockOutput(folder)
       const pointer = all ? undefined : yield* readStored(joinPath(directories[0], POINTER_NAME))
       if (!all && !pointer) return []
       const selected = pointer && (yield* valueOrFail(directories[0], parsePointer(pointer))).bundleHash
-      return yield* Effect.forEach(owned, (folder) => cleanBundles(folder, selected, all))
+      return yield* Effect.forEach(
+        owned,
+        Effect.fnUntraced(function* (folder) {
+          const present = yield* bundlesIn(folder)
+          const ours = retired.get(folder)
+          const old = present.filter((hash) => hash !== selected && (ours?.has(hash) ?? true))
+          return yield* cleanBundles(folder, old, ours ? old.length === present.length : all)
+        })
+      )
     })
   )
-  if (all) yield* (yield* FileSystem).removeEmptyFolders(owned)
+  yield* (yield* FileSystem).removeEmptyFolders(owned)
   return removed.flat()
 })
 
@@ -72,7 +85,8 @@ const cleanWorkspace = Effect.fnUntraced(function* (root: string, all: boolean) 
   yield* refuseLinks(root, directories)
   return yield* cleanDirectories(
     directories.map((directory) => joinPath(root, directory)),
-    all
+    all,
+    yield* retiredDirectories(root, directories)
   )
 })
 

@@ -23,7 +23,7 @@ import { digestFiles, sha256Of } from "../files/digests.ts"
 import { listFiles, readStored } from "../files/folders.ts"
 import { verifyPackTree } from "./pack.ts"
 import { javaPackFaults } from "./resource-pack.ts"
-import { folderTree, within, zipTree } from "./tree.ts"
+import { folderTree, within, zipFileTree } from "./tree.ts"
 
 export interface VerifiedBundle extends Reported {
   readonly kind: "bundle"
@@ -55,7 +55,6 @@ const receiptFaults = Effect.fnUntraced(function* (bundle: string, { files }: Re
 })
 
 const gamePackFaults = Effect.fnUntraced(function* (bundle: string, { id, files }: Delivery, archive: unknown) {
-  const fs = yield* FileSystem
   const folder = `${deliveryFolder(id)}/${GAME_PACK_ROOT}`
   const only = files.flatMap(({ path }) => pathWithin(folder, path) ?? [])
   const pack = yield* verifyPackTree({ ...(yield* folderTree(joinPath(bundle, folder))), only })
@@ -63,10 +62,7 @@ const gamePackFaults = Effect.fnUntraced(function* (bundle: string, { id, files 
 
   const zip = files.find(({ path }) => path === `${deliveryFolder(id)}/${archive}`)
   if (!zip) return [integrityFault(CATALOG_NAME, `The archive of "${id}" is not among its files.`)]
-  const path = joinPath(bundle, zip.path)
-  const zipped = yield* verifyPackTree(
-    yield* zipTree(path, zip.byteLength, (start, end) => fs.readRange(path, start, end))
-  )
+  const zipped = yield* verifyPackTree(yield* zipFileTree(joinPath(bundle, zip.path), zip.byteLength))
   if (!zipped.value) return within(zip.path, zipped.diagnostics)
   const same = canonicalText(zipped.value) === canonicalText(pack.value)
   return same ? [] : [integrityFault(zip.path, "The archive holds another pack than the folder beside it.")]

@@ -2,11 +2,13 @@ import * as Effect from "effect/Effect"
 import { notCanonical } from "../../domain/bundle/bundle-read.ts"
 import { type Outcome, outcome } from "../../domain/diagnostic/diagnostic.ts"
 import { LEDGER_NAME } from "../../domain/folder/ledger.ts"
+import { containerFaults } from "../../domain/image/containers.ts"
 import type { FileRecord } from "../../domain/pack/file-record.ts"
 import { type Asset, MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
 import { parseManifest } from "../../domain/pack/manifest-read.ts"
-import { extraFiles } from "../../domain/pack/tree-faults.ts"
+import { extraFiles, integrityFault } from "../../domain/pack/tree-faults.ts"
 import { packFacts, untruths } from "../../domain/pack/truth.ts"
+import { aliasOf } from "../../domain/path/logical.ts"
 import type { Hasher } from "../../ports/hasher.ts"
 import type { Failure } from "../failure.ts"
 import { checkRecords, type Tree } from "./tree.ts"
@@ -38,9 +40,12 @@ export const verifyPackTree = Effect.fnUntraced(function* (
     ...(manifest.sharedTextures ?? []).map((record) => ({ record }))
   ]
   const expected = [{ path: MANIFEST_NAME }, { path: LEDGER_NAME }, ...listed.map(({ record }) => record)]
-  const faults = yield* checkRecords(tree, listed, ({ record, asset }, bytes) =>
-    asset ? untruths(asset, record.path, bytes, facts) : []
-  )
+  const faults = yield* checkRecords(tree, listed, ({ record: { path }, asset }, bytes) => {
+    // Scenes load a bundle's plain files, where one that `--include` adds to a pack may hold anything.
+    const isLoaded = !asset || (asset.kind === "file" && aliasOf(asset.id) !== undefined)
+    if (isLoaded) return containerFaults(path, bytes).map(({ message }) => integrityFault(path, message))
+    return untruths(asset, path, bytes, facts)
+  })
   return outcome(manifest, [
     ...notCanonical(manifest, value.bytes, MANIFEST_NAME),
     ...faults,

@@ -10,6 +10,7 @@ import { MANIFEST_NAME } from "../../domain/pack/manifest.ts"
 import { Http } from "../../ports/http.ts"
 import { DiagnosticError, type Failure, fail } from "../failure.ts"
 import type { Load } from "../runtime/promises.ts"
+import { refuseOvergrown } from "../runtime/store/json-size.ts"
 import { type Answer, type Attempt, makeTransport, type Transport } from "../runtime/store/transport.ts"
 import { looksLikeHtml, SPARE_BYTES, webPageError } from "../runtime/store/verified.ts"
 import { AssetError } from "../runtime/types.ts"
@@ -112,7 +113,8 @@ export const remoteSite = Effect.fnUntraced(function* (target: string): Effect.f
   location.hash = ""
   const { href: path, pathname } = location
   const place = { path, root: new URL("./", path).href, name: pathname.slice(pathname.lastIndexOf("/") + 1) }
-  const readPointer = (url: string): Load<Answer> => download(transport, url, MAX_STORED_JSON_BYTES)
+  const readPointer = (url: string): Load<Answer> =>
+    Effect.flatMap(download(transport, url, MAX_STORED_JSON_BYTES), refuseOvergrown)
 
   if (/\.zip$/i.test(pathname)) return { ...place, kind: "pack", tree: remoteZip(transport, path) }
   if (PACKAGE_EXTENSION.test(pathname)) {

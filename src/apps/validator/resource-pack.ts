@@ -11,7 +11,7 @@ import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import { type Reported, stopOnErrors } from "../failure.ts"
 import { listFiles, namesIn } from "../files/folders.ts"
-import { checkRecords, folderTree, type Tree, within, zipTree } from "./tree.ts"
+import { checkRecords, folderTree, type Tree, within, zipFileTree } from "./tree.ts"
 
 export interface VerifiedResourcePack extends Reported {
   readonly kind: "resource pack"
@@ -34,9 +34,6 @@ const referenceFaults = Effect.fnUntraced(function* (tree: Tree, files: readonly
   return danglingReferences(files, documents)
 })
 
-const openZip = (path: string, byteLength: number) =>
-  FileSystem.use((fs) => zipTree(path, byteLength, (start, end) => fs.readRange(path, start, end)))
-
 /** For a bundle whose files agree with its receipt. */
 export const javaPackFaults = Effect.fnUntraced(function* (bundle: string, { id, files }: Delivery, archive: unknown) {
   const folder = `${deliveryFolder(id)}/${RESOURCE_PACK_ROOT}`
@@ -49,7 +46,7 @@ export const javaPackFaults = Effect.fnUntraced(function* (bundle: string, { id,
   if (typeof archive !== "string") return faults
   const zip = files.find(({ path }) => path === `${deliveryFolder(id)}/${archive}`)
   if (!zip) return [...faults, integrityFault(CATALOG_NAME, `The archive of "${id}" is not among its files.`)]
-  const tree = yield* openZip(joinPath(bundle, zip.path), zip.byteLength)
+  const tree = yield* zipFileTree(joinPath(bundle, zip.path), zip.byteLength)
   const listed = records.map((record) => ({ record }))
   const differences = [...(yield* checkRecords(tree, listed, () => [])), ...extraFiles(records, tree.only ?? [])]
   return [...faults, ...within(zip.path, differences)]
@@ -77,7 +74,7 @@ export const findResourcePack = Effect.fnUntraced(function* (target: string) {
   if (nameOf(path) === MCMETA_NAME) return yield* folderSite(parentOf(path), [""])
   if (extensionOf(path) !== "zip") return undefined
   // A ZIP that does not open is reported by whoever tries it next.
-  const tree = yield* Effect.orElseSucceed(openZip(path, stat.byteLength), () => undefined)
+  const tree = yield* Effect.orElseSucceed(zipFileTree(path, stat.byteLength), () => undefined)
   const files = tree?.only ?? []
   const isOne = files.some((file) => nameOf(file) === MCMETA_NAME) && !files.includes(MANIFEST_NAME)
   return tree && isOne ? ({ kind: "resource pack", path, tree, files } satisfies ResourcePackSite) : undefined
@@ -87,7 +84,9 @@ const NESTED = "The archive has no pack.mcmeta at its top, so the game will not 
 
 export const verifyResourcePack = Effect.fnUntraced(function* ({ kind, path, tree, files }: ResourcePackSite) {
   const faults = files.includes(MCMETA_NAME)
-    ? yield* referenceFaults(tree, files)
+    ? yield* Effect.catchTag(referenceFaults(tree, files), "DiagnosticError", ({ diagnostics }) =>
+        Effect.succeed(diagnostics)
+      )
     : [{ ...integrityFault("", NESTED), hint: "Zip the files in the pack's folder, and not the folder." }]
   const root = parentOf(path)
   const warnings = yield* stopOnErrors(root, within(nameOf(path), faults))

@@ -6,6 +6,7 @@ import { packFolderIn } from "../../domain/pack/archive-layout.ts"
 import type { FileRecord } from "../../domain/pack/file-record.ts"
 import { integrityFault, recordFault } from "../../domain/pack/tree-faults.ts"
 import { joinPath, pathWithin } from "../../domain/path/path.ts"
+import { showSize } from "../../domain/text/amounts.ts"
 import {
   locateZipDirectory,
   readZipDirectory,
@@ -15,7 +16,7 @@ import {
 } from "../../domain/zip/read.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import type { Hasher } from "../../ports/hasher.ts"
-import { type Failure, valueOrFail } from "../failure.ts"
+import { type Failure, fail, valueOrFail } from "../failure.ts"
 import { inBatches } from "../files/batches.ts"
 import { digestBytes } from "../files/digests.ts"
 import { isLitter } from "../files/folders.ts"
@@ -89,6 +90,17 @@ const runsOf = (entries: readonly ZipEntry[]): ZipEntry[][] => {
   return runs
 }
 
+/** No record vouches for the size of a JSON file, and parsing takes many times its length. Real ones deflate far less. */
+const INFLATED_JSON = { freeBytes: 16 * 1024 * 1024, ratio: 100 }
+
+const refuseBomb = (root: string, entries: readonly ZipEntry[]): Effect.Effect<void, Failure> => {
+  const excessOf = ({ byteLength, declared }: ZipEntry) => byteLength - INFLATED_JSON.ratio * declared.compressedLength
+  if (entries.reduce((sum, entry) => sum + excessOf(entry), 0) <= INFLATED_JSON.freeBytes) return Effect.void
+  const { path, byteLength, declared } = entries.reduce((a, b) => (excessOf(b) > excessOf(a) ? b : a))
+  const sizes = `${showSize(declared.compressedLength)} to ${showSize(byteLength)}`
+  return fail(root, integrityFault(path, `The file would inflate from ${sizes}, which no real JSON does.`))
+}
+
 /** Reads by ranges, since the archive may be larger than memory. `root` is what a failure is reported under. */
 export const zipTree = Effect.fnUntraced(function* (
   root: string,
@@ -117,11 +129,17 @@ export const zipTree = Effect.fnUntraced(function* (
     yield* Effect.forEach(runsOf(wanted), readRun, { concurrency: 8, discard: true })
     return wanted.map((entry) => contents.get(entry) as Outcome<Uint8Array>)
   })
+  const read = sizeFirst((paths) => Effect.succeed(paths.map((path) => entries.get(path)?.byteLength)), readAll)
+  const unmeasured = (files: readonly Sought[]): ZipEntry[] =>
+    files.flatMap(({ path, byteLength }) => (byteLength === undefined ? (entries.get(path) ?? []) : []))
   return {
     only: [...entries.keys()],
-    read: sizeFirst((paths) => Effect.succeed(paths.map((path) => entries.get(path)?.byteLength)), readAll)
+    read: (files) => Effect.andThen(refuseBomb(root, unmeasured(files)), read(files))
   }
 })
+
+export const zipFileTree = (path: string, byteLength: number): Effect.Effect<Tree, Failure, FileSystem> =>
+  FileSystem.use((fs) => zipTree(path, byteLength, (start, end) => fs.readRange(path, start, end)))
 
 /** Checks each record's size and hash. `inspect` sees the files that pass, and adds what it finds in them. */
 export const checkRecords = Effect.fnUntraced(function* <Listed extends { readonly record: FileRecord }>(

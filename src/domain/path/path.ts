@@ -3,10 +3,18 @@
 export const joinPath = (folder: string, path: string): string =>
   folder === "" || path === "" ? folder + path : folder.endsWith("/") ? folder + path : `${folder}/${path}`
 
-/** `""` above a relative path's first segment. A filesystem root (`/`, `C:/`) is its own parent. */
+/** Windows' roots: a drive, and a share on a server, above which nothing can be opened. */
+const WINDOWS_ROOT = /^(?:[a-z]:\/|\/\/[^/]+\/[^/]+\/?)$/i
+
+/** `""` above a relative path's first segment. A filesystem root (`/`, `C:/`, `//server/share/`) is its own parent. */
 export const parentOf = (path: string): string => {
   const slash = path.lastIndexOf("/")
-  return path.slice(0, slash === 0 || path[slash - 1] === ":" ? slash + 1 : Math.max(slash, 0))
+  if (slash <= 0) return path.slice(0, slash + 1)
+  if (path[1] === ":" || path[1] === "/") {
+    const root = [path, path.slice(0, slash + 1)].find((start) => WINDOWS_ROOT.test(start))
+    if (root) return root
+  }
+  return path.slice(0, slash)
 }
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1)

@@ -71,7 +71,9 @@ const begin = (
   const held = headers["if-none-match"]?.split(",").map((one) => one.trim().replace(/^W\//, ""))
   if (held?.includes(etag) || held?.includes("*")) return void response.writeHead(304).end()
 
-  const range = (headers["if-range"] ?? etag) === etag ? rangeOf(headers.range ?? "", size) : undefined
+  // RFC 9110 defines ranges for GET alone. An empty file has no range that a 206 could name.
+  const isRanged = method === "GET" && size > 0 && (headers["if-range"] ?? etag) === etag
+  const range = isRanged ? rangeOf(headers.range ?? "", size) : undefined
   if (range && range.start >= range.end) {
     const refusal = { "Content-Range": `bytes */${size}`, "Content-Length": 0, "Cache-Control": "no-store" }
     return void response.writeHead(416, refusal).end()

@@ -4,6 +4,8 @@ import { type Diagnostic, warning } from "../../../domain/diagnostic/diagnostic.
 import type { LogicalPath } from "../../../domain/path/logical.ts"
 import { foldersAbove, pathWithin } from "../../../domain/path/path.ts"
 import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
+import { listFiles } from "../../files/folders.ts"
+import type { Step } from "../contents.ts"
 import type { Plan } from "./survey.ts"
 
 type Io<A> = Effect.Effect<A, FileSystemError, FileSystem>
@@ -40,38 +42,68 @@ const undo = Effect.fnUntraced(function* (aside: readonly Move[], placed: readon
   for (const { from, to } of made.reverse()) yield* insist(fs.renameMany([{ from: to, to: from }]))
 })
 
-/** The caller holds the lock on `folder`. */
-export const commit: (folder: LogicalPath, plan: Plan) => Io<Diagnostic[]> = Effect.fnUntraced(function* (
-  folder,
-  { writes, displaced }
-) {
-  const fs = yield* FileSystem
-  const staging = `${folder}/.import-staging`
-  const clear = insist(fs.removeMany([staging]))
-  // What a killed import left.
-  yield* fs.removeMany([staging])
-  if (writes.length === 0 && displaced.length === 0) return []
+const stagingIn = (folder: LogicalPath): string => `${folder}/.import-staging`
 
-  const aside = displaced.map((from, at) => ({ from, to: `${staging}/old-${at}` }))
-  const placed = writes.map(({ path: to }, at) => ({ from: `${staging}/new-${at}`, to }))
-  const stage = fs.writeTree(
-    staging,
-    writes.map(({ bytes }, at) => ({ path: `new-${at}`, bytes }))
-  )
-  const swap = Effect.onError(fs.renameMany([...aside, ...placed]), () =>
-    // If the undo fails too, staging stays: it holds the only copy of what was moved aside.
-    Effect.ignore(Effect.andThen(undo(aside, placed), clear))
-  )
-  yield* withoutNewFolders(
-    writes.flatMap(({ path }) => foldersAbove(path)),
-    Effect.andThen(
-      Effect.onError(stage, () => Effect.ignore(clear)),
-      swap
+/**
+ * Clears what a killed import left. Unless all of its files were in place, those that it had moved aside come back,
+ * since one may hold a person's edits.
+ */
+export const recover: (folder: LogicalPath) => Io<void> = Effect.fnUntraced(
+  function* (folder) {
+    const fs = yield* FileSystem
+    const staging = stagingIn(folder)
+    if ((yield* fs.statMany([staging]))[0]?.kind !== "folder") return
+    yield* fs.lock(folder)
+    const left = yield* Effect.catchIf(
+      listFiles(staging),
+      ({ reason }) => reason === "missing",
+      () => Effect.succeed([])
     )
-  )
-  const emptied = deepestFirst(displaced.flatMap(foldersAbove).filter((above) => pathWithin(folder, above)))
-  return yield* Effect.match(Effect.andThen(clear, insist(fs.removeEmptyFolders(emptied))), {
-    onSuccess: () => [],
-    onFailure: ({ message }) => [warning("import.staging", `The import is complete, but could not tidy up: ${message}`)]
-  })
-}, Effect.uninterruptible)
+    const wasDone = !left.some((path) => path.startsWith("new-"))
+    const saved = wasDone ? [] : left.flatMap((path) => pathWithin("old", path) ?? [])
+    const moves = saved.map((path) => ({ from: `${staging}/old/${path}`, to: `${folder}/${path}` }))
+    const replaced = yield* fs.statMany(moves.map(({ to }) => to))
+    yield* fs.renameMany(moves.filter((_, at) => !replaced[at]))
+    yield* fs.removeMany([staging])
+  },
+  Effect.scoped,
+  Effect.uninterruptible
+)
+
+/** The caller holds the lock on `folder`. `confirm` runs once every file is written, and before any is in its place. */
+export const commit: (folder: LogicalPath, plan: Plan, confirm: Step<void>) => Step<Diagnostic[]> = Effect.fnUntraced(
+  function* (folder, { writes, displaced }, confirm) {
+    const fs = yield* FileSystem
+    const staging = stagingIn(folder)
+    const clear = insist(fs.removeMany([staging]))
+    // What an import left that was killed since `recover`.
+    yield* fs.removeMany([staging])
+    if (writes.length === 0 && displaced.length === 0) return []
+
+    const aside = displaced.map((from) => ({ from, to: `${staging}/old/${pathWithin(folder, from)}` }))
+    const placed = writes.map(({ path: to }, at) => ({ from: `${staging}/new-${at}`, to }))
+    const stage = fs.writeTree(
+      staging,
+      writes.map(({ bytes }, at) => ({ path: `new-${at}`, bytes }))
+    )
+    const swap = Effect.onError(fs.renameMany([...aside, ...placed]), () =>
+      // If the undo fails too, staging stays: it holds the only copy of what was moved aside.
+      Effect.ignore(Effect.andThen(undo(aside, placed), clear))
+    )
+    yield* withoutNewFolders(
+      writes.flatMap(({ path }) => foldersAbove(path)),
+      Effect.andThen(
+        Effect.onError(Effect.andThen(stage, confirm), () => Effect.ignore(clear)),
+        swap
+      )
+    )
+    const emptied = deepestFirst(displaced.flatMap(foldersAbove).filter((above) => pathWithin(folder, above)))
+    return yield* Effect.match(Effect.andThen(clear, insist(fs.removeEmptyFolders(emptied))), {
+      onSuccess: () => [],
+      onFailure: ({ message }) => [
+        warning("import.staging", `The import is complete, but could not tidy up: ${message}`)
+      ]
+    })
+  },
+  Effect.uninterruptible
+)

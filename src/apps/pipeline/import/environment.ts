@@ -43,6 +43,12 @@ export const prepareEnvironment = (source: Source, to: Destination, options: Env
       }
       const path = `${home}.environment.yaml`
       const document = environmentFile(path, links, options.force ? undefined : yield* readStored(path))
-      return { kind: "environment" as const, files: [document, ...generated, ...copies], inputs: [origin], warnings }
+      return {
+        kind: "environment" as const,
+        files: [document, ...generated, ...copies],
+        inputs: [origin],
+        confirm: build.sources.confirm,
+        warnings
+      }
     })
   )

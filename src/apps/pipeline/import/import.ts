@@ -14,7 +14,7 @@ import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, type Reported, stopOnErrors, valueOrFail } from "../../failure.ts"
 import { findRoots, logicalOf, type RootOptions } from "../authored/roots.ts"
 import type { Step } from "../contents.ts"
-import { commit, withoutNewFolders } from "./commit.ts"
+import { commit, recover, withoutNewFolders } from "./commit.ts"
 import { type EnvironmentOptions, prepareEnvironment } from "./environment.ts"
 import { type ModelOptions, prepareModel } from "./model.ts"
 import { findSource, type Source } from "./source.ts"
@@ -91,13 +91,15 @@ export const importAsset: (source: string, options: ImportAssetOptions) => Step<
         return yield* fail(root, error("source.root", "No folder is set for @shared.", { hint }))
       }
       const voxelSize = options.voxelSize ?? (familyOf(source.file) === "vox" ? roots.workspace?.voxelSize : undefined)
+      // First, since an environment is prepared from the document that it replaces.
+      if (!options.dryRun) yield* recover(to.folder)
       const prepared = yield* prepare(source, to, { ...options, voxelSize })
       yield* refuseOtherCase(root, to)
       const survey = surveyDestination(root, to, prepared, options.force ?? false)
       const write = Effect.gen(function* () {
         yield* fs.lock(to.folder)
         const plan = yield* survey
-        return { ...plan, warnings: [...plan.warnings, ...(yield* commit(to.folder, plan))] }
+        return { ...plan, warnings: [...plan.warnings, ...(yield* commit(to.folder, plan, prepared.confirm()))] }
       })
       const lockMakes = [...foldersAbove(base).filter(Boolean), ...foldersAbove(to.folder), to.folder]
       const { changes, warnings } = yield* options.dryRun ? survey : withoutNewFolders(lockMakes, Effect.scoped(write))

@@ -14,8 +14,7 @@ import { familyOf } from "../../../domain/source/source-kind.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import { Hasher } from "../../../ports/hasher.ts"
 import { fail } from "../../failure.ts"
-import type { Build } from "../build.ts"
-import { withBuild } from "../build.ts"
+import { type Build, withBuild } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { importOne } from "../products/import.ts"
 import { modelOf } from "../single/values.ts"
@@ -90,6 +89,12 @@ export const prepareModel = (source: Source, to: Destination, options: ModelOpti
         owner: prefab.path
       }
       const inputs = build.sources.opened().map(({ path }) => source.show(path))
-      return { kind: "prefab" as const, files: [prefab, sidecar, ...parts], inputs, warnings }
+      return {
+        kind: "prefab" as const,
+        files: [prefab, sidecar, ...parts],
+        inputs,
+        confirm: build.sources.confirm,
+        warnings
+      }
     })
   )

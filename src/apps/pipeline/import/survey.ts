@@ -20,6 +20,8 @@ export interface Prepared {
   readonly files: readonly WantedFile[]
   /** The files that were read. */
   readonly inputs: readonly string[]
+  /** Fails if one of them is no longer what was read. */
+  readonly confirm: () => Step<void>
   readonly warnings: readonly Diagnostic[]
 }
 

@@ -11,6 +11,7 @@ import { decodeUtf8, encodeUtf8 } from "../../../domain/text/encoding.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, type Reported, stopOnErrors } from "../../failure.ts"
 import { readStored } from "../../files/folders.ts"
+import { replaceFile } from "../../files/replace.ts"
 import type { Step } from "../contents.ts"
 
 export interface LibraryGallery extends Reported {
@@ -55,6 +56,6 @@ export const writeGallery: (library: string, options?: { readonly out?: string }
       pictures.set(preview, parentOf(path) === root ? beside : `data:image/webp;base64,${encodeBase64(bytes)}`)
     }
     const bytes = encodeUtf8(galleryPage(catalog, ({ preview }) => pictures.get(preview)))
-    yield* fs.writeTree(parentOf(path), [{ path: nameOf(path), bytes }])
+    yield* replaceFile(path, bytes)
     return { root, warnings: [], path, items: Object.keys(catalog.assets).length }
   })

@@ -10,6 +10,7 @@ import { decodeText, decodeUtf8, encodeUtf8 } from "../../../domain/text/encodin
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, valueOrFail } from "../../failure.ts"
 import { readStored } from "../../files/folders.ts"
+import { replaceFile } from "../../files/replace.ts"
 import type { Step } from "../contents.ts"
 
 export interface OpenIds extends IdsFile {
@@ -40,19 +41,16 @@ export const openIds: (location?: string) => Step<OpenIds> = Effect.fnUntraced(f
   const parsed = yield* valueOrFail(folder, parseIds(stored ?? FIRST, file))
   const save = Effect.fnUntraced(function* (changes: readonly Change[]) {
     if (stored && changes.length === 0) return
+    const { mark, text } = textAsWritten(stored ?? FIRST)
+    const edited = encodeUtf8(mark + editJson(text, changes))
     const now = yield* readStored(path)
+    // A run beside this one, for another output, has come to the same ids.
+    if (now && equalBytes(now, edited)) return
     if (now && stored ? !equalBytes(now, stored) : now !== stored) {
       const details = { file, hint: "Run the command again." }
       return yield* fail(folder, error("source.changed", "The file changed while the library was being made.", details))
     }
-    const { mark, text } = textAsWritten(stored ?? FIRST)
-    const pending = `.${file}.pending`
-    yield* Effect.uninterruptible(
-      Effect.andThen(
-        fs.writeTree(folder, [{ path: pending, bytes: encodeUtf8(mark + editJson(text, changes)) }]),
-        fs.renameMany([{ from: joinPath(folder, pending), to: path }])
-      )
-    )
+    yield* replaceFile(path, edited)
   })
   return { ...parsed, path, folder, save }
 })

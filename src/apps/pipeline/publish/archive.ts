@@ -7,7 +7,6 @@ import { type Digest, type FileRecord, recordAt } from "../../../domain/pack/fil
 import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
 import { joinPath, parentOf } from "../../../domain/path/path.ts"
 import { createZipWriter } from "../../../domain/zip/write.ts"
-import { FileSystem } from "../../../ports/file-system.ts"
 import { Hasher } from "../../../ports/hasher.ts"
 import { inBatches } from "../../files/batches.ts"
 import { sha256Of } from "../../files/digests.ts"
@@ -54,9 +53,8 @@ export const planArchive: (build: Build, path: string, files: readonly FileRecor
 /** Whether the file at `path` is the ZIP of the manifest beside it, which makes it ours even where no ledger says so. */
 export const isArchiveOfFolder = Effect.fnUntraced(
   function* (path: string, byteLength: number) {
-    const fs = yield* FileSystem
-    const { zipTree } = yield* Effect.promise(() => import("../../validator/tree.ts"))
-    const zip = yield* zipTree(path, byteLength, (start, end) => fs.readRange(path, start, end))
+    const { zipFileTree } = yield* Effect.promise(() => import("../../validator/tree.ts"))
+    const zip = yield* zipFileTree(path, byteLength)
     const manifest = yield* readStored(joinPath(parentOf(path), MANIFEST_NAME))
     if (!manifest) return false
     const [{ value: zipped }] = yield* zip.read([{ path: MANIFEST_NAME, byteLength: manifest.length }])

@@ -45,8 +45,11 @@ export interface PublishedBundle {
   readonly warnings: readonly Diagnostic[]
 }
 
-/** A bundle that is already there is checked and never written to, since someone may be reading it. */
-const place = Effect.fnUntraced(function* (
+/**
+ * Writes a bundle aside, and gives the move that puts it in its place. One that is already there is checked and never
+ * written to, since someone may be reading it.
+ */
+const stage = Effect.fnUntraced(function* (
   build: Build,
   directory: string,
   hash: string,
@@ -63,11 +66,11 @@ const place = Effect.fnUntraced(function* (
       build.root,
       faults.map((fault) => ({ ...fault, file: `${bundle}/${fault.file}`, hint }))
     )
-    return
+    return []
   }
   const pending = joinPath(build.root, `${directory}/${PENDING_NAME}/${hash}`)
   yield* writeFiles(build, pending, files)
-  yield* fs.renameMany([{ from: pending, to: target }])
+  return [{ from: pending, to: target }]
 })
 
 /** A convenience for people and scripts. `current.json` is the truth, so a disk without links costs only a warning. */
@@ -110,15 +113,17 @@ export const publishBundle: (
   } satisfies Receipt)
   const bundleHash = yield* sha256Of(bundleIdentity(receipt))
 
-  yield* place(build, buildDirectory, bundleHash, [
+  const moves = yield* stage(build, buildDirectory, bundleHash, [
     recordAt(RECEIPT_NAME, yield* contents.add(receipt)),
     catalogFile,
     ...deliveries.flatMap(({ id, files }) =>
       files.map((file) => ({ ...file, path: `${deliveryFolder(id)}/${file.path}` }))
     )
   ])
-  for (const { directory, files } of deliveries) yield* place(build, directory, bundleHash, files)
+  for (const { directory, files } of deliveries) moves.push(...(yield* stage(build, directory, bundleHash, files)))
   yield* build.sources.confirm()
+  // Only now, so that a build which runs out of room or meets a changed source gives back all that it took.
+  yield* (yield* FileSystem).renameMany(moves)
 
   const pointer: Pointer = { format: "ashfox-current", version: 1, bundleHash }
   const directories = [buildDirectory, ...deliveries.map(({ directory }) => directory)]

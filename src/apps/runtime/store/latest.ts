@@ -5,6 +5,7 @@ import { MAX_STORED_JSON_BYTES } from "../../../domain/limits.ts"
 import { decodeUtf8, encodeUtf8 } from "../../../domain/text/encoding.ts"
 import type { Load } from "../promises.ts"
 import { AssetError, type Latest } from "../types.ts"
+import { refuseOvergrown } from "./json-size.ts"
 import type { Shelf } from "./shelf.ts"
 import { type Answer, type Attempt, isLocal, type Transport } from "./transport.ts"
 
@@ -29,7 +30,8 @@ const nameOf = (url: string): string => `latest ${url}`
 
 export const makeReadLatest = (transport: Transport, shelf: Shelf): ReadLatest =>
   Effect.fnUntraced(function* <A>({ url, parse, fetch, onlineOnly }: Pointer<A>) {
-    const ask = fetch ?? ((attempt: Attempt) => transport.whole(url, MAX_STORED_JSON_BYTES, attempt))
+    const download = fetch ?? ((attempt: Attempt) => transport.whole(url, MAX_STORED_JSON_BYTES, attempt))
+    const ask = (attempt: Attempt): Load<Answer> => Effect.flatMap(download(attempt), refuseOvergrown)
     // The record is the URL after redirects, a newline, and the file.
     const kept = isLocal(url) ? undefined : yield* shelf.recall(nameOf(url))
     const fallback = onlineOnly ? undefined : kept

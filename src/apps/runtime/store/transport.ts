@@ -53,14 +53,20 @@ class Transient extends AssetError {
   pauseMs = 0
 }
 
+/** `Retry-After` is seconds or a date. A date counts from the server's own clock, where that can be seen. */
+export const askedPauseMs = (header: HttpResponse["header"]): number => {
+  const asked = header("retry-after") ?? ""
+  return /^\d*$/.test(asked)
+    ? Number(asked) * 1000
+    : Date.parse(asked) - (Date.parse(header("date") ?? "") || Date.now()) || 0
+}
+
 const statusError = (url: string, { status, header }: HttpResponse): AssetError => {
   const message = `The server answered ${status} for ${url}.`
   if (status === 404 || status === 410) return new AssetError("load.missing", message, url)
   if (status === 416) return new AssetError("load.integrity", `${url} is shorter than expected.`, url)
   if (status < 500 && status !== 408 && status !== 429) return new AssetError("load.refused", message, url)
-  return Object.assign(new Transient("load.network", message, url), {
-    pauseMs: Number(header("retry-after")) * 1000 || 0
-  })
+  return Object.assign(new Transient("load.network", message, url), { pauseMs: askedPauseMs(header) })
 }
 
 const withRetries = <A>(load: Load<A>, retries: number, pauseMs = FIRST_PAUSE_MS): Load<A> =>

@@ -8,7 +8,7 @@ import { variantNames } from "../../../render/variants.ts"
 import { sourcesOf } from "../../../texture/use.ts"
 import type { MaterialLook, Pair, Rgb, UvTransform } from "../../items.ts"
 import { groupBy } from "../names.ts"
-import { metresPerRepeat, repeatsOn, type Surface } from "./repeats.ts"
+import { isMirrored, metresPerRepeat, repeatsOn, type Surface } from "./repeats.ts"
 
 export const SLOTS = [
   "baseColor",
@@ -149,7 +149,8 @@ const lookOf = (rig: Rig, index: number, surfaces: readonly Surface[]): FoundLoo
     ...(size && { metresPerRepeat: size }),
     lost: [
       ...Object.keys(material.extensions ?? {}).filter((name) => !HELD.test(name)),
-      ...(otherMaps > 0 ? ["maps of another kind or format"] : [])
+      ...(otherMaps > 0 ? ["maps of another kind or format"] : []),
+      ...(held.some(({ info }) => isMirrored(rig, info)) ? ["the mirroring of its repeats"] : [])
     ]
   }
 }

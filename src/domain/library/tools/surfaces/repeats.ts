@@ -46,10 +46,15 @@ const coordinatesOf = (rig: Rig, { primitive, topology }: Surface, info: Texture
 /** Unwrapped islands often hang a little over the edge. */
 const LEAST_REPEATS = 1.05
 
+const wrapsOf = ({ model: { json } }: Rig, info: TextureInfo): (number | undefined)[] => {
+  const { wrapS, wrapT } = json.samplers?.[json.textures?.[info.index]?.sampler ?? -1] ?? {}
+  return [wrapS, wrapT]
+}
+
+export const isMirrored = (rig: Rig, info: TextureInfo): boolean => wrapsOf(rig, info).includes(WRAPS.mirror)
+
 /** Whether some surface shows the image more than once along an axis that wraps. */
 export const repeatsOn = (rig: Rig, surfaces: readonly Surface[], info: TextureInfo): boolean => {
-  const { textures, samplers } = rig.model.json
-  const { wrapS, wrapT } = samplers?.[textures?.[info.index]?.sampler ?? -1] ?? {}
   const [least, most] = [Infinity, -Infinity].map((start) => [start, start])
   for (const surface of surfaces) {
     const uvs = coordinatesOf(rig, surface, info) ?? []
@@ -58,7 +63,7 @@ export const repeatsOn = (rig: Rig, surfaces: readonly Surface[], info: TextureI
       most[at % 2] = Math.max(most[at % 2], uvs[at])
     }
   }
-  return [wrapS, wrapT].some((wrap, axis) => wrap !== WRAPS.clamp && most[axis] - least[axis] > LEAST_REPEATS)
+  return wrapsOf(rig, info).some((wrap, axis) => wrap !== WRAPS.clamp && most[axis] - least[axis] > LEAST_REPEATS)
 }
 
 const MAX_SAMPLES_A_SURFACE = 2000
