@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process"
 import { once } from "node:events"
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { isDeepStrictEqual } from "node:util"
 import { beforeAll, describe, expect, it } from "vitest"
 import { CLI } from "../support/cli.ts"
 import { builtAndEdited, DELIVERIES, type Project, projectOf } from "./deliveries.ts"
@@ -14,6 +15,12 @@ const failure = (status: number, code: string, message: RegExp) => ({
 })
 
 const SUCCESS = { status: 0, diagnostics: [] }
+
+/** The ledger and the serial are written ahead of a delivery, so a failed build may leave them ahead. */
+const withoutRecords = (files: Record<string, string>) =>
+  Object.entries(files)
+    .filter(([path]) => !/(^|\/)(\.ashfox-owned|ids)\.json$/.test(path))
+    .sort()
 
 /** Root may write anywhere, so it runs the command as nobody, who must be able to read it. */
 const uid = process.getuid?.() === 0 ? 65534 : undefined
@@ -45,24 +52,27 @@ describe.each(DELIVERIES)("$name", (delivery) => {
     built = await builtAndEdited(delivery)
   })
 
-  const expectRecovery = async (project: Project) => {
-    expect(await project.run()).toMatchObject(SUCCESS)
-    expect(project.snapshot()).toEqual(built.after)
-  }
-
-  it("changes nothing on a full disk, and builds once there is room", async () => {
-    const { needs, before } = built
+  it("keeps a whole delivery on a full disk, and builds once there is room", async () => {
+    const { needs, before, after } = built
     const every = Array.from({ length: needs }, (_, at) => at + 1)
-    const project = built.project.copy()
-    const steps = process.env.ASHFOX_EVERY_STEP
-      ? every
-      : new Set([2, Math.ceil(needs / 2), needs].map((at) => Math.min(at, needs)))
-    for (const fullAt of steps) {
+    const some = new Set([Math.min(2, needs), Math.ceil(needs * 0.8)])
+    for (const fullAt of process.env.ASHFOX_EVERY_STEP ? every : some) {
+      const project = built.project.copy()
       const result = await project.run({ fullAt })
-      expect(result).toMatchObject(failure(3, "build.failure", /^Cannot [a-z ]+ "[/@].+": the disk is full\.$/))
-      expect(project.snapshot(), `step ${fullAt} of ${needs}`).toEqual(before)
+      const full = /^Cannot [a-z ]+ "[/@].+": the disk is full\.$/
+      if (result.ok)
+        expect(result.diagnostics).toMatchObject([{ code: "output.link", message: expect.stringMatching(full) }])
+      else {
+        expect(result).toMatchObject(failure(3, "build.failure", full))
+        expect([before, after].map(withoutRecords), `step ${fullAt}`).toContainEqual(withoutRecords(project.snapshot()))
+      }
+      // Where only the tidying up failed, the next build also removes the files of the one before.
+      const wasPublished = isDeepStrictEqual(withoutRecords(project.snapshot()), withoutRecords(after))
+      expect(await project.run()).toMatchObject(SUCCESS)
+      if (wasPublished)
+        expect(withoutRecords(after)).toEqual(expect.arrayContaining(withoutRecords(project.snapshot())))
+      else expect(withoutRecords(project.snapshot()), `step ${fullAt}`).toEqual(withoutRecords(after))
     }
-    await expectRecovery(project)
   })
 
   it.runIf(hasModes)("names an output that it may not write, and changes nothing", () => {

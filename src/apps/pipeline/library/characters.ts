@@ -9,7 +9,8 @@ import { type ModelProduct, productFile } from "../../../domain/pack/product.ts"
 import type { Step } from "../contents.ts"
 import { useCodecs, withProducts } from "../products/stages/stage.ts"
 import { encodeTextures } from "../products/stages/textures.ts"
-import { heed, type LibraryPlan, runJobs, valuesOf, type Work } from "./plan.ts"
+import type { LibraryPlan } from "./plan.ts"
+import { heed, runJobs, valuesOf, type Work } from "./work.ts"
 
 /** The tier's own export; else the nearest heavier one, simplified by as many steps; else the heaviest there is. */
 const originOf = ({ sizes }: CharacterPlan, tier: Tier): { actor: Actor; simplify?: "mobile" | "low" } => {

@@ -11,7 +11,7 @@ import type { StagedPackage } from "../../../domain/library/tools/staged.ts"
 import { type Digest, type FileRecord, recordAt } from "../../../domain/pack/file-record.ts"
 import { fail, valueOrFail } from "../../failure.ts"
 import type { Step } from "../contents.ts"
-import { runJobs, valuesOf, type Work } from "./plan.ts"
+import { runJobs, valuesOf, type Work } from "./work.ts"
 
 export interface SigningOptions {
   /** An Ed25519 private key: PEM, hex, base64 or bytes. */

@@ -4,7 +4,8 @@ import type { StagedPackage } from "../../../domain/library/tools/staged.ts"
 import { type FinishedMap, mapNamesOf, surfacePackages } from "../../../domain/library/tools/surfaces/packages.ts"
 import type { Step } from "../contents.ts"
 import { useCodecs } from "../products/stages/stage.ts"
-import { type LibraryPlan, runJobs, type Work } from "./plan.ts"
+import type { LibraryPlan } from "./plan.ts"
+import { runJobs, type Work } from "./work.ts"
 
 export const makeMaterials: (work: Work, plan: LibraryPlan) => Step<StagedPackage[]> = Effect.fnUntraced(function* (
   work,

@@ -1,6 +1,6 @@
 /** Everything that the exports hold, with its id. Each step starts from all of it, so the steps agree in any order. */
 import * as Effect from "effect/Effect"
-import { type Diagnostic, hasErrors, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
 import { membersOf } from "../../../domain/library/tools/cast/items.ts"
 import { type Actor, type CastPlan, type ClipSetPlan, planCast } from "../../../domain/library/tools/cast/plan.ts"
 import { type ModelExport, rolesOf } from "../../../domain/library/tools/cast/roles.ts"
@@ -15,41 +15,11 @@ import { joinPath } from "../../../domain/path/path.ts"
 import { didYouMean } from "../../../domain/text/nearest.ts"
 import { sortBy } from "../../../domain/text/order.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
-import { stopOnErrors } from "../../failure.ts"
 import { readStored } from "../../files/folders.ts"
-import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
-import type { Job, JobKind, JobResult } from "../jobs/job.ts"
+import type { Job, JobKind } from "../jobs/job.ts"
 import { type Exports, nameFrom, readExports } from "./exports.ts"
-import type { OpenIds } from "./ids-file.ts"
-
-/** One run of a tool. */
-export interface Work {
-  readonly build: Build
-  readonly ids: OpenIds
-  readonly warnings: Diagnostic[]
-}
-
-/** Fails on errors, and keeps the warnings for the report. */
-export const heed = ({ build, warnings }: Work, diagnostics: readonly Diagnostic[]): Step<void> =>
-  Effect.map(
-    stopOnErrors(build.root, hasErrors(diagnostics) ? [...warnings, ...diagnostics] : diagnostics),
-    (found) => {
-      warnings.push(...found)
-    }
-  )
-
-export const valuesOf = <A>(work: Work, steps: readonly Outcome<A>[]): Step<A[]> =>
-  Effect.as(
-    heed(
-      work,
-      steps.flatMap(({ diagnostics }) => diagnostics)
-    ),
-    steps.map(({ value }) => value as A)
-  )
-
-export const runJobs = <Kind extends JobKind>(work: Work, jobs: readonly Job<Kind>[]): Step<JobResult<Kind>[]> =>
-  Effect.flatMap(work.build.runner.run(jobs), (results) => valuesOf(work, results))
+import { heed, runJobs, type Work } from "./work.ts"
 
 export interface LibraryPlan {
   readonly exports: Exports

@@ -5,7 +5,7 @@ import type { StagedPackage } from "../../../domain/library/tools/staged.ts"
 import type { Digest } from "../../../domain/pack/file-record.ts"
 import type { Step } from "../contents.ts"
 import { useCodecs } from "../products/stages/stage.ts"
-import { heed, runJobs, type Work } from "./plan.ts"
+import { heed, runJobs, type Work } from "./work.ts"
 
 /** By item id. They are drawn from the finished files, so an item that does not load fails here. */
 export const drawPreviews: (work: Work, packages: readonly StagedPackage[]) => Step<Map<string, Digest>> =

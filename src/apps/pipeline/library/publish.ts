@@ -21,7 +21,7 @@ import type { FolderChanges } from "../publish/folder.ts"
 import { blockedFolders, readOwnership, readPublished, removeOldFiles } from "../publish/owned-files.ts"
 import type { Edition } from "./edition.ts"
 import { mayWriteGallery } from "./gallery.ts"
-import type { Work } from "./plan.ts"
+import type { Work } from "./work.ts"
 
 /** Until the scope ends. A folder that this made and that stayed empty goes again. */
 export const lockLibrary = Effect.fnUntraced(function* (out: string) {

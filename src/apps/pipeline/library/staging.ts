@@ -20,7 +20,7 @@ import { holdsMore, lockOutput, PENDING_NAME, writeFiles } from "../publish/file
 import { makeListing } from "../sources/listing.ts"
 import { scan } from "../sources/scan.ts"
 import { makeSources } from "../sources/sources.ts"
-import type { Work } from "./plan.ts"
+import type { Work } from "./work.ts"
 
 const MARK = ".ashfox-stage"
 

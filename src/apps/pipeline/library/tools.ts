@@ -18,10 +18,11 @@ import { makeAuthored, makeCharacters } from "./characters.ts"
 import { checkSigning, makeEdition, type Signing, type SigningOptions } from "./edition.ts"
 import { openIds } from "./ids-file.ts"
 import { makeMaterials } from "./materials.ts"
-import { planLibrary, type Work } from "./plan.ts"
+import { planLibrary } from "./plan.ts"
 import { drawPreviews } from "./previews.ts"
 import { lockLibrary, publishLibrary } from "./publish.ts"
 import { claimStage, PREVIEWS, readStage, replaceGroup, requireStage, stagePackages } from "./staging.ts"
+import type { Work } from "./work.ts"
 
 export interface IdsOptions {
   /** `ids.json` or its folder. By default, the current folder. */

@@ -25,7 +25,7 @@ import { listFiles } from "../../files/folders.ts"
 import { VERSION } from "../../version.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
-import { PENDING_LINK, PENDING_NAME, type PlannedFile, replaceFile, surveyIn, writeFiles } from "./files.ts"
+import { PENDING_LINK, PENDING_NAME, type PlannedFile, surveyIn, writeFiles } from "./files.ts"
 
 export const CURRENT_LINK = "current"
 
@@ -121,16 +121,21 @@ export const publishBundle: (
     )
   ])
   for (const { directory, files } of deliveries) moves.push(...(yield* stage(build, directory, bundleHash, files)))
-  yield* build.sources.confirm()
-  // Only now, so that a build which runs out of room or meets a changed source gives back all that it took.
-  yield* (yield* FileSystem).renameMany(moves)
-
+  const fs = yield* FileSystem
   const pointer: Pointer = { format: "ashfox-current", version: 1, bundleHash }
+  const pending = joinPath(root, `${buildDirectory}/${PENDING_NAME}`)
+  yield* fs.writeTree(pending, [{ path: POINTER_NAME, bytes: canonicalJson(pointer) }])
+  moves.push({ from: joinPath(pending, POINTER_NAME), to: joinPath(root, `${buildDirectory}/${POINTER_NAME}`) })
+  yield* build.sources.confirm()
+
+  // Nothing moves until all is written, so a build that runs out of room or meets a changed source leaves nothing.
   const directories = [buildDirectory, ...deliveries.map(({ directory }) => directory)]
-  const links = yield* replaceFile(joinPath(root, buildDirectory), POINTER_NAME, canonicalJson(pointer)).pipe(
-    Effect.andThen(Effect.forEach(directories, (directory) => linkCurrent(joinPath(root, directory), bundleHash))),
-    Effect.uninterruptible
-  )
+  const links = yield* fs
+    .renameMany(moves)
+    .pipe(
+      Effect.andThen(Effect.forEach(directories, (directory) => linkCurrent(joinPath(root, directory), bundleHash))),
+      Effect.uninterruptible
+    )
   const bundleIn = (directory: string): string => joinPath(root, `${directory}/${BUNDLES_FOLDER}/${bundleHash}`)
   return {
     requestKey,

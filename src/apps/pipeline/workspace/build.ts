@@ -1,5 +1,6 @@
 /** Builds a workspace: all of its exports and packs, as one bundle that is published whole or not at all. */
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import { warning } from "../../../domain/diagnostic/diagnostic.ts"
 import { planJavaPack } from "../../../domain/minecraft/java-pack.ts"
 import { aliasOf } from "../../../domain/path/logical.ts"
@@ -7,17 +8,19 @@ import { type ExportProduct, exportDelivery } from "../../../domain/workspace/de
 import { WORKSPACE_NAME } from "../../../domain/workspace/paths.ts"
 import { outputDirectories, type Workspace } from "../../../domain/workspace/workspace.ts"
 import { type AssetRoots, withAssetRoots } from "../../../ports/aliases.ts"
-import { type Failure, stopOnErrors } from "../../failure.ts"
+import type { PipelinePorts } from "../../../ports/pipeline.ts"
+import { type Failure, type Reported, stopOnErrors } from "../../failure.ts"
 import { rootsOfWorkspace } from "../authored/roots.ts"
-import { type Build, type BuildReport, withBuild } from "../build.ts"
+import { type Build, type BuildReport, type BuildScope, withBuild } from "../build.ts"
 import { type CheckResult, sourceHashOf } from "../check.ts"
 import type { Step } from "../contents.ts"
 import { type PlannedDelivery, type PublishedBundle, publishBundle } from "../publish/bundle.ts"
 import { claimDirectories } from "../publish/claim.ts"
+import type { Compiled } from "./compile.ts"
 import { encodeExports } from "./encode.ts"
 import { javaPackDelivery } from "./java-pack.ts"
 import { boundProducts, packDelivery, planManifest } from "./packs.ts"
-import { openProject, type Project } from "./project.ts"
+import { openProject } from "./project.ts"
 
 export interface WorkspaceBuild extends PublishedBundle, BuildReport {}
 
@@ -30,91 +33,79 @@ const NOTHING_TO_DELIVER = warning(
 )
 
 /** A workspace that uses no logical path gets no aliases, so a real folder named `@assets` stays what it is. */
-const inWorkspace =
-  <A, R>(
-    { root, read }: Project,
-    given: AssetRoots,
-    work: (build: Build, workspace: Workspace) => Effect.Effect<A, Failure, R>
-  ) =>
-  (build: Build) =>
-    Effect.flatMap(read(build), (workspace) =>
-      workspace.exports.some(({ source }) => "file" in source && aliasOf(source.file))
-        ? withAssetRoots(rootsOfWorkspace(root, workspace, given), work(build, workspace))
-        : work(build, workspace)
-    )
+const withWorkspace = Effect.fnUntraced(function* <A extends Pick<Reported, "warnings">>(
+  { path, roots, cache }: { readonly path: string; readonly roots: AssetRoots; readonly cache: BuildScope["cache"] },
+  work: (
+    build: Build,
+    workspace: Workspace,
+    compile: Step<Compiled>
+  ) => Effect.Effect<A, Failure, PipelinePorts | Scope.Scope>
+) {
+  const { root, purpose, read, compile } = yield* openProject(path)
+  return yield* withBuild({ root, purpose, cache }, (build) =>
+    Effect.flatMap(read(build), (workspace) => {
+      const run = work(build, workspace, compile(build, workspace))
+      return workspace.exports.some(({ source }) => "file" in source && aliasOf(source.file))
+        ? withAssetRoots(rootsOfWorkspace(root, workspace, roots), run)
+        : run
+    })
+  )
+})
 
 /**
  * `path` is a `.ashfoxworkspace`, the folder that holds one, or a source. A source inside a workspace builds that
  * whole workspace; any other builds alone, into `dist/<name>` beside it.
  */
-export const buildWorkspace: (path: string, roots?: AssetRoots) => Step<WorkspaceBuild> = Effect.fnUntraced(function* (
-  path,
-  roots = {}
-) {
-  const project = yield* openProject(path)
-  const { root, purpose, compile } = project
-  return yield* withBuild(
-    { root, purpose, cache: "write" },
-    inWorkspace(
-      project,
-      roots,
-      Effect.fnUntraced(function* (build, workspace) {
-        yield* claimDirectories(root, outputDirectories(workspace))
-        const compiled = yield* encodeExports(build, workspace, yield* compile(build, workspace))
-        const packs = yield* Effect.forEach(workspace.packs, (pack) =>
-          pack.format === "game_assets" ? packDelivery(build, pack, compiled) : javaPackDelivery(build, pack, compiled)
-        )
-        const warnings = yield* stopOnErrors(root, [
-          ...compiled.warnings,
-          ...(workspace.exports.length + workspace.packs.length === 0 ? [NOTHING_TO_DELIVER] : []),
-          ...packs.flatMap(({ diagnostics }) => diagnostics)
-        ])
-        const deliveries = [
-          ...workspace.exports.map((item) =>
-            exportDelivery(
-              item,
-              compiled.exports.get(item.name)?.product as ExportProduct,
-              compiled.minecraftModels.get(item.name)?.files
-            )
-          ),
-          ...packs.map(({ value }) => value as PlannedDelivery)
-        ]
-        const sourceHash = yield* sourceHashOf(build, workspace.written)
-        const published = yield* publishBundle(build, workspace.buildDirectory, sourceHash, deliveries)
-        return { ...published, warnings: [...warnings, ...published.warnings] }
-      })
-    )
+export const buildWorkspace = (path: string, roots: AssetRoots = {}): Step<WorkspaceBuild> =>
+  withWorkspace(
+    { path, roots, cache: "write" },
+    Effect.fnUntraced(function* (build, workspace, compile) {
+      const { root } = build
+      yield* claimDirectories(root, outputDirectories(workspace))
+      const compiled = yield* encodeExports(build, workspace, yield* compile)
+      const packs = yield* Effect.forEach(workspace.packs, (pack) =>
+        pack.format === "game_assets" ? packDelivery(build, pack, compiled) : javaPackDelivery(build, pack, compiled)
+      )
+      const warnings = yield* stopOnErrors(root, [
+        ...compiled.warnings,
+        ...(workspace.exports.length + workspace.packs.length === 0 ? [NOTHING_TO_DELIVER] : []),
+        ...packs.flatMap(({ diagnostics }) => diagnostics)
+      ])
+      const deliveries = [
+        ...workspace.exports.map((item) =>
+          exportDelivery(
+            item,
+            compiled.exports.get(item.name)?.product as ExportProduct,
+            compiled.minecraftModels.get(item.name)?.files
+          )
+        ),
+        ...packs.map(({ value }) => value as PlannedDelivery)
+      ]
+      const sourceHash = yield* sourceHashOf(build, workspace.written)
+      const published = yield* publishBundle(build, workspace.buildDirectory, sourceHash, deliveries)
+      return { ...published, warnings: [...warnings, ...published.warnings] }
+    })
   )
-})
 
 /** Reads and checks the settings and every source. Writes nothing, and starts no sound encoder. */
-export const checkWorkspace: (path: string, roots?: AssetRoots) => Step<CheckResult> = Effect.fnUntraced(function* (
-  path,
-  roots = {}
-) {
-  const project = yield* openProject(path)
-  const { root, purpose, compile } = project
-  return yield* withBuild(
-    { root, purpose, cache: "read" },
-    inWorkspace(
-      project,
-      roots,
-      Effect.fnUntraced(function* (build, workspace) {
-        const compiled = yield* compile(build, workspace)
-        const layouts = workspace.packs.flatMap(
-          (pack) =>
-            (pack.format === "game_assets"
-              ? planManifest(pack, boundProducts(pack, compiled))
-              : planJavaPack(pack, compiled)
-            ).diagnostics
-        )
-        const warnings = yield* stopOnErrors(root, [...compiled.warnings, ...layouts])
-        return {
-          sourceHash: yield* sourceHashOf(build, workspace.written),
-          products: [...compiled.products.values()],
-          warnings
-        }
-      })
-    )
+export const checkWorkspace = (path: string, roots: AssetRoots = {}): Step<CheckResult> =>
+  withWorkspace(
+    { path, roots, cache: "read" },
+    Effect.fnUntraced(function* (build, workspace, compile) {
+      const { root } = build
+      const compiled = yield* compile
+      const layouts = workspace.packs.flatMap(
+        (pack) =>
+          (pack.format === "game_assets"
+            ? planManifest(pack, boundProducts(pack, compiled))
+            : planJavaPack(pack, compiled)
+          ).diagnostics
+      )
+      const warnings = yield* stopOnErrors(root, [...compiled.warnings, ...layouts])
+      return {
+        sourceHash: yield* sourceHashOf(build, workspace.written),
+        products: [...compiled.products.values()],
+        warnings
+      }
+    })
   )
-})

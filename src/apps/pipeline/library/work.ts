@@ -1,0 +1,35 @@
+import * as Effect from "effect/Effect"
+import { type Diagnostic, hasErrors, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
+import { stopOnErrors } from "../../failure.ts"
+import type { Build } from "../build.ts"
+import type { Step } from "../contents.ts"
+import type { Job, JobKind, JobResult } from "../jobs/job.ts"
+import type { OpenIds } from "./ids-file.ts"
+
+/** One run of a tool. */
+export interface Work {
+  readonly build: Build
+  readonly ids: OpenIds
+  readonly warnings: Diagnostic[]
+}
+
+/** Fails on errors, and keeps the warnings for the report. */
+export const heed = ({ build, warnings }: Work, diagnostics: readonly Diagnostic[]): Step<void> =>
+  Effect.map(
+    stopOnErrors(build.root, hasErrors(diagnostics) ? [...warnings, ...diagnostics] : diagnostics),
+    (found) => {
+      warnings.push(...found)
+    }
+  )
+
+export const valuesOf = <A>(work: Work, steps: readonly Outcome<A>[]): Step<A[]> =>
+  Effect.as(
+    heed(
+      work,
+      steps.flatMap(({ diagnostics }) => diagnostics)
+    ),
+    steps.map(({ value }) => value as A)
+  )
+
+export const runJobs = <Kind extends JobKind>(work: Work, jobs: readonly Job<Kind>[]): Step<JobResult<Kind>[]> =>
+  Effect.flatMap(work.build.runner.run(jobs), (results) => valuesOf(work, results))

@@ -1,0 +1,74 @@
+/** Removes a workspace's old bundles, or all of them. */
+import * as Effect from "effect/Effect"
+import { parsePointer } from "../../../domain/bundle/bundle-read.ts"
+import { BUNDLES_FOLDER, OWNER_NAME, POINTER_NAME } from "../../../domain/bundle/catalog.ts"
+import { joinPath } from "../../../domain/path/path.ts"
+import { outputDirectories } from "../../../domain/workspace/workspace.ts"
+import { FileSystem } from "../../../ports/file-system.ts"
+import { valueOrFail } from "../../failure.ts"
+import { readStored } from "../../files/folders.ts"
+import { withBuild } from "../build.ts"
+import { CURRENT_LINK } from "../publish/bundle.ts"
+import { isOwned, refuseLinks } from "../publish/claim.ts"
+import { holdsMore, lockOutput, PENDING_NAME } from "../publish/files.ts"
+import { readWorkspace } from "./open.ts"
+import { bundlesIn, retiredDirectories } from "./retired.ts"
+
+/** With `all`, the directory is given up too. */
+const cleanBundles = Effect.fnUntraced(function* (folder: string, old: readonly string[], all: boolean) {
+  const fs = yield* FileSystem
+  const bundles = joinPath(folder, BUNDLES_FOLDER)
+  if (all) yield* fs.removeMany([POINTER_NAME, CURRENT_LINK].map((name) => joinPath(folder, name)))
+  // Moved aside first, so that a killed run leaves no half of a bundle under a bundle's name.
+  yield* fs.renameMany(
+    old.map((name) => ({ from: joinPath(bundles, name), to: joinPath(folder, `${PENDING_NAME}/${name}`) }))
+  )
+  if (all) {
+    yield* fs.removeEmptyFolders([bundles])
+    // Without the marker, whatever is left would make the next build refuse the directory.
+    const [left] = yield* fs.listMany([folder])
+    if (!holdsMore(left, OWNER_NAME)) yield* fs.removeMany([joinPath(folder, OWNER_NAME)])
+  }
+  return old.toSorted().map((name) => joinPath(bundles, name))
+})
+
+/** The first directory is the build directory, whose pointer says which bundle is in use. */
+export const cleanDirectories = Effect.fnUntraced(function* (
+  directories: readonly string[],
+  all: boolean,
+  retired: ReadonlyMap<string, ReadonlySet<string>> = new Map()
+) {
+  // The retired ones go first, since only the build directory's bundles remember them.
+  const owned = yield* Effect.filter([...retired.keys(), ...directories], isOwned)
+  const removed = yield* Effect.scoped(
+    Effect.gen(function* () {
+      for (const folder of [...owned].sort()) yield* lockOutput(folder)
+      const pointer = all ? undefined : yield* readStored(joinPath(directories[0], POINTER_NAME))
+      if (!all && !pointer) return []
+      const selected = pointer && (yield* valueOrFail(directories[0], parsePointer(pointer))).bundleHash
+      return yield* Effect.forEach(
+        owned,
+        Effect.fnUntraced(function* (folder) {
+          const present = yield* bundlesIn(folder)
+          const ours = retired.get(folder)
+          const old = present.filter((hash) => hash !== selected && (ours?.has(hash) ?? true))
+          return yield* cleanBundles(folder, old, ours ? old.length === present.length : all)
+        })
+      )
+    })
+  )
+  yield* (yield* FileSystem).removeEmptyFolders(owned)
+  return removed.flat()
+})
+
+export const cleanWorkspace = Effect.fnUntraced(function* (root: string, all: boolean) {
+  const { directories } = yield* withBuild({ root, purpose: "workspace", cache: "read" }, (build) =>
+    Effect.map(readWorkspace(build), (workspace) => ({ directories: outputDirectories(workspace), warnings: [] }))
+  )
+  yield* refuseLinks(root, directories)
+  return yield* cleanDirectories(
+    directories.map((directory) => joinPath(root, directory)),
+    all,
+    yield* retiredDirectories(root, directories)
+  )
+})
