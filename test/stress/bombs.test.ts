@@ -80,12 +80,12 @@ const ALIASES = `version: 1\nvalues:\n  l0: &l0 ha\n${laughs.join("")}`
 
 const models = Array.from({ length: 8 }, (_, at) => `assets/mine/models/m${at}.json`)
 
-const BUILD = "build . --out out --textures webp"
+const BUILD = "build . --out out"
 const IMPORT = "import {} --to @assets/sky"
 
 /** What it is, the file's name and bytes, the command, its exit status and the cause. */
 const BOMBS: [string, string, Uint8Array | string, string, number, RegExp][] = [
-  ["a PNG of 20,000² pixels", "a.png", hugePng(), BUILD, 1, /20000|20,000/],
+  ["a PNG of 20,000² pixels", "a.png", hugePng(), "capture {} --output shot.png", 1, /20000|20,000/],
   ["a small PNG with 2 GiB of data", "a.png", longPng, BUILD, 1, /far longer than a 16×16 image needs/],
   ["an Aseprite cel of 60,000² pixels", "a.aseprite", aseprite(60_000), BUILD, 1, /declare over 512 MiB/],
   ["a small Aseprite cel with 2 GiB of data", "a.aseprite", aseprite(1), BUILD, 1, /does not hold the 4 bytes/],
