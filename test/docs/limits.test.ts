@@ -38,6 +38,8 @@ const SECTIONS: Record<string, () => number[][]> = {
     project("SCANNED_ENTRIES", "PACK_FILES", "SOURCE_BYTES", "WORKSPACE_BYTES"),
     domain("json/settings-file", "DEPTH"),
     project("STORED_JSON_BYTES"),
+    of("apps/runtime", "MAX_MARKS"),
+    Object.values(constant("apps/validator", "INFLATED_JSON")),
     domain("path", "PATH_LENGTH"),
     domain("zip", "INFLATED_LENGTH"),
     of("apps/runtime", "MAX_UNRANGED_BYTES")

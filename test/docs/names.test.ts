@@ -51,7 +51,7 @@ const ALL_FLAGS = new Set([...FLAGS.values(), "version"].flat())
 describe("commands and flags", () => {
   /** Deno's and esbuild's. */
   const FOREIGN_FLAG = /^(allow-\w+|splitting)$/
-  const OTHER_PROGRAM = /^(npm|npx|node|deno|vite|git|gltfpack|openssl) /
+  const OTHER_PROGRAM = /^(\w+=\S+ )?(npm|npx|node|deno|vite|git|gltfpack|openssl) /
 
   const flagsIn = (text: string) =>
     [...text.split(" -- ")[0].matchAll(/(?<![\w-])--([a-z][\w-]*)/g)].map((flag) => flag[1])
