@@ -30,8 +30,9 @@ export const run = ({ scratch }) => {
     }
   }
   const [ours, theirs] = [runs.ashfox.map(typical), runs.assetpack.map(typical)]
-  const large = ashfox(writeSmallFiles(join(scratch, "100k"), 100_000), join(scratch, "large"))
-  expectFiles(join(scratch, "large"), 100_000)
+  const many = writeSmallFiles(join(scratch, "100k"), 100_000)
+  const large = typical(Array.from({ length: ROUNDS }, (_, round) => ashfox(many, join(scratch, `large${round}`))))
+  expectFiles(join(scratch, "large0"), 100_000)
   return [
     ratioRow("10,000 small files, cold: CPU, against AssetPack", "s", ours[0].cpu, theirs[0].cpu, 0.6),
     ratioRow("The same: peak memory", "MiB", ours[0].memory, theirs[0].memory, 1),

@@ -14,6 +14,7 @@ import { Encoder } from "../../ports/encoder.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import { isStockEncoder } from "../../ports/stock-encoder.ts"
 import { fail, stopOnErrors } from "../failure.ts"
+import { requireEntry } from "../files/require.ts"
 import { type Build, type BuildReport, withBuild } from "./build.ts"
 import { type CheckResult, sourceHashOf } from "./check.ts"
 import { openCache } from "./checked-cache.ts"
@@ -39,14 +40,8 @@ export interface FolderBuild extends BuildReport, FolderChanges {
   readonly skipped: readonly string[]
 }
 
-const sourceFolder = Effect.fnUntraced(function* (source: string, options: FolderOptions) {
-  const fs = yield* FileSystem
-  const root = yield* fs.realPath(source)
-  yield* stopOnErrors(root, folderOptionFaults(options))
-  const [stat] = yield* fs.statMany([root])
-  if (stat?.kind === "folder") return root
-  return yield* fail(root, error("source.file", `"${source}" ${stat ? "is not a folder" : "does not exist"}.`))
-})
+const sourceFolder = (source: string, options: FolderOptions) =>
+  Effect.andThen(stopOnErrors(".", folderOptionFaults(options)), requireEntry(source, "folder"))
 
 /** `out` is the output folder, where it lies inside the source. */
 const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: FolderOptions, out?: string) {

@@ -22,18 +22,18 @@ export interface Fit {
 
 type Numbers = ArrayLike<number>
 
-/** Whether a quaternion is near the one at `at`. Neither need have length 1, and a negated one is the same rotation. */
-const turnsNear = (
-  x: number,
-  y: number,
-  z: number,
-  w: number,
-  keys: Float32Array,
-  at: number,
-  sine: number
-): boolean => {
-  const cosine = x * keys[at] + y * keys[at + 1] + z * keys[at + 2] + w * keys[at + 3]
-  return cosine * cosine >= (1 - sine * sine) * (x * x + y * y + z * z + w * w) * dot(keys, at, at)
+/** Whether two quaternions are near each other. Neither need have length 1, and a negated one is the same rotation. */
+const turnsNear = (a: Numbers, at: number, keys: Float32Array, key: number, sine: number): boolean => {
+  const x = a[at]
+  const y = a[at + 1]
+  const z = a[at + 2]
+  const w = a[at + 3]
+  const i = keys[key]
+  const j = keys[key + 1]
+  const k = keys[key + 2]
+  const l = keys[key + 3]
+  const cosine = x * i + y * j + z * k + w * l
+  return cosine * cosine >= (1 - sine * sine) * (x * x + y * y + z * z + w * w) * (i * i + j * j + k * k + l * l)
 }
 
 const dot = (keys: Numbers, a: number, b: number): number =>
@@ -52,7 +52,7 @@ const liesNear = (curve: Curve, at: number, keys: Numbers, from: number, to: num
 
 const isNear = (curve: Curve, at: number, keys: Numbers, key: number): boolean =>
   curve.path === "rotation"
-    ? turnsNear(keys[key], keys[key + 1], keys[key + 2], keys[key + 3], curve.values, at, curve.tolerance)
+    ? turnsNear(keys, key, curve.values, at, curve.tolerance)
     : liesNear(curve, at, keys, key, key, 0)
 
 /** Whether the curve stays within its tolerance of `value` at every time. */
@@ -85,14 +85,32 @@ const CLOSE_KEYS_COSINE = 0.99
 
 /** Scratch space. */
 const MIDDLE = /* @__PURE__ */ new Float32Array(4)
+const ON_ARC = /* @__PURE__ */ new Float64Array(4)
+
+/** Whether the step after the key at `at` is long. If so, `MIDDLE` is then the rotation half way along it. */
+const isLongStep = (values: Float32Array, at: number): boolean => {
+  let own = 0
+  let next = 0
+  let both = 0
+  for (let part = at; part < at + 4; part++) {
+    own += values[part] * values[part]
+    next += values[part + 4] * values[part + 4]
+    both += values[part] * values[part + 4]
+  }
+  if (both * both > CLOSE_KEYS_COSINE * CLOSE_KEYS_COSINE * own * next) return false
+  const blend = Math.sqrt(own / next) * (both < 0 ? -1 : 1)
+  for (let part = 0; part < 4; part++) MIDDLE[part] = values[at + part] + values[at + 4 + part] * blend
+  return true
+}
 
 /** Two arcs can be further apart between keys than at them, so the middle of each long step is checked too. */
 const followsArc = ({ times, values, tolerance }: Curve, keys: Numbers, from: number, to: number): boolean => {
   const p = from * 4
   const q = to * 4
   const lengthP = Math.sqrt(dot(keys, p, p))
-  const lengthQ = Math.sqrt(dot(keys, q, q)) * (dot(keys, p, q) < 0 ? -1 : 1)
-  const cosine = dot(keys, p, q) / (lengthP * lengthQ)
+  const both = dot(keys, p, q)
+  const lengthQ = Math.sqrt(dot(keys, q, q)) * (both < 0 ? -1 : 1)
+  const cosine = both / (lengthP * lengthQ)
   if (cosine < HALF_TURN_COSINE) return false
   const angle = cosine < SHORT_ARC_COSINE ? acos(cosine) : 0
   // The rounding holds the bound at both ends.
@@ -100,22 +118,12 @@ const followsArc = ({ times, values, tolerance }: Curve, keys: Numbers, from: nu
     const key = half >> 1
     const at = key * 4
     const between = half % 2 === 1
-    if (between) {
-      const own = dot(values, at, at)
-      const next = dot(values, at + 4, at + 4)
-      const both = dot(values, at, at + 4)
-      if (both * both > CLOSE_KEYS_COSINE * CLOSE_KEYS_COSINE * own * next) continue
-      const blend = Math.sqrt(own / next) * (both < 0 ? -1 : 1)
-      for (let part = 0; part < 4; part++) MIDDLE[part] = values[at + part] + values[at + 4 + part] * blend
-    }
+    if (between && !isLongStep(values, at)) continue
     const t = ((between ? (times[key] + times[key + 1]) / 2 : times[key]) - times[from]) / (times[to] - times[from])
     const a = (angle > 0 ? sin((1 - t) * angle) : 1 - t) / lengthP
     const b = (angle > 0 ? sin(t * angle) : t) / lengthQ
-    const x = keys[p] * a + keys[q] * b
-    const y = keys[p + 1] * a + keys[q + 1] * b
-    const z = keys[p + 2] * a + keys[q + 2] * b
-    const w = keys[p + 3] * a + keys[q + 3] * b
-    if (!turnsNear(x, y, z, w, between ? MIDDLE : values, between ? 0 : at, tolerance)) return false
+    for (let part = 0; part < 4; part++) ON_ARC[part] = keys[p + part] * a + keys[q + part] * b
+    if (!turnsNear(ON_ARC, 0, between ? MIDDLE : values, between ? 0 : at, tolerance)) return false
   }
   return true
 }
