@@ -31,6 +31,16 @@ describe("the exports", () => {
   const reports = reportDeclarations(entries)
 
   it.each(entries)("of $name are as recorded", (entry) => expectRecorded(fileOf(entry), reports.get(entry)!.text))
+
+  it("include every type that an exported function names", () => {
+    expect([...reports.values()].flatMap(({ unnameable }) => unnameable)).toEqual([])
+  })
+
+  it("reach none of a build's or the runtime's machinery", () => {
+    const reached = [...reports.values()].flatMap((report) => report.reached)
+    const machinery = /^(Build|Runner|Memo|Contents|Listing|Sources|OpenedSource|Prepared|Host|\w*Engine|Rig)(_\d+)?$/
+    expect(reached.filter((name) => machinery.test(name))).toEqual([])
+  })
 })
 
 describe("the command line", async () => {

@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect"
 import { canonicalJson } from "../../domain/json/canonical.ts"
-import type { Product } from "../../domain/pack/product.ts"
 import { WORKSPACE_NAME } from "../../domain/workspace/paths.ts"
 import type { Hasher } from "../../ports/hasher.ts"
 import { sha256Of } from "../files/digests.ts"
 import type { Build, BuildReport } from "./build.ts"
 
 export interface CheckedProduct {
-  readonly kind: Product["kind"]
+  readonly kind: "model" | "sprite" | "sound" | "file"
   readonly entry: { readonly packageName: string; readonly entryName: string } | { readonly file: string }
 }
 

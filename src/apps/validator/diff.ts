@@ -40,5 +40,5 @@ const manifestAt = Effect.fnUntraced(function* (target: string) {
 })
 
 /** Each is a pack's folder, manifest or ZIP, as a path or a URL, or a workspace's output that has one game pack. */
-export const diff = (before: string, after: string): Read<PackDiff> =>
+export const diff = (before: string, after: string): Effect.Effect<PackDiff, Failure, FileSystem | Hasher> =>
   Effect.map(Effect.all([manifestAt(before), manifestAt(after)]), ([old, next]) => diffManifests(old, next))

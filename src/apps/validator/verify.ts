@@ -70,7 +70,10 @@ const libraryChecks = Effect.promise(() => import("./library.ts"))
  * catalog, a `.ferret` file, or a Minecraft resource pack.
  * Game packs, libraries and packages may be URLs, which take the `Http` port.
  */
-export const verify: (target: string, options?: VerifyOptions) => Check = Effect.fnUntraced(function* (
+export const verify: (
+  target: string,
+  options?: VerifyOptions
+) => Effect.Effect<Verified, Failure, FileSystem | Hasher> = Effect.fnUntraced(function* (
   target,
   { publicKeys = [] } = {}
 ) {

@@ -142,7 +142,12 @@ const loadWith = (copy: typeof copyJson, ...[file, path, resources, decoders]: P
  * Nothing is renumbered, with one exception: views that decoding or mending left unread are dropped, unless an unknown
  * extension might point at a view.
  */
-export const loadModel: Load = (...given) => loadWith(copyJson, ...given)
+export const loadModel = (
+  file: GltfFile,
+  path: string,
+  resources: ReadonlyMap<string, Uint8Array>,
+  decoders: MeshDecoders
+): Outcome<Model> => loadWith(copyJson, file, path, resources, decoders)
 
 /** As `loadModel`, but mends the file's JSON in place, so the file is of no use afterwards. Most of a rig is JSON. */
 export const takeModel: Load = (...given) => loadWith(<A>(json: A) => json as Draft<A>, ...given)

@@ -36,6 +36,7 @@ export { type Initialized as InitResult, initProject } from "../../apps/pipeline
 export { type LibraryGallery as GalleryResult, writeGallery } from "../../apps/pipeline/library/gallery.ts"
 export {
   type IdsOptions,
+  type InventoryResult,
   type LibraryBuild,
   type LibraryOptions as MakeLibraryOptions,
   libraryInventory,

@@ -34,7 +34,7 @@ export interface ImportAssetOptions extends RootOptions, ModelOptions, Environme
 }
 
 export interface ImportResult extends Reported {
-  readonly kind: Prepared["kind"]
+  readonly kind: "prefab" | "environment"
   /** Of the prefab or the environment. */
   readonly path: LogicalPath
   readonly files: readonly Change[]

@@ -22,7 +22,9 @@ import { findWorkspaceRoot, readWorkspace } from "../workspace/open.ts"
 import { readSources, type Source, taking } from "./source.ts"
 import type { Prepared } from "./survey.ts"
 
-export interface ModelOptions extends Pick<PrefabOptions, "scene"> {
+export interface ModelOptions {
+  /** By default the one that the model shows. */
+  readonly scene?: number
   /** Whether a backslash, an encoded separator or a stray `%` in a URI is repaired. By default it is refused. */
   readonly repairUris?: boolean
   /** Of a `.vox` source, in metres. By default the workspace's, or 1/16. */

@@ -41,6 +41,10 @@ export interface LibraryBuild extends BuildReport, FolderChanges {
   readonly leftOut: readonly LeftOut[]
 }
 
+export interface InventoryResult extends Inventory, BuildReport {
+  readonly leftOut: readonly LeftOut[]
+}
+
 export interface StagedStep extends BuildReport {
   readonly directory: string
   readonly items: readonly string[]
@@ -116,10 +120,7 @@ export const makeLibrary = (from: readonly string[], out: string, options: Libra
   )
 
 /** Writes nothing, not even `ids.json`. */
-export const libraryInventory = (
-  from: readonly string[],
-  options: IdsOptions = {}
-): Step<Inventory & BuildReport & { readonly leftOut: readonly LeftOut[] }> =>
+export const libraryInventory = (from: readonly string[], options: IdsOptions = {}): Step<InventoryResult> =>
   runTool("inventory", options, (work) =>
     Effect.map(planLibrary(work, from, []), ({ cast, surfaces, exports, images, leftOut }) => {
       const all = [
