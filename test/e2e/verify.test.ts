@@ -71,7 +71,11 @@ describe.concurrent("a pack", () => {
   it.each([
     ["cut short", (bytes) => bytes.subarray(0, 50), /not valid JSON/],
     ["reformatted", (bytes) => JSON.stringify(JSON.parse(bytes), null, 2), /not in canonical form/],
-    ["of another version", inJson((manifest) => (manifest.version = 2)), /"version" must be 1/],
+    [
+      "of another version",
+      inJson((manifest) => (manifest.version = 2)),
+      /is of version 2, and this Ashfox reads version 1/
+    ],
     ["out of order", inJson(({ assets }) => assets.push(assets.shift())), /out of order/],
     [
       "naming a path outside",

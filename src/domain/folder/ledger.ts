@@ -22,8 +22,8 @@ export type Ledger = ReadonlyMap<string, readonly string[]>
 
 /** Nothing if the bytes are no ledger. Paths that could reach outside the folder are dropped. */
 export const parseLedger = (bytes: Uint8Array): Ledger | undefined => {
-  const { format, files } = (parseJson(bytes) ?? {}) as { format?: unknown; files?: unknown }
-  if (format !== FORMAT || typeof files !== "object" || files === null) return undefined
+  const { format, version, files } = (parseJson(bytes) ?? {}) as Record<string, unknown>
+  if (format !== FORMAT || version !== 1 || typeof files !== "object" || files === null) return undefined
   const ledger = new Map<string, readonly string[]>()
   for (const path of Object.keys(files)) {
     const hashes = (files as Record<string, unknown>)[path]

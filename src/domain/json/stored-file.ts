@@ -1,8 +1,10 @@
 /** JSON that Ashfox wrote and now reads back. */
+
 import type * as Schema from "effect/Schema"
 import { error, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
 import { decodeText } from "../text/encoding.ts"
 import { schemaProblems } from "./schema-problems.ts"
+import { newerOutput } from "./version.ts"
 
 const MAX_PROBLEMS = 20
 
@@ -32,6 +34,8 @@ export const parseJson = (bytes: Uint8Array): unknown => {
 /** Keys that the schema does not know are kept, so that a later version may add some. */
 export const parseStoredFile = <A>(schema: Schema.Codec<A>, bytes: Uint8Array, file: string): Outcome<A> => {
   const value = parseJson(bytes)
+  const newer = newerOutput(value, file)
+  if (newer.length > 0) return outcome<A>(undefined, newer)
   const messages =
     value === undefined
       ? ["The file is not valid JSON."]

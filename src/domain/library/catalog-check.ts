@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema"
 import { isObject } from "../gltf/json.ts"
 import { schemaProblems, showPath, textWithout } from "../json/schema-problems.ts"
 import { parseJson } from "../json/stored-file.ts"
+import { newerVersion } from "../json/version.ts"
 import { SafePath, Sha256 } from "../pack/record-schema.ts"
 import { encodeUtf8 } from "../text/encoding.ts"
 import { firstHints } from "../text/nearest.ts"
@@ -70,6 +71,8 @@ export const validateCatalog = (input: unknown): LibraryProblem[] => {
   const source = typeof input === "string" ? encodeUtf8(input) : input
   const catalog = (source instanceof Uint8Array ? parseJson(source) : source) as LibraryCatalog | undefined
   if (catalog === undefined) return [problem("", "The file is not valid JSON.")]
+  const [newer] = newerVersion(catalog)
+  if (newer) return [problem("version", newer.message, newer.hint)]
   const problems = schemaProblems(CatalogSchema, catalog, "ignore").map(({ path, message, hint }) =>
     problem(dotted([...path, ...lackedKey(message)]), message, hint)
   )

@@ -1,9 +1,11 @@
 /** Reads a whole `.ferret` file, and finds everything that is wrong with it. */
+
 import * as Schema from "effect/Schema"
 import type { Diagnostic } from "../diagnostic/diagnostic.ts"
 import { isObject } from "../gltf/json.ts"
 import { schemaProblems } from "../json/schema-problems.ts"
 import { parseJson } from "../json/stored-file.ts"
+import { newerVersion } from "../json/version.ts"
 import { MAX_STORED_JSON_BYTES } from "../limits.ts"
 import { SafePath, Sha256 } from "../pack/record-schema.ts"
 import { recordFault } from "../pack/tree-faults.ts"
@@ -80,6 +82,8 @@ export const readPackage = (archive: Uint8Array, digest: Digester = digestOf): R
   if (!isObject(index)) {
     return { problems: [...problems, problem(INDEX_NAME, "The file is not a JSON object.")], files }
   }
+  const [newer] = newerVersion(index)
+  if (newer) return { problems: [problem(INDEX_NAME, newer.message, newer.hint)], files }
   const [isKnown, isNamed, isListed] = [Kind, Naming, Listing].map((schema) => {
     const found = schemaProblems(schema, index, "ignore")
     for (const { message, hint } of found) problems.push(problem(INDEX_NAME, message, hint))

@@ -1,6 +1,7 @@
 import { error, type Outcome, outcome } from "../diagnostic/diagnostic.ts"
 import { inSourceOrder } from "../diagnostic/order.ts"
 import { parseSettingsFile, type SettingsFile } from "../json/settings-file.ts"
+import { newerVersion } from "../json/version.ts"
 import { MAX_WORKSPACE_BYTES } from "../limits.ts"
 import { packSettings } from "../pack/settings.ts"
 import { joinPath, resolveWithinRoot } from "../path/path.ts"
@@ -72,7 +73,8 @@ export const parseWorkspace = (bytes: Uint8Array): Outcome<Workspace> => {
   }
   const { value: settings, diagnostics } = parseSettingsFile(bytes, WORKSPACE_NAME, CODE)
   if (!settings) return { value: undefined, diagnostics }
-  const misshapen = shapeProblems(settings.value)
+  const newer = newerVersion(settings.value, 2)
+  const misshapen = newer.length > 0 ? newer : shapeProblems(settings.value)
   if (misshapen.length > 0) return outcome<Workspace>(undefined, inSourceOrder(misshapen.map(settings.diagnose)))
   const file = settings.value as WorkspaceFile
   const workspace = withDefaults(file, settings.spanAt)

@@ -5,6 +5,8 @@ import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts
 import type { Destination, ImportedFile } from "../../../domain/import/layout.ts"
 import { decodeLedger, encodeLedger } from "../../../domain/import/ledger.ts"
 import { type Change, planImport, type WantedFile } from "../../../domain/import/plan.ts"
+import { parseJson } from "../../../domain/json/stored-file.ts"
+import { newerOutput } from "../../../domain/json/version.ts"
 import { foldPath } from "../../../domain/path/collisions.ts"
 import type { LogicalPath } from "../../../domain/path/logical.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
@@ -62,6 +64,7 @@ export const surveyDestination: (root: string, to: Destination, prepared: Prepar
     const ledgerPath = `${to.folder}/.${to.name}.${kind}.import.json`
     const [ledgerPlace] = yield* listing.locate([ledgerPath])
     const oldLedger = "physical" in ledgerPlace ? yield* readStored(ledgerPlace.physical) : undefined
+    yield* stopOnErrors(root, newerOutput(oldLedger && parseJson(oldLedger), ledgerPath))
     const before = decodeLedger(to, oldLedger)
     const targets = new Set([...files.map(({ path }) => path), ledgerPath])
     const paths = [...new Set([...targets, ...before.keys()])]

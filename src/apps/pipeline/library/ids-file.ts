@@ -21,7 +21,12 @@ export interface OpenIds extends IdsFile {
   readonly save: (changes: readonly Change[]) => Step<void>
 }
 
-const FIRST = encodeUtf8(editJson("{}\n", [{ path: ["tiers"], value: DEFAULT_TIER_CAPS }]))
+const FIRST = encodeUtf8(
+  editJson("{}\n", [
+    { path: ["version"], value: 1 },
+    { path: ["tiers"], value: DEFAULT_TIER_CAPS }
+  ])
+)
 
 /** With its line endings and its byte-order mark. UTF-16 comes back as UTF-8. */
 const textAsWritten = (bytes: Uint8Array): { mark: string; text: string } => ({

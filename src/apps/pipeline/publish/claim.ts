@@ -1,9 +1,11 @@
 /** A workspace's output directories are wholly ours, and `owner.json` says so. */
+
 import * as Effect from "effect/Effect"
 import { OWNER, OWNER_NAME } from "../../../domain/bundle/catalog.ts"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
 import { canonicalJson, canonicalText } from "../../../domain/json/canonical.ts"
 import { parseJson } from "../../../domain/json/stored-file.ts"
+import { newerOutput } from "../../../domain/json/version.ts"
 import { joinPath, parentOf } from "../../../domain/path/path.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, stopOnErrors } from "../../failure.ts"
@@ -11,11 +13,13 @@ import { readStored } from "../../files/folders.ts"
 import { holdsMore, lockOutput, replaceFile } from "./files.ts"
 import { blockedFolders } from "./owned-files.ts"
 
-export const isOwned = (folder: string) =>
-  Effect.map(
-    readStored(joinPath(folder, OWNER_NAME)),
-    (bytes) => bytes !== undefined && canonicalText(parseJson(bytes)) === canonicalText(OWNER)
-  )
+export const isOwned = Effect.fnUntraced(function* (folder: string) {
+  const bytes = yield* readStored(joinPath(folder, OWNER_NAME))
+  const marker = (bytes && parseJson(bytes)) as { format?: unknown } | null | undefined
+  if (marker?.format !== OWNER.format) return false
+  yield* stopOnErrors(folder, newerOutput(marker, OWNER_NAME))
+  return canonicalText(marker) === canonicalText(OWNER)
+})
 
 /** Fails if a link or a file lies on the way to any of these directories. */
 export const refuseLinks = Effect.fnUntraced(function* (root: string, directories: readonly string[]) {
@@ -55,7 +59,7 @@ export const claimDirectories = Effect.fnUntraced(function* (root: string, direc
 /** Fails if `folder` is, or lies in, a workspace's output directory, whose bundles may never change. */
 export const refuseWorkspaceOutput = Effect.fnUntraced(function* (folder: string) {
   for (let above = folder; parentOf(above) !== above; above = parentOf(above)) {
-    if (!(yield* Effect.orElseSucceed(isOwned(above), () => false))) continue
+    if (!(yield* Effect.catchTag(isOwned(above), "FileSystemError", () => Effect.succeed(false)))) continue
     const message = `"${above}" belongs to a workspace's build.`
     return yield* fail(above, error("output.unowned", message, { hint: "Choose another output folder." }))
   }

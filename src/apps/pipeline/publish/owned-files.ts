@@ -1,4 +1,5 @@
 /** Our files in a folder that may hold other people's too. */
+
 import * as Effect from "effect/Effect"
 import { equalBytes } from "../../../domain/bytes/bytes.ts"
 import { error } from "../../../domain/diagnostic/diagnostic.ts"
@@ -12,6 +13,7 @@ import {
   withFiles
 } from "../../../domain/folder/ledger.ts"
 import { parseJson } from "../../../domain/json/stored-file.ts"
+import { newerOutput } from "../../../domain/json/version.ts"
 import { CATALOG_FORMAT, CATALOG_NAME } from "../../../domain/library/catalog.ts"
 import type { FileRecord } from "../../../domain/pack/file-record.ts"
 import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
@@ -19,7 +21,7 @@ import { foldPath } from "../../../domain/path/collisions.ts"
 import { foldersAbove, joinPath } from "../../../domain/path/path.ts"
 import { FileSystem, type FileSystemError } from "../../../ports/file-system.ts"
 import type { Hasher } from "../../../ports/hasher.ts"
-import { fail } from "../../failure.ts"
+import { type Failure, fail, stopOnErrors } from "../../failure.ts"
 import { digestFiles } from "../../files/digests.ts"
 import { namesIn, readStored } from "../../files/folders.ts"
 import { replaceFile } from "./files.ts"
@@ -40,23 +42,25 @@ export interface Ownership {
 export const readPublished = (folder: string): Io<FileRecord[] | undefined> =>
   Effect.map(readStored(joinPath(folder, MANIFEST_NAME)), (bytes) => bytes && filesNamedBy(bytes))
 
-export const readOwnership: (folder: string) => Io<Ownership> = Effect.fnUntraced(function* (folder) {
-  const fs = yield* FileSystem
-  const original = yield* readStored(joinPath(folder, LEDGER_NAME))
-  const ledger = original && parseLedger(original)
-  const published = ledger ? undefined : yield* readPublished(folder)
-  let stored = original
-  const store = Effect.fnUntraced(function* (bytes: Uint8Array) {
-    if (!stored || !equalBytes(stored, bytes)) yield* replaceFile(folder, LEDGER_NAME, bytes)
-    stored = bytes
+export const readOwnership: (folder: string) => Effect.Effect<Ownership, Failure, FileSystem | Hasher> =
+  Effect.fnUntraced(function* (folder) {
+    const fs = yield* FileSystem
+    const original = yield* readStored(joinPath(folder, LEDGER_NAME))
+    const ledger = original && parseLedger(original)
+    if (original && !ledger) yield* stopOnErrors(folder, newerOutput(parseJson(original), LEDGER_NAME))
+    const published = ledger ? undefined : yield* readPublished(folder)
+    let stored = original
+    const store = Effect.fnUntraced(function* (bytes: Uint8Array) {
+      if (!stored || !equalBytes(stored, bytes)) yield* replaceFile(folder, LEDGER_NAME, bytes)
+      stored = bytes
+    })
+    return {
+      ledger: ledger ?? withFiles(new Map(), published ?? []),
+      claimed: original !== undefined || published !== undefined,
+      save: (next) => store(encodeLedger(next)),
+      restore: original ? store(original) : fs.removeMany([joinPath(folder, LEDGER_NAME)])
+    }
   })
-  return {
-    ledger: ledger ?? withFiles(new Map(), published ?? []),
-    claimed: original !== undefined || published !== undefined,
-    save: (next) => store(encodeLedger(next)),
-    restore: original ? store(original) : fs.removeMany([joinPath(folder, LEDGER_NAME)])
-  }
-})
 
 /** Which of `paths` are the very file that one of `others` is, as `hero.png` is `Hero.png` on Windows and macOS. */
 export const aliasesAmong: (folder: string, paths: readonly string[], others: Iterable<string>) => Io<Set<string>> =

@@ -1,8 +1,10 @@
 /** `ids.json`: the stable ids, and what a person decided. docs/library.md describes each key. */
+
 import * as Schema from "effect/Schema"
 import { type Diagnostic, type Outcome, outcome } from "../../../diagnostic/diagnostic.ts"
 import { type JsonPath, type Problem, schemaProblems, showPath, textWithout } from "../../../json/schema-problems.ts"
 import { parseSettingsFile } from "../../../json/settings-file.ts"
+import { newerVersion } from "../../../json/version.ts"
 import { unsafePathReason } from "../../../path/safe-path.ts"
 import { previewPath } from "../../catalog.ts"
 import { Amount, Id, Positive } from "../../item-check.ts"
@@ -66,6 +68,7 @@ const Texture = Schema.Struct({
 })
 
 const IdsSchema = Schema.Struct({
+  version: optional(Schema.Literal(1)),
   library: optional(Id),
   serial: optional(Schema.Natural),
   content: optional(Schema.String),
@@ -116,7 +119,8 @@ export const parseIds = (bytes: Uint8Array, file: string): Outcome<IdsFile> => {
   const { value: settings, diagnostics } = parseSettingsFile(bytes, file, "library.ids")
   if (!settings) return { value: undefined, diagnostics }
   const { diagnose } = settings
-  const shape = schemaProblems(IdsSchema, settings.value, "error")
+  const newer = newerVersion(settings.value)
+  const shape = newer.length > 0 ? newer : schemaProblems(IdsSchema, settings.value, "error")
   if (shape.length > 0) return { value: undefined, diagnostics: shape.map(diagnose) }
   const ids = settings.value as Ids
   const fault: IdsFile["fault"] = (path, rest, hint) => diagnose({ path, message: `${showPath(path)} ${rest}.`, hint })
