@@ -72,6 +72,7 @@ const builds: Options[] = [
         effect: ["src/apps/cli/thread.ts"],
         run: ["src/apps/cli/run.ts"],
         build: ["src/apps/cli/commands/build.ts"],
+        workspace: ["src/apps/pipeline/workspace/build.ts"],
         media: ["src/apps/pipeline/jobs/image.ts", "src/apps/pipeline/jobs/sound.ts"],
         gltf: ["src/apps/pipeline/jobs/gltf.ts"],
         optimize: ["src/domain/optimize/optimize.ts"]

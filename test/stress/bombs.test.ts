@@ -66,6 +66,16 @@ const model = (change: (source: ReturnType<typeof triangle>) => void) => {
   return source.glb()
 }
 
+const meshopt = model(({ json, view }) => {
+  const { byteOffset, byteLength } = json.bufferViews[view(Buffer.alloc(64, 0xa0))]
+  const count = 80_000_000
+  json.extensionsUsed = json.extensionsRequired = ["EXT_meshopt_compression"]
+  json.buffers.push({ byteLength: 12 * count, extensions: { EXT_meshopt_compression: { fallback: true } } })
+  const packed = { buffer: 0, byteOffset, byteLength, byteStride: 12, count, mode: "ATTRIBUTES" }
+  json.bufferViews[1] = { buffer: 1, byteLength: 12 * count, extensions: { EXT_meshopt_compression: packed } }
+  Object.assign(json.accessors[0], { bufferView: 1, count })
+})
+
 const draco = model(({ json, primitive, view }) => {
   // A sequential mesh of version 2.2, then 400 million faces and as many points as variable-length integers.
   const many = [0x80, 0x88, 0xde, 0xbe, 0x01]
@@ -105,6 +115,18 @@ const BOMBS: [string, string, Uint8Array | string, string, number, RegExp][] = [
     IMPORT,
     1,
     /ends early/
+  ],
+  ["80 million meshopt vertices", "a.glb", meshopt, BUILD, 1, /meshopt data of buffer view 1/],
+  [
+    "a library package of many large items",
+    "a.ferret",
+    zipBomb(
+      models.map((_, at) => `items/i${at}.json`),
+      100
+    ),
+    "verify {}",
+    3,
+    /The file is missing/
   ],
   ["400 million Draco faces", "a.glb", draco, BUILD, 1, /Draco data of mesh "Hat"/],
   [

@@ -1,11 +1,10 @@
-import { availableParallelism } from "node:os"
 import * as Layer from "effect/Layer"
 import type { Executor } from "../../ports/executor.ts"
 import type { Http } from "../../ports/http.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
 import { nodeHasherLayer } from "../node/hasher.ts"
 import type { NodeOptions } from "../node/layer.ts"
-import { threadExecutorLayer } from "../node/thread-executor.ts"
+import { threadCount, threadExecutorLayer } from "../node/thread-executor.ts"
 import { inlineExecutorLayer } from "../portable/executor.ts"
 import { fetchHttpLayer } from "../portable/http.ts"
 import { denoCacheLayer } from "./cache.ts"
@@ -15,14 +14,7 @@ import { setting } from "./host.ts"
 
 export type DenoOptions = NodeOptions
 
-const MOST_THREADS = 8
-
-const defaultThreads = (): number => {
-  const chosen = Number.parseInt(setting("ASHFOX_THREADS") ?? "", 10)
-  return chosen >= 0 ? chosen : Math.min(MOST_THREADS, availableParallelism())
-}
-
-const executorLayer = (threads = defaultThreads()): Layer.Layer<Executor> => {
+const executorLayer = (threads = threadCount(setting("ASHFOX_THREADS"))): Layer.Layer<Executor> => {
   try {
     return threadExecutorLayer(threads)
   } catch {

@@ -1,6 +1,5 @@
 /** One run of FFmpeg: no shell, no files, and bounds on its time and on all that it prints. */
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
-import { Readable } from "node:stream"
+import type { ChildProcessWithoutNullStreams } from "node:child_process"
 import * as Effect from "effect/Effect"
 import { concatBytes } from "../../domain/bytes/bytes.ts"
 import { EncoderError } from "../../ports/encoder.ts"
@@ -55,7 +54,10 @@ export const runFfmpeg = (run: FfmpegRun): Effect.Effect<Uint8Array, EncoderErro
     const { executable, timeoutMs, maxOutputBytes } = run
     let child: ChildProcessWithoutNullStreams
     try {
-      child = spawn(executable, run.args, { detached: HAS_GROUPS, windowsHide: true })
+      // Not imported above: few builds run FFmpeg, and these modules take a while to load.
+      child = process
+        .getBuiltinModule("node:child_process")
+        .spawn(executable, run.args, { detached: HAS_GROUPS, windowsHide: true })
     } catch (cause) {
       return resume(Effect.fail(cannotStart(executable, cause)))
     }
@@ -82,7 +84,7 @@ export const runFfmpeg = (run: FfmpegRun): Effect.Effect<Uint8Array, EncoderErro
     })
     // A process that stops reading gives EPIPE here. Its exit status tells the real story.
     child.stdin.on("error", () => {})
-    Readable.from(run.input, { highWaterMark: 1 }).pipe(child.stdin)
+    process.getBuiltinModule("node:stream").Readable.from(run.input, { highWaterMark: 1 }).pipe(child.stdin)
 
     const closed = new Promise<void>((resolve) => {
       child.on("close", (status, signal) => {

@@ -17,8 +17,9 @@ const SCRIPT_PLACES = ["./", "./cli/", "../cli/"]
 const findScript = (): URL | undefined =>
   SCRIPT_PLACES.map((place) => new URL(`${place}ashfox-thread.js`, import.meta.url)).find((url) => existsSync(url))
 
-const defaultThreads = (): number => {
-  const chosen = Number.parseInt(process.env.ASHFOX_THREADS ?? "", 10)
+/** `setting` is the value of `ASHFOX_THREADS`. */
+export const threadCount = (setting: string | undefined): number => {
+  const chosen = Number.parseInt(setting ?? "", 10)
   return chosen >= 0 ? chosen : Math.min(MOST_THREADS, availableParallelism())
 }
 
@@ -71,5 +72,8 @@ const makePool = Effect.fnUntraced(function* (script: URL, threads: number) {
 })
 
 /** With no threads, tasks run in the caller's. */
-export const threadExecutorLayer = (threads = defaultThreads(), script = findScript()): Layer.Layer<Executor> =>
+export const threadExecutorLayer = (
+  threads = threadCount(process.env.ASHFOX_THREADS),
+  script = findScript()
+): Layer.Layer<Executor> =>
   script && threads > 0 ? Layer.effect(Executor, makePool(script, threads)) : inlineExecutorLayer

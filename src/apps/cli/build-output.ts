@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import { describeSkipped } from "../../domain/folder/selection.ts"
 import { count, showSize } from "../../domain/text/amounts.ts"
-import type { Built } from "../dev/target.ts"
+import type { Built } from "../dev/packs.ts"
 import type { WatchHooks } from "../dev/watch.ts"
 import { fail } from "../failure.ts"
 import type { BuildReport } from "../pipeline/build.ts"

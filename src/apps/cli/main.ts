@@ -47,7 +47,10 @@ const dispatch = async (words: readonly string[]): Promise<Named> => {
 
 // A reader such as `head` may close the pipe early, which is no failure of ours.
 process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
-  if (cause.code !== "EPIPE") throw cause
+  if (cause.code === "EPIPE") return
+  const because = cause.code === "ENOSPC" ? "the disk is full" : cause.message
+  process.stderr.write(`error[build.failure]: Cannot write to standard output: ${because}.\n`)
+  process.exitCode = 3
 })
 
 const argv = process.argv.slice(2)

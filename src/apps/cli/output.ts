@@ -1,5 +1,5 @@
 /** What the command line prints: one JSON line for programs, or text with code frames for people. */
-import { readFileSync, statSync } from "node:fs"
+import { fstatSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { relative, resolve } from "node:path"
 import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
 import { printable, renderDiagnostic } from "../../domain/diagnostic/render.ts"
@@ -57,10 +57,20 @@ const printDiagnostics = (diagnostics: readonly Diagnostic[], root = ".", mounts
   if (lines.length > 0) process.stderr.write(`${lines.join("\n")}\n`)
 }
 
+/** To a file, Node's own stream writes once and ignores how much was taken, so a full disk would cut it short unseen. */
+const writeOut = (content: string | Uint8Array): void => {
+  try {
+    if (fstatSync(1).isFile()) writeFileSync(1, content)
+    else process.stdout.write(content)
+  } catch (cause) {
+    setImmediate(() => process.stdout.emit("error", cause))
+  }
+}
+
 export const printText = ({ reply, root, mounts, diagnostics }: Ending): void => {
   printDiagnostics(diagnostics, root, mounts)
-  if (reply?.bytes) process.stdout.write(reply.bytes)
-  else if (reply?.text) process.stdout.write(`${printable(reply.text)}\n`)
+  if (reply?.bytes) writeOut(reply.bytes)
+  else if (reply?.text) writeOut(`${printable(reply.text)}\n`)
 }
 
 /** The envelope's format has one code for all that a target refuses, and names the rule in the message. */
@@ -81,5 +91,5 @@ export const printEnvelope = (command: string, ending: Ending): void => {
   const diagnostics = ending.diagnostics.map(forEnvelope)
   const ok = reply !== undefined
   const envelope = { format: "ashfox-cli-result", version: 1, command, ok, diagnostics, result: reply?.result ?? null }
-  process.stdout.write(`${canonicalText(envelope)}\n`)
+  writeOut(`${canonicalText(envelope)}\n`)
 }

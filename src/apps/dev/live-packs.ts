@@ -17,7 +17,7 @@ import { FileSystem } from "../../ports/file-system.ts"
 import { sha256Of } from "../files/digests.ts"
 import type { Step } from "../pipeline/contents.ts"
 import { withHashedNames } from "./hashed-names.ts"
-import { type Built, type BuiltPack, choosePack, packsOf } from "./target.ts"
+import { type Built, type BuiltPack, choosePack, packsOf } from "./packs.ts"
 import type { Round } from "./watch.ts"
 
 /** No emitted name has an `@`. */

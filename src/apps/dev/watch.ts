@@ -10,7 +10,8 @@ import { type DiagnosticError, diagnosticsOf } from "../failure.ts"
 import type { Step } from "../pipeline/contents.ts"
 import { type Footprint, traceBuild } from "./footprint.ts"
 import { makeBundleTrimmer } from "./old-bundles.ts"
-import { type Built, buildTarget, rootOf, type Target } from "./target.ts"
+import type { Built } from "./packs.ts"
+import { buildTarget, rootOf, type Target } from "./target.ts"
 
 /** One build of a watch. The diagnostics' files are relative to `root`. */
 export interface Round {

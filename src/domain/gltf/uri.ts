@@ -57,11 +57,14 @@ const refusalOf = (path: string): UriRefusal | undefined => {
   return undefined
 }
 
+/** glTF asks readers to drop these, which wrapping a long line leaves. A leading space may be part of a name. */
+const withoutBreaks = (uri: string): string => uri.replace(/[\t\n\r]/g, "").trimEnd()
+
 /** Escapes are decoded exactly once, and every check sees the decoded and repaired text. */
 export const resolveUri = (uri: string, modelPath: string): ResolvedUri => {
   const repairs = new Set<string>()
   if (uri.includes("\\")) repairs.add("a backslash")
-  const decoded = withoutQuery(uri).replace(ESCAPE, (escaped) => {
+  const decoded = withoutQuery(withoutBreaks(uri)).replace(ESCAPE, (escaped) => {
     try {
       const character = decodeURIComponent(escaped)
       if (character === "/" || character === "\\") repairs.add("an encoded separator")

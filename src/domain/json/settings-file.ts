@@ -1,12 +1,5 @@
 /** JSON that people write: comments, trailing commas and any encoding are fine, and every value has a position. */
-import {
-  createScanner,
-  findNodeAtLocation,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode
-} from "jsonc-parser"
+import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser"
 import { type Diagnostic, error, inFile, type Outcome, outcome, type Span } from "../diagnostic/diagnostic.ts"
 import { decodeText } from "../text/encoding.ts"
 import { spansOf } from "../text/position.ts"
@@ -51,6 +44,20 @@ const tooDeepAt = (text: string): number | undefined => {
   return undefined
 }
 
+/** Indexes each object once. `findNodeAtLocation` scans it for every key, which is quadratic in a file of many faults. */
+const memberFinder = (): ((holder: Node, step: string | number) => Node | undefined) => {
+  const indexes = new Map<Node, Map<string, Node>>()
+  return (holder, step) => {
+    const { type, children = [] } = holder
+    if (typeof step === "number") return type === "array" ? children[step] : undefined
+    if (type !== "object") return undefined
+    if (!indexes.has(holder)) {
+      indexes.set(holder, new Map(children.map(({ children: [key, value] = [] }) => [key.value, value])))
+    }
+    return indexes.get(holder)?.get(step)
+  }
+}
+
 /** Every fault gets `code`. */
 export const parseSettingsFile = (bytes: Uint8Array, file: string, code: string): Outcome<SettingsFile> => {
   const decoded = decodeText(bytes)
@@ -89,8 +96,9 @@ export const parseSettingsFile = (bytes: Uint8Array, file: string, code: string)
     return Object.fromEntries(members)
   }
 
+  const memberOf = memberFinder()
   const spanAt: SettingsFile["spanAt"] = (path, inKey) => {
-    const found = findNodeAtLocation(tree, [...path])
+    const found = path.reduce<Node | undefined>((node, step) => node && memberOf(node, step), tree)
     if (!found) return spanAt(path.slice(0, -1))
     const node = (inKey && found.parent?.children?.[0]) || found
     return span(node.offset, node.children ? 1 : node.length)

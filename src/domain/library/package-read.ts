@@ -6,7 +6,6 @@ import { isObject } from "../gltf/json.ts"
 import { schemaProblems } from "../json/schema-problems.ts"
 import { parseJson } from "../json/stored-file.ts"
 import { newerVersion } from "../json/version.ts"
-import { MAX_STORED_JSON_BYTES } from "../limits.ts"
 import { SafePath, Sha256 } from "../pack/record-schema.ts"
 import { recordFault } from "../pack/tree-faults.ts"
 import { readFields } from "../zip/fields.ts"
@@ -51,13 +50,22 @@ interface Unpacked {
 const problemsAt = (path: string, diagnostics: readonly Diagnostic[]): LibraryProblem[] =>
   diagnostics.map(({ message, hint }) => problem(path, message, hint))
 
-const unpack = (archive: Uint8Array, entry: ZipEntry, problems: LibraryProblem[]): Unpacked | undefined => {
+/** For all of a package. One that is compressed is at fault anyway, and this only serves to say what else is. */
+const MAX_INFLATED_BYTES = 16 * 1024 * 1024
+
+const unpack = (
+  archive: Uint8Array,
+  entry: ZipEntry,
+  room: { bytes: number },
+  problems: LibraryProblem[]
+): Unpacked | undefined => {
   const isStored = entry.declared.method === 0
   if (!isStored) {
     problems.push(problem(entry.path, "The file is compressed, so a client cannot read it by range."))
     // Only what describes the package is worth inflating.
     const describes = entry.path === INDEX_NAME || idOfItemPath(entry.path)
-    if (!describes || entry.byteLength > MAX_STORED_JSON_BYTES) return undefined
+    if (!describes || entry.byteLength > room.bytes) return undefined
+    room.bytes -= entry.byteLength
   }
   const range = archive.subarray(entry.start, entry.end)
   const { value: bytes, diagnostics } = readZipEntry(entry, range)
@@ -73,7 +81,8 @@ export const readPackage = (archive: Uint8Array, digest: Digester = digestOf): R
   if (!directory?.value) return { problems: problemsAt("", (directory ?? located).diagnostics), files }
 
   const problems: LibraryProblem[] = []
-  const entries = new Map(directory.value.map((entry) => [entry.path, unpack(archive, entry, problems)]))
+  const room = { bytes: MAX_INFLATED_BYTES }
+  const entries = new Map(directory.value.map((entry) => [entry.path, unpack(archive, entry, room, problems)]))
   const stored = entries.get(INDEX_NAME)
   if (!entries.has(INDEX_NAME)) problems.push(problem(INDEX_NAME, "The file is missing."))
   if (!stored) return { problems, files }

@@ -62,6 +62,14 @@ function syntaxFault({ code, message, pos: [start, end] }: YAMLError, text: stri
     refuse("yaml.syntax", "In YAML, text that starts with @ needs quotes.", { ...at, hint })
   }
   if (code === "TAB_AS_INDENT") refuse("yaml.syntax", "YAML is indented with spaces, and this is a tab.", at)
+  const noBreak = /^ *\u00a0|:\u00a0/m.exec(text)
+  if (noBreak) {
+    const hint = "Text that is copied from a web page often has them. Type a plain space."
+    refuse("yaml.syntax", "This is a no-break space, where YAML needs a plain one.", {
+      ...span(noBreak.index + noBreak[0].length - 1, 1),
+      hint
+    })
+  }
   const conflict = /^(<{7}|={7}|>{7})( |$)/m.exec(text)
   if (conflict) refuse("yaml.syntax", "The file holds an unresolved merge conflict.", span(conflict.index, 7))
   refuse("yaml.syntax", `${message.replace(/\.$/, "")}.`, at)

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { type Diagnostic, error, hasErrors, inFile } from "../../../domain/diagnostic/diagnostic.ts"
 import { decodeCubemap } from "../../../domain/hdr/cubemap-file.ts"
 import { decodeIrradiance } from "../../../domain/hdr/irradiance-file.ts"
+import { containerFaults, isContainerImage } from "../../../domain/image/containers.ts"
 import { canonicalJson } from "../../../domain/json/canonical.ts"
 import type { Digest } from "../../../domain/pack/file-record.ts"
 import { caseClashes, type SourceProduct } from "../../../domain/pack/place-by-path.ts"
@@ -52,8 +53,8 @@ const staleEnvironments = ({ files, edges }: Graph): Diagnostic[] =>
     return [error("scene.stale", message, { ...span, hint: 'Run "ashfox import" on it again.' })]
   })
 
-/** Reads each cubemap and irradiance as a game will. */
-const faultsInLighting = Effect.fnUntraced(function* (
+/** Reads each cubemap and irradiance as a game will, and each texture that no importer reads. */
+const faultsInImages = Effect.fnUntraced(function* (
   { memo, contents }: Build,
   { files }: Graph,
   uses: readonly Edge[]
@@ -61,9 +62,14 @@ const faultsInLighting = Effect.fnUntraced(function* (
   const faults: Diagnostic[] = []
   for (const { path, role } of uses) {
     const digest = files.get(path)
-    if (!digest || (role !== "cubemap" && role !== "irradiance")) continue
-    const key = `${role} ${digest.sha256}`
-    const decode = role === "cubemap" ? decodeCubemap : decodeIrradiance
+    const isOpaque = role === "texture" && isContainerImage(path)
+    if (!digest || (role !== "cubemap" && role !== "irradiance" && !isOpaque)) continue
+    const key = `${role} ${digest.sha256}${isOpaque ? ` ${path}` : ""}`
+    const decode = isOpaque
+      ? (bytes: Uint8Array) => ({ diagnostics: containerFaults(path, bytes) })
+      : role === "cubemap"
+        ? decodeCubemap
+        : decodeIrradiance
     const known = memo.get(key) as readonly Diagnostic[] | undefined
     const found = known ?? decode((yield* contents.read([digest]))[0]).diagnostics
     memo.set(key, found)
@@ -157,7 +163,7 @@ export const gatherClosure: (build: Assets, graph: Graph, entries: readonly Logi
         caseClashes(shipped),
         yield* faultsInBinaries(build, graph),
         staleEnvironments(graph),
-        yield* faultsInLighting(build, graph, uses),
+        yield* faultsInImages(build, graph, uses),
         yield* faultsInOverrides(build, graph),
         imports.diagnostics,
         hasErrors(imports.diagnostics) ? [] : imported.flatMap((request) => notAnAsset(request, imports)),

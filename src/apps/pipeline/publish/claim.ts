@@ -10,7 +10,7 @@ import { joinPath, parentOf } from "../../../domain/path/path.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, stopOnErrors } from "../../failure.ts"
 import { readStored } from "../../files/folders.ts"
-import { holdsMore, lockOutput, replaceFile } from "./files.ts"
+import { holdsMore, lockOutput, replaceInOutput } from "./files.ts"
 import { blockedFolders } from "./owned-files.ts"
 
 export const isOwned = Effect.fnUntraced(function* (folder: string) {
@@ -53,7 +53,7 @@ export const claimDirectories = Effect.fnUntraced(function* (root: string, direc
       error("output.unowned", "This directory holds files that Ashfox did not write.", { file, hint })
     )
   )
-  for (const directory of unmarked) yield* replaceFile(joinPath(root, directory), OWNER_NAME, canonicalJson(OWNER))
+  for (const directory of unmarked) yield* replaceInOutput(joinPath(root, directory), OWNER_NAME, canonicalJson(OWNER))
 })
 
 /** Fails if `folder` is, or lies in, a workspace's output directory, whose bundles may never change. */

@@ -65,7 +65,7 @@ export const writeFiles: (build: Build, folder: string, files: readonly PlannedF
   })
 
 /** Replaces one file of a locked folder, so that a reader sees the old bytes or the new and never a mixture. */
-export const replaceFile = Effect.fnUntraced(function* (
+export const replaceInOutput = Effect.fnUntraced(function* (
   folder: string,
   name: string,
   bytes: Uint8Array

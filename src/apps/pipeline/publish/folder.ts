@@ -12,7 +12,7 @@ import { stopOnErrors } from "../../failure.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
 import { isArchiveOfFolder } from "./archive.ts"
-import { PENDING_NAME, type PlannedFile, replaceFile, surveyIn, writeFiles } from "./files.ts"
+import { PENDING_NAME, type PlannedFile, replaceInOutput, surveyIn, writeFiles } from "./files.ts"
 import type { PackFiles } from "./game-pack.ts"
 import {
   aliasesAmong,
@@ -96,7 +96,7 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
     const moves = staged.map(({ path }) => ({ from: joinPath(pending, path), to: joinPath(out, path) }))
     const [manifestBytes] = replaced.length > 0 ? yield* build.contents.read([manifest]) : []
     const bridge = manifestBytes
-      ? replaceFile(out, MANIFEST_NAME, interimManifest(manifestBytes, replaced))
+      ? replaceInOutput(out, MANIFEST_NAME, interimManifest(manifestBytes, replaced))
       : Effect.void
     yield* Effect.uninterruptible(Effect.andThen(bridge, fs.renameMany(moves)))
 

@@ -24,7 +24,7 @@ import type { Hasher } from "../../../ports/hasher.ts"
 import { type Failure, fail, stopOnErrors } from "../../failure.ts"
 import { digestFiles } from "../../files/digests.ts"
 import { namesIn, readStored } from "../../files/folders.ts"
-import { replaceFile } from "./files.ts"
+import { replaceInOutput } from "./files.ts"
 
 type Io<A> = Effect.Effect<A, FileSystemError, FileSystem | Hasher>
 
@@ -51,7 +51,7 @@ export const readOwnership: (folder: string) => Effect.Effect<Ownership, Failure
     const published = ledger ? undefined : yield* readPublished(folder)
     let stored = original
     const store = Effect.fnUntraced(function* (bytes: Uint8Array) {
-      if (!stored || !equalBytes(stored, bytes)) yield* replaceFile(folder, LEDGER_NAME, bytes)
+      if (!stored || !equalBytes(stored, bytes)) yield* replaceInOutput(folder, LEDGER_NAME, bytes)
       stored = bytes
     })
     return {

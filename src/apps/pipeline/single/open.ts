@@ -61,6 +61,7 @@ export const withSource = Effect.fnUntraced(function* <A extends Partial<Reporte
         const lone = yield* importOne(build, file, yield* settings(build))
         const contents = yield* build.contents.read(filesOf(lone.product).map((part) => part.file))
         const result = yield* use({ ...lone, root, file, contents }, build)
+        yield* build.sources.confirm()
         return { ...result, warnings: [...lone.warnings, ...(result.warnings ?? [])] }
       })
     )

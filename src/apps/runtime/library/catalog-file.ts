@@ -27,6 +27,7 @@ export const readCatalog = (bytes: Uint8Array, url: string): LibraryCatalog => {
   if (catalog?.format !== CATALOG_FORMAT) {
     throw invalid(url, `is not a library's catalog: its format is not "${CATALOG_FORMAT}"`)
   }
+  if (typeof catalog.version !== "number") throw invalid(url, "has no version number")
   if (catalog.version !== 1) throw invalid(url, `has version ${catalog.version}, and this runtime reads version 1`)
   if (!isCount(catalog.serial) || typeof catalog.base !== "string") throw invalid(url, "lacks a serial or a base")
   if (!isTable(catalog.packages) || !isTable(catalog.assets)) throw invalid(url, "lacks its packages or its assets")

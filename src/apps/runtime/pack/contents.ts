@@ -2,6 +2,8 @@
  * One version of a manifest, as a game looks things up in it. The validator's reader is not used here: it refuses a
  * file that only a later version's field names, where a shipped game must load whatever it can.
  */
+
+import { nestsTooDeep } from "../../../domain/json/depth.ts"
 import type { FileRecord } from "../../../domain/pack/file-record.ts"
 import { type Asset, MANIFEST_FORMAT, type Manifest, pathsNamedBy } from "../../../domain/pack/manifest.ts"
 import { unsafePathReason } from "../../../domain/path/safe-path.ts"
@@ -31,7 +33,9 @@ export const readContents = (bytes: Uint8Array, url: string): Contents => {
   if (manifest === undefined && looksLikeHtml(bytes)) throw webPageError(url)
   if (manifest === undefined) refuse("is not valid JSON")
   if (manifest?.format !== MANIFEST_FORMAT) refuse(`is not a pack's manifest: its format is not "${MANIFEST_FORMAT}"`)
+  if (typeof manifest.version !== "number") refuse("has no version number")
   if (manifest.version !== 1) refuse(`has version ${manifest.version}, and this runtime reads version 1`)
+  if (nestsTooDeep(manifest)) refuse("nests its values too deep")
   if (!Array.isArray(manifest.assets)) refuse("has no list of assets")
 
   const files = new Map<string, FileRecord>()
@@ -41,6 +45,7 @@ export const readContents = (bytes: Uint8Array, url: string): Contents => {
       const { path, sha256, byteLength } = record ?? {}
       if (
         typeof path !== "string" ||
+        typeof sha256 !== "string" ||
         !/^[0-9a-f]{64}$/.test(sha256) ||
         !Number.isSafeInteger(byteLength) ||
         byteLength < 0
@@ -61,8 +66,10 @@ export const readContents = (bytes: Uint8Array, url: string): Contents => {
     if (asset.kind === "sound" && !(Array.isArray(asset.variants) && asset.variants.every((one) => isName(one?.id)))) {
       refuse(`has no list of variants for ${owner}`)
     }
+    const named = pathsNamedBy(asset)
+    if (named?.some((path) => typeof path === "object")) refuse(`names a file of ${owner} by something other than text`)
     // A later kind may do without files.
-    if (!pathsNamedBy(asset)) Object.assign(asset, { files: asset.files ?? [] })
+    if (!named) Object.assign(asset, { files: asset.files ?? [] })
     addFiles(asset.files, owner)
     assets.set(composed(asset.id), asset)
   }

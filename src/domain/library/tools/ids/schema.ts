@@ -1,5 +1,4 @@
-/** `ids.json`: the stable ids, and what a person decided. docs/library.md describes each key. */
-
+/** `ids.json`: the stable ids, and what a person decided. docs/library-ids.md describes each key. */
 import * as Schema from "effect/Schema"
 import { type Diagnostic, type Outcome, outcome } from "../../../diagnostic/diagnostic.ts"
 import { type JsonPath, type Problem, schemaProblems, showPath, textWithout } from "../../../json/schema-problems.ts"
