@@ -9,7 +9,7 @@ import { type EntryPoint, reportDeclarations } from "./declarations.ts"
 const FOLDER = join(PROJECT, "api")
 const HOW =
   "A release may add to the API, but may not remove or change any of it. " +
-  'If this change is meant, write api/ anew with "node scripts/write-api.mjs".'
+  'If this change is meant, write api/ anew with "npm run api".'
 
 const expectRecorded = (name: string, text: string) => {
   const path = join(FOLDER, name)
