@@ -77,6 +77,14 @@ describe("the filesystem", () => {
     expect(readTree(root)).toEqual({ "a.glb": Buffer.of(1) })
   })
 
+  it("names a read-only disk, which Node's recursive mkdir calls a missing folder", async () => {
+    const out = `${folderOf()}/dist/game`
+    refusing(fs, "mkdirSync", "").mockImplementation((_, options) => {
+      throw Object.assign(new Error(), { code: options?.recursive ? "ENOENT" : "EROFS" })
+    })
+    expect(await run((port) => port.lock(out))).toBe(`Cannot write to "${out}": the disk is read-only.`)
+  })
+
   it("takes a lock whose folder the last holder is still removing", async () => {
     const folder = folderOf()
     refusing(fs, "mkdirSync", "EPERM", 3)

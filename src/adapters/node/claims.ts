@@ -3,6 +3,7 @@ import * as fs from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import { type FileSystem, FileSystemError } from "../../ports/file-system.ts"
+import { makeFolder } from "./disk.ts"
 import { isMissing, isPassing, onPath, quietly } from "./system-error.ts"
 
 export const OWNER = "owner.json"
@@ -39,7 +40,7 @@ export const isSilent = (claim: string): boolean =>
 export const enterClaim = <A>(lock: string, write: () => A): A => {
   for (let tries = 1; ; tries++) {
     try {
-      fs.mkdirSync(lock, { recursive: true })
+      makeFolder(lock)
       return write()
     } catch (cause) {
       if (tries < 20 && (isMissing(cause) || isPassing(cause))) continue

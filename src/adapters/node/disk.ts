@@ -1,6 +1,7 @@
 /** Calls of `node:fs` that need more care than it takes, most of them on Windows. */
 import { randomBytes } from "node:crypto"
 import * as fs from "node:fs"
+import { dirname } from "node:path"
 import { codeOf, isPassing, quietly } from "./system-error.ts"
 
 const LONGEST_WAIT_MS = 2000
@@ -20,12 +21,27 @@ export const rename = (from: string, to: string): void => {
   }
 }
 
-/** Windows refuses to make a drive's root, even where a folder that exists is asked to be fine. */
+const makeOneByOne = (folder: string): void => {
+  if (fs.existsSync(folder)) return
+  if (dirname(folder) !== folder) makeOneByOne(dirname(folder))
+  try {
+    fs.mkdirSync(folder)
+  } catch (cause) {
+    // Another process was quicker.
+    if (codeOf(cause) !== "EEXIST") throw cause
+  }
+}
+
+/** With those above it. A folder that is there already is fine. */
 export const makeFolder = (folder: string): void => {
   try {
     fs.mkdirSync(folder, { recursive: true })
   } catch (cause) {
-    if (codeOf(cause) !== "EPERM" || !quietly(() => fs.statSync(folder).isDirectory())) throw cause
+    // Windows refuses to make a drive's root.
+    if (quietly(() => fs.statSync(folder).isDirectory())) return
+    if (codeOf(cause) !== "ENOENT") throw cause
+    // That is what Node's recursive call makes of a read-only disk or a used-up quota. The plain call tells the cause.
+    makeOneByOne(folder)
   }
 }
 
