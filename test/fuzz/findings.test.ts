@@ -3,12 +3,14 @@ import { describe, expect, it, vi } from "vitest"
 import { inspectSound } from "../../src/domain/audio/inspect.ts"
 import { readOggStreams, writeOggPage } from "../../src/domain/audio/ogg-pages.ts"
 import { bake } from "../../src/domain/blockbench/curves.ts"
+import { validateCatalog } from "../../src/domain/library/catalog-check.ts"
 import { checkItem } from "../../src/domain/library/item-check.ts"
 import { authorClips } from "../../src/domain/library/tools/cast/authored.ts"
 import { parseDocument } from "../../src/domain/scene/document.ts"
 import { expandScene } from "../../src/domain/scene/expand.ts"
 import { parseWorkspace } from "../../src/domain/workspace/parse.ts"
 import { importModel, messagesOf, richSource } from "../support/gltf-sources.ts"
+import { libraryOf, materialDraft } from "../support/library.ts"
 import { clip, decode, key, project } from "../unit/blockbench/projects.ts"
 import { golden, jsonBytes } from "./target.ts"
 import { checkBuiltModel } from "./targets/outputs.ts"
@@ -45,6 +47,14 @@ it("refuses a Blockbench project with too many frames before it bakes any", () =
   expect(bake).not.toHaveBeenCalled()
   decode(project(clip([key("rotation", 0, [0, 0, 0])])))
   expect(bake).toHaveBeenCalledOnce()
+})
+
+it.each(["offset", "byteLength"])("reports a catalog whose index has an object for its %s", (key) => {
+  const { catalog } = libraryOf([materialDraft("wall")])
+  catalog.packages["mat-wall"].index[key] = { toString: 0 }
+  expect(validateCatalog(catalog).map(({ message }) => message)).toEqual([
+    `"packages.mat-wall.index.${key}" must be a number, but is an object.`
+  ])
 })
 
 describe("an authored clip", () => {

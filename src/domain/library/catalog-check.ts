@@ -84,7 +84,11 @@ export const validateCatalog = (input: unknown): LibraryProblem[] => {
   for (const [name, record] of Object.entries(packages)) {
     const reason = badIdReason(name)
     if (reason) report(["packages", name], `has a name that ${reason}`)
-    if (record?.index && record.index.offset + record.index.byteLength > record.byteLength) {
+    // Whatever is no number has been reported above, and may throw in a sum.
+    const [offset, length, size] = [record?.index?.offset, record?.index?.byteLength, record?.byteLength].map(
+      (value) => (typeof value === "number" ? value : Number.NaN)
+    )
+    if (offset + length > size) {
       report(["packages", name, "index"], "lies past the package's end")
     }
   }
