@@ -7,7 +7,7 @@ import type { Mutator } from "./random.ts"
 
 export interface Format {
   readonly name: string
-  /** Sound files, built in code or frozen, so that they are the same on every machine. */
+  /** Valid files, built in code or frozen, so that they are the same on every machine. */
   readonly samples: () => Uint8Array[] | Promise<Uint8Array[]>
   /** Those that come and go: the examples, the docs, the corpus and what FFmpeg writes. */
   readonly moreSamples?: () => Uint8Array[]

@@ -1,5 +1,5 @@
 /**
- * Each mutator here takes a sound file apart, changes the parts, and puts it together with true lengths, checksums and
+ * Each mutator here takes a valid file apart, changes the parts, and puts it together with true lengths, checksums and
  * compression. Otherwise nearly every change would end at the first check.
  */
 import { createHash } from "node:crypto"
