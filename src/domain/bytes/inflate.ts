@@ -255,8 +255,13 @@ class Inflater {
       if (distance > to) return false
       const end = to + length
       if (length > 32 && distance === 1) window.fill(window[to - 1], to, end)
-      else if (length > 32 && distance >= length) window.copyWithin(to, to - distance, end - distance)
-      else for (; to < end; to++) window[to] = window[to - distance]
+      else if (length <= 32) for (; to < end; to++) window[to] = window[to - distance]
+      else {
+        // A match may overlap itself, as a run of one colour does. Each copy doubles what can be copied from.
+        for (const from = to - distance; to < end; to += to - from) {
+          window.copyWithin(to, from, Math.min(to, from + end - to))
+        }
+      }
       this.filled = end
     }
   }

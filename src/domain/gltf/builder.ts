@@ -1,6 +1,15 @@
 /** Adds to a `ModelDraft`, from `emptyModel` or `editModel`. Each `add` returns the new item's index. */
 import { ARRAY_OF, alignTo4, boundsOf, COMPONENTS, type ComponentArray, elementLayout } from "./accessor.ts"
-import { type Accessor, type AccessorType, type BufferView, Component, type Draft, type Gltf, Target } from "./json.ts"
+import {
+  type Accessor,
+  type AccessorType,
+  type BufferView,
+  Component,
+  type ComponentType,
+  type Draft,
+  type Gltf,
+  Target
+} from "./json.ts"
 import type { ModelDraft } from "./model.ts"
 
 type Collection =
@@ -46,6 +55,11 @@ export interface AccessorData {
 
 const COMPONENT_TYPES = Object.values(Component)
 
+const componentTypeOf = (values: ComponentArray): ComponentType =>
+  values instanceof Float32Array
+    ? Component.float
+    : (COMPONENT_TYPES.find((code) => values instanceof ARRAY_OF[code]) ?? Component.uint8)
+
 export interface LaidOut {
   readonly accessor: Draft<Accessor>
   readonly bytes: Uint8Array
@@ -54,7 +68,7 @@ export interface LaidOut {
 
 /** The values as a view holds them, with the padding that glTF asks for, and their accessor without its view. */
 export const layOut = ({ values, type, normalized, target, bounds }: AccessorData): LaidOut => {
-  const componentType = COMPONENT_TYPES.find((code) => values instanceof ARRAY_OF[code]) ?? Component.uint8
+  const componentType = componentTypeOf(values)
   const count = values.length / COMPONENTS[type]
   const { columns, columnBytes, columnStride, byteLength } = elementLayout({ type, componentType })
   // Each vertex starts on a 4-byte boundary.

@@ -4,7 +4,7 @@ import type { AnimationSampler, Channel } from "../gltf/json.ts"
 import { sinDegrees } from "../math/portable.ts"
 import type { Pose } from "../pose/pose.ts"
 import { remember } from "../pose/rig.ts"
-import type { Curve } from "./curve.ts"
+import { type Curve, staysAt } from "./curve.ts"
 import { modelExtent } from "./extents.ts"
 import type { Rewrite } from "./rewrite.ts"
 
@@ -12,6 +12,8 @@ export interface Motion {
   readonly curve: Curve
   /** The value of the property when no clip plays. */
   readonly rest: readonly number[]
+  /** Whether the curve never leaves that. */
+  readonly atRest: boolean
 }
 
 export interface ClipTrack {
@@ -35,8 +37,9 @@ const magnitudesOf = (values: ArrayLike<number>): { least: number; most: number 
   let least = Infinity
   let most = 0
   for (let at = 0; at < values.length; at++) {
-    least = Math.min(least, Math.abs(values[at]))
-    most = Math.max(most, Math.abs(values[at]))
+    const size = values[at] < 0 ? -values[at] : values[at]
+    if (size < least) least = size
+    if (size > most) most = size
   }
   return { least, most }
 }
@@ -85,7 +88,8 @@ export const readClipTracks = (rewrite: Rewrite, pose: Pose): ClipTrack[][] => {
     }
     const rest =
       path === "weights" ? Array.from({ length: size }, (_, at) => pose.weights[node][at] ?? 0) : pose.local[node][path]
-    return { curve: { path, interpolation, times, values, size, tolerance }, rest }
+    const curve: Curve = { path, interpolation, times, values, size, tolerance }
+    return { curve, rest, atRest: staysAt(curve, rest) }
   }
   return json.animations.map(({ channels, samplers }) =>
     channels.map((channel) => {

@@ -36,14 +36,16 @@ const idleAmong = ({ source }: Rewrite, clips: readonly ClipTrack[][]): ((track:
   if (!source.model.json.meshes?.length) return () => false
   const moved = new Uint8Array(source.nodes.length)
   clips.forEach((tracks) => {
-    for (const { channel, motion } of tracks) {
+    tracks.forEach(({ channel, motion }) => {
       const { node = -1, path } = drivenBy(channel)
-      if (!(moved[node] & BITS[path] || (motion && staysAt(motion.curve, motion.rest)))) moved[node] |= BITS[path]
-    }
+      if (!motion?.atRest) moved[node] |= BITS[path]
+    })
   })
   return ({ channel, sampler, motion }) => {
     const { node = -1, path } = channel.target
-    return Boolean(motion) && !(moved[node] & BITS[path]) && [channel, channel.target, sampler].every(isBare)
+    return (
+      Boolean(motion) && !(moved[node] & BITS[path]) && isBare(channel) && isBare(channel.target) && isBare(sampler)
+    )
   }
 }
 
@@ -67,11 +69,11 @@ const reduceTogether = (fits: ReadonlyMap<ClipTrack, Fit>, keyed: Map<ClipTrack,
   const together = new Map<ClipTrack, Fit>()
   for (const [track, fit] of fits) {
     const { times, size } = fit.curve
+    const paying = Math.floor((times.length * size * NUMBER_COST - TIMELINE_COST) / (size * NUMBER_COST + TIME_COST))
     // Every track of two keys has the same timeline, so that one is as good as free.
-    const pays = (keys: number): boolean =>
-      keys === 2 || (times.length - keys) * size * NUMBER_COST >= TIMELINE_COST + keys * TIME_COST
-    const keys = pays(3) || isStraight(fit) ? neededKeys([fit]) : undefined
-    if (keys && pays(keys.length)) keep(track, fit, keys)
+    const most = Math.max(2, paying)
+    const keys = most > 2 || isStraight(fit) ? neededKeys([fit], most) : undefined
+    if (keys && keys.length <= most) keep(track, fit, keys)
     else together.set(track, fit)
   }
   if (together.size === 0) return
@@ -81,11 +83,11 @@ const reduceTogether = (fits: ReadonlyMap<ClipTrack, Fit>, keyed: Map<ClipTrack,
 
 /** Gives a curve's one key if it is constant. The rest value is tried first, since clips can share that. */
 const holding = (): ((motion: Motion) => Column | undefined) => {
-  const atRest = new Map<Motion["rest"], Column>()
-  return ({ curve, rest }) => {
-    if (staysAt(curve, rest)) {
-      const key = atRest.get(rest) ?? heldKey(curve, rest)
-      atRest.set(rest, key)
+  const restKeys = new Map<Motion["rest"], Column>()
+  return ({ curve, rest, atRest }) => {
+    if (atRest) {
+      const key = restKeys.get(rest) ?? heldKey(curve, rest)
+      restKeys.set(rest, key)
       if (staysAt(curve, key.values)) return key
     }
     const start = curve.interpolation === "CUBICSPLINE" ? curve.size : 0

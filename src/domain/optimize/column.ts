@@ -114,22 +114,27 @@ export const asRotations = (source: Float32Array, bits: number): Column => {
   for (let at = 0; at < source.length; at += 4) {
     let largest = 0
     let length = 0
-    for (let part = 0; part < 4; part++) {
-      length += source[at + part] * source[at + part]
-      if (Math.abs(source[at + part]) > Math.abs(source[at + largest])) largest = part
+    for (let part = 0, most = 0; part < 4; part++) {
+      const square = source[at + part] * source[at + part]
+      length += square
+      if (square <= most) continue
+      most = square
+      largest = part
     }
     // The three smallest components are stored. The fourth number holds their scale, and the place of the largest.
     const scale = (unit * (source[at + largest] < 0 ? -Math.SQRT2 : Math.SQRT2)) / Math.sqrt(length)
     let squares = 0
     for (let part = 0; part < 3; part++) {
       const place = at + ((largest + part + 1) & 3)
-      stored[at + part] = roundAway(source[place] * scale)
+      // An integer array cuts the fraction off, so this rounds. A call to `roundAway` would box each number.
+      const half = source[place] * scale < 0 ? -0.5 : 0.5
+      stored[at + part] = source[place] * scale + half
       const value = (stored[at + part] * Math.SQRT1_2) / unit
       squares += value * value
-      values[place] = roundAway(value * 32767)
+      values[place] = value * 32767 + half
     }
     stored[at + 3] = (unit & ~3) | largest
-    values[at + largest] = roundAway(Math.sqrt(Math.max(0, 1 - squares)) * 32767)
+    values[at + largest] = Math.sqrt(Math.max(0, 1 - squares)) * 32767 + 0.5
   }
   return { values, type: "VEC4", normalized: true, filtered: { filter: "QUATERNION", values: stored } }
 }

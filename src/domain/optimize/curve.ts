@@ -178,11 +178,14 @@ export const heldKey = (curve: Curve, value: Numbers): Column =>
 
 export const isStraight = (fit: Fit): boolean => spans(fit, 0, fit.curve.times.length - 1)
 
-/** The keys that curves on one timeline need between them. The first and last always stay. */
-export const neededKeys = (fits: readonly Fit[]): number[] => {
+/**
+ * The keys that curves on one timeline need between them. The first and last always stay. The search ends early,
+ * with too few, once it has found more than `most`.
+ */
+export const neededKeys = (fits: readonly Fit[], most = Infinity): number[] => {
   const last = fits[0].curve.times.length - 1
   const keys = [0]
-  for (let from = 0; from < last; keys.push(from)) {
+  for (let from = 0; from < last && keys.length <= most; keys.push(from)) {
     // Doubling and then halving keeps a long, straight track from taking quadratic time.
     let good = from + 1
     let bad = last + 1

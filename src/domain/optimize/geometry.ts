@@ -55,13 +55,19 @@ export const readGeometry = (
 /** Numbers the vertices in the order of their first use, and drops those without one. */
 export const compact = ({ corners, indices, attributes }: Geometry): Geometry => {
   const renumbered = new Int32Array(countOf(attributes[0].column)).fill(-1)
-  const order: number[] = []
+  const firstUses = new Uint32Array(renumbered.length)
+  let used = 0
+  const compacted = indices.map((vertex) => {
+    if (renumbered[vertex] < 0) {
+      firstUses[used] = vertex
+      renumbered[vertex] = used++
+    }
+    return renumbered[vertex]
+  })
+  const order = firstUses.subarray(0, used)
   return {
     corners,
-    indices: indices.map((vertex) => {
-      if (renumbered[vertex] < 0) renumbered[vertex] = order.push(vertex) - 1
-      return renumbered[vertex]
-    }),
+    indices: compacted,
     attributes: attributes.map((attribute) => ({ ...attribute, column: pick(attribute.column, order) }))
   }
 }

@@ -32,8 +32,13 @@ export const startRewrite = (model: Model, encoders: MeshEncoders): Rewrite => {
   const { accessors = [], bufferViews: _views, animations: _clips, ...rest } = model.json
   const added = new Map<number, Column>()
   let spent = 0
+  const peeked = accessors.map((): Float32Array | undefined => undefined)
+  const floats = (accessor: number): Float32Array => {
+    peeked[accessor] ??= peekFloats(model, accessor)
+    return peeked[accessor]
+  }
   return {
-    source: { ...rigOf(model), floats: remember((accessor) => peekFloats(model, accessor)) },
+    source: { ...rigOf(model), floats },
     encoders,
     pinned: findPinned(model),
     json: copyJson(rest),

@@ -31,12 +31,12 @@ export const TYPES_FOR: Partial<Record<Role, readonly AccessorType[]>> = {
 type Fault = (code: string, owner: string, what: string) => void
 
 const checkSparse = (model: Model, fault: Fault): void => {
-  for (const [index, accessor] of model.json.accessors?.entries() ?? []) {
-    if (!accessor.sparse) continue
+  model.json.accessors?.forEach((accessor, index) => {
+    if (!accessor.sparse) return
     const stray = readSparseIndices(model, index).find((element) => element >= accessor.count)
-    if (stray === undefined) continue
+    if (stray === undefined) return
     fault("gltf.index", label("accessor", accessor, index), `replaces element ${stray}, but has only ${accessor.count}`)
-  }
+  })
 }
 
 const checkMeshes = (model: Model, fault: Fault): void => {

@@ -15,6 +15,7 @@ const dropKeylessSamplers = (json: Gltf, animation: Draft<Animation>): void => {
       ? kept.push(sampler) - 1
       : -1
   )
+  if (kept.length === animation.samplers.length) return
   for (const channel of animation.channels) channel.sampler = renumbered[channel.sampler]
   animation.channels = animation.channels.filter(({ sampler }) => sampler >= 0)
   animation.samplers = kept

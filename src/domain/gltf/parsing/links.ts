@@ -27,28 +27,31 @@ const checkSizes = ({ accessors = [], bufferViews = [] }: StoredGltf, report: Re
 }
 
 const checkAccessors = ({ accessors = [], bufferViews = [] }: StoredGltf, fault: Fault): void => {
-  accessors.forEach((accessor, index) => {
-    const complain = (what: string): void =>
-      fault("gltf.range", `${capitalize(label("accessor", accessor, index))} ${what}.`)
-    const check = (format: Pick<Accessor, "type" | "componentType" | "count">, slice: Partial<ViewSlice>): void => {
-      if (slice.bufferView === undefined || format.count === 0) return
-      const view = bufferViews[slice.bufferView]
-      const { byteLength, columnBytes, columnStride } = elementLayout(format)
-      const stride = (slice === accessor ? view.byteStride : undefined) ?? byteLength
-      // The padding of a matrix's last column may be missing.
-      const end = (slice.byteOffset ?? 0) + stride * (format.count - 1) + byteLength - (columnStride - columnBytes)
-      if (stride < byteLength) {
-        complain(`has elements of ${byteLength} bytes, but buffer view ${slice.bufferView} has a stride of ${stride}`)
-      } else if (end > view.byteLength) {
-        complain(`needs ${end} bytes of buffer view ${slice.bufferView}, which has ${view.byteLength}`)
-      }
+  const complain = (index: number, what: string): void =>
+    fault("gltf.range", `${capitalize(label("accessor", accessors[index], index))} ${what}.`)
+  type Format = Pick<Accessor, "type" | "componentType" | "count">
+  const check = (index: number, format: Format, slice: Partial<ViewSlice>): void => {
+    const { bufferView, byteOffset = 0 } = slice
+    if (bufferView === undefined || format.count === 0) return
+    const view = bufferViews[bufferView]
+    const { byteLength, columnBytes, columnStride } = elementLayout(format)
+    const stride = (slice === accessors[index] ? view.byteStride : undefined) ?? byteLength
+    // The padding of a matrix's last column may be missing.
+    const end = byteOffset + stride * (format.count - 1) + byteLength - (columnStride - columnBytes)
+    if (stride < byteLength) {
+      complain(index, `has elements of ${byteLength} bytes, but buffer view ${bufferView} has a stride of ${stride}`)
+    } else if (end > view.byteLength) {
+      complain(index, `needs ${end} bytes of buffer view ${bufferView}, which has ${view.byteLength}`)
     }
-    check(accessor, accessor)
+  }
+  accessors.forEach((accessor, index) => {
+    check(index, accessor, accessor)
     const { sparse } = accessor
     if (!sparse) return
-    check({ type: "SCALAR", componentType: sparse.indices.componentType, count: sparse.count }, sparse.indices)
-    check({ ...accessor, count: sparse.count }, sparse.values)
-    if (sparse.count > accessor.count) complain(`replaces ${sparse.count} elements, but has only ${accessor.count}`)
+    check(index, { type: "SCALAR", componentType: sparse.indices.componentType, count: sparse.count }, sparse.indices)
+    check(index, { ...accessor, count: sparse.count }, sparse.values)
+    if (sparse.count <= accessor.count) return
+    complain(index, `replaces ${sparse.count} elements, but has only ${accessor.count}`)
   })
 }
 
@@ -101,11 +104,11 @@ export const checkLinks = (json: StoredGltf, report: Report): void => {
   checkAccessors(json, fault)
   checkGraph(json.nodes ?? [], fault)
   json.animations?.forEach(({ channels, samplers }, index) => {
-    for (const [at, { sampler }] of channels.entries()) {
-      if (sampler < samplers.length) continue
+    channels.forEach(({ sampler }, at) => {
+      if (sampler < samplers.length) return
       const place = `animations[${index}].channels[${at}].sampler`
       fault("gltf.reference", `${place} points at samplers[${sampler}], but that list has ${samplers.length}.`)
-    }
+    })
   })
   for (const [index, image] of json.images?.entries() ?? []) {
     if (image.uri === undefined && image.bufferView === undefined) {

@@ -40,8 +40,9 @@ const satisfying = (what: string, test: (value: unknown) => boolean): Rule => {
 
 const isWhole = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0
 
-export const text = satisfying("text", (value) => typeof value === "string")
-export const whole = satisfying("a whole number, 0 or more", isWhole)
+export const text: Rule = (value, walk) => (typeof value === "string" ? value : expected("text", value, walk))
+export const whole: Rule = (value, walk) =>
+  isWhole(value) ? value : expected("a whole number, 0 or more", value, walk)
 /** NaN and the infinities pass here: loading reports them together with those in the binary data. */
 export const number = satisfying("a number", (value) => typeof value === "number")
 export const flag: Rule = (value, walk) =>
@@ -115,9 +116,9 @@ export const set = (item: Rule): Rule => {
   }
 }
 
-/** An object with any keys. A `null` value counts as absent. */
+/** An object with any keys. A `null` value counts as absent. `ruleFor` is asked about the keys that `known` lacks. */
 export const record =
-  (ruleFor: (key: string) => Rule): Rule =>
+  (ruleFor: (key: string) => Rule, known?: ReadonlyMap<string, Rule>): Rule =>
   (value, walk) => {
     if (!isObject(value)) return expected("an object", value, walk)
     const { path } = walk
@@ -126,7 +127,7 @@ export const record =
       if (key === "extras") continue
       path[depth] = key
       const found = value[key]
-      const kept = found === null ? undefined : ruleFor(key)(found, walk)
+      const kept = found === null ? undefined : (known?.get(key) ?? ruleFor(key))(found, walk)
       if (kept === undefined) delete value[key]
       // Storing by a computed key is the slowest step here, and nearly every value stays.
       else if (kept !== found) value[key] = kept
@@ -170,7 +171,7 @@ interface Shape {
 
 export const object = ({ required = {}, optional, extensions = {}, other = () => anything }: Shape): Rule => {
   const fields = new Map(Object.entries({ name, extensions: extensionsOf(extensions), ...optional, ...required }))
-  const rule = record((key) => fields.get(key) ?? other(key))
+  const rule = record(other, fields)
   const requiredKeys = Object.keys(required)
   return (value, walk) => {
     if (!isObject(rule(value, walk))) return value
