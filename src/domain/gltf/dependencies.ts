@@ -1,7 +1,6 @@
 import { type Diagnostic, error, type Outcome, outcome, warning } from "../diagnostic/diagnostic.ts"
 import { attempt } from "../diagnostic/refusal.ts"
 import { count } from "../text/amounts.ts"
-import { decodeText } from "../text/encoding.ts"
 import { isDataUri } from "./data-uri.ts"
 import { isGlb, splitGlb } from "./glb.ts"
 import { type GltfFile, neededBuffers } from "./stored.ts"
@@ -70,9 +69,19 @@ export const listDependencies = (
   return outcome([...dependencies.values()], [...refusals.values(), ...warnings])
 }
 
-/** False only for a GLB whose JSON has no `uri`, however escaped. Far quicker than parsing. */
+/** Pieces this small die young, where the text of a rig's whole JSON would take fresh megabytes from the system. */
+const PIECE_BYTES = 32_768
+const OVERLAP = 4
+
+/** False only for a GLB whose JSON has no `uri`, however escaped or encoded. Far quicker than parsing. */
 export const mayNameFiles = (bytes: Uint8Array): boolean => {
   const json = isGlb(bytes) ? attempt(() => splitGlb(bytes).text).value : undefined
-  const text = json && decodeText(json).value
-  return text === undefined || text.includes('"uri"') || text.includes("\\u00")
+  // A byte-order mark, or UTF-16.
+  if (json?.[0] !== 0x7b || json[1] === 0) return true
+  const decoder = new TextDecoder()
+  for (let at = 0; at < json.length; at += PIECE_BYTES) {
+    const piece = decoder.decode(json.subarray(at, at + PIECE_BYTES + OVERLAP))
+    if (/"uri"|\\u00/.test(piece)) return true
+  }
+  return false
 }

@@ -19,6 +19,12 @@ it.each([
   expect(mayNameFiles(bytes)).toBe(true)
 })
 
+it("sees it wherever it lies in a long text", () => {
+  for (let gap = 32_720; gap < 32_740; gap++) {
+    expect(mayNameFiles(glb(Buffer.from(text(`${" ".repeat(gap)}{"uri":"a.png"}`))))).toBe(true)
+  }
+})
+
 it("rules out only a whole GLB without one", () => {
   const json = Buffer.from(text(""))
   expect(mayNameFiles(glb(json))).toBe(false)
