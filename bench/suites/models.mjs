@@ -5,7 +5,7 @@ import { CLI, fromRoot, measure, median, ratioRow } from "../support/measure.mjs
 
 export const needsCorpus = true
 
-const ROUNDS = 3
+const ROUNDS = 7
 const GLTFPACK = fromRoot("bench/peers/node_modules/gltfpack/cli.js")
 
 const sum = (values) => values.reduce((a, b) => a + b, 0)

@@ -5,15 +5,12 @@ export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.
 
 export const CLI = fromRoot(`${process.env.ASHFOX_DIST ?? "dist"}/cli/ashfox.js`)
 
-/** Such variables slow every start of Node, which would count against the side that starts it more often. */
-const PLAIN_ENV = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("NODE_")))
-
 /** Runs Node as a whole process, and gives its wall time and CPU time in seconds and its peak memory in MiB. */
 export const measure = (args, { env, cwd } = {}) => {
   const started = performance.now()
   const { status, output } = spawnSync(process.execPath, ["--require", fromRoot("bench/support/usage.cjs"), ...args], {
     cwd,
-    env: { ...PLAIN_ENV, ...env },
+    env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe", "pipe"],
     maxBuffer: 1 << 28
   })
