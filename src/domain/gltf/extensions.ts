@@ -63,3 +63,10 @@ export const texturesOf = (material: Material): TextureInfo[] =>
   [material, material.pbrMetallicRoughness, ...MATERIAL_EXTENSIONS.map((name) => material.extensions?.[name])]
     .flatMap((holder) => Object.entries(holder ?? {}))
     .flatMap(([key, value]) => (key.endsWith("Texture") && isObject(value) ? [value as unknown as TextureInfo] : []))
+
+export const texcoordSetOf = (info: TextureInfo): number =>
+  info.extensions?.KHR_texture_transform?.texCoord ?? info.texCoord ?? 0
+
+/** Where `KHR_texture_transform` names another set, a reader that lacks it samples the texture's own, untransformed. */
+export const withFallback = (info: TextureInfo): TextureInfo[] =>
+  texcoordSetOf(info) === (info.texCoord ?? 0) ? [info] : [info, { index: info.index, texCoord: info.texCoord }]

@@ -2,7 +2,7 @@
 import { hasTag, viewOf } from "../bytes/bytes.ts"
 import { refuse } from "../diagnostic/refusal.ts"
 import type { Size } from "./bitmap.ts"
-import { isSideways, readOrientation } from "./exif.ts"
+import { findOrientation, isSideways, UPRIGHT } from "./exif.ts"
 import { DAMAGED, TRUNCATED } from "./hints.ts"
 
 const Marker = { startOfImage: 0xd8, endOfImage: 0xd9, startOfScan: 0xda, quantization: 0xdb, exif: 0xe1 } as const
@@ -33,15 +33,15 @@ const readFrame = (marker: number, body: Uint8Array): Size => {
   return { width, height }
 }
 
-/** The size as a browser shows it. Segments are skipped whole, so a thumbnail's markers are never seen. */
-export const inspectJpeg = (bytes: Uint8Array): Size => {
+/** The size as stored, and the byte that turns it. Segments are skipped whole, so a thumbnail's markers are never seen. */
+const walk = (bytes: Uint8Array, until: "pixels" | "end"): { size: Size; orientationAt: number } => {
   const truncated = (): never =>
     refuse("jpeg.truncated", `The JPEG ends after ${bytes.length} bytes, before its end marker.`, TRUNCATED)
   let size: Size | undefined
-  let sideways: boolean | undefined
+  let orientationAt: number | undefined
   let quantized = false
   let scanned = false
-  for (let at = 2; ; ) {
+  for (let at = 2; !scanned || until === "end"; ) {
     // This passes over coded data, and over the stray bytes between segments that libjpeg also skips.
     at = bytes.indexOf(0xff, at) + 1
     if (at === 0 || at === bytes.length) truncated()
@@ -60,7 +60,8 @@ export const inspectJpeg = (bytes: Uint8Array): Size => {
     } else if (marker === Marker.quantization) {
       quantized = true
     } else if (marker === Marker.exif && !scanned && hasTag(body, 0, "Exif\0")) {
-      sideways ??= isSideways(readOrientation(body.subarray(6)))
+      const within = findOrientation(body.subarray(6))
+      orientationAt ??= within === undefined ? -1 : at + 9 + within
     } else if (marker === Marker.startOfScan) {
       if (!size) invalid("has no frame header before its pixels")
       if (!quantized) invalid("has no quantization table before its pixels")
@@ -70,5 +71,20 @@ export const inspectJpeg = (bytes: Uint8Array): Size => {
     at = end
   }
   if (!size || !scanned) return invalid("has no pixel data")
-  return sideways ? { width: size.height, height: size.width } : size
+  return { size, orientationAt: orientationAt ?? -1 }
+}
+
+/** The size as a browser shows it. */
+export const inspectJpeg = (bytes: Uint8Array): Size => {
+  const { size, orientationAt } = walk(bytes, "end")
+  return isSideways(bytes[orientationAt] ?? UPRIGHT) ? { width: size.height, height: size.width } : size
+}
+
+/** For a sound JPEG: a copy that every decoder shows as stored, or nothing if they all do already. */
+export const withoutOrientation = (bytes: Uint8Array): Uint8Array | undefined => {
+  const { orientationAt } = walk(bytes, "pixels")
+  if ((bytes[orientationAt] ?? UPRIGHT) === UPRIGHT) return undefined
+  const copy = new Uint8Array(bytes)
+  copy[orientationAt] = UPRIGHT
+  return copy
 }

@@ -2,7 +2,7 @@
 
 import { attempt } from "../diagnostic/refusal.ts"
 import { attributeRole } from "../gltf/accessor-uses.ts"
-import { IMAGE_EXTENSIONS, texturesOf } from "../gltf/extensions.ts"
+import { IMAGE_EXTENSIONS, texcoordSetOf, texturesOf, withFallback } from "../gltf/extensions.ts"
 import { isObject, type Material, type Primitive, type TextureInfo } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
 import { inspectImage, sniffImage } from "../image/inspect.ts"
@@ -25,8 +25,6 @@ const TEXEL_ERROR = 1 / 4
 /** For an image whose size cannot be read. */
 const ASSUMED_TEXELS = 4096
 const NEAREST = 9728
-
-const setOf = (info: TextureInfo): number => info.extensions?.KHR_texture_transform?.texCoord ?? info.texCoord ?? 0
 
 const readsTangents = ({ normalTexture, extensions = {} }: Material): boolean => {
   const clearcoat = extensions.KHR_materials_clearcoat
@@ -60,13 +58,13 @@ export const materialNeedsIn = ({ source: { model }, pinned }: Rewrite): ((primi
   return ({ attributes, material, extensions }) => {
     const variants = extensions?.KHR_materials_variants?.mappings?.map((mapping) => mapping.material) ?? []
     const materials = [material, ...variants].map((index) => model.json.materials?.[index ?? -1] ?? {})
-    const textures = materials.flatMap(texturesOf)
+    const textures = materials.flatMap(texturesOf).flatMap(withFallback)
     const opaque = pinned !== undefined && carriesUnknownExtension(materials)
     const isRead = (semantic: string): boolean => {
       const role = attributeRole(semantic)
       if (opaque) return true
       // Sets count up from 0 without a gap, so one that is read keeps those below it.
-      if (role === "texcoord") return textures.some((info) => setOf(info) >= Number(semantic.split("_")[1]))
+      if (role === "texcoord") return textures.some((info) => texcoordSetOf(info) >= Number(semantic.split("_")[1]))
       if (role === "tangent") return isRead("NORMAL") && materials.some(readsTangents)
       // Toon extensions name an unlit material as their fallback, and shade with the normals.
       if (role === "normal") return Boolean(pinned) || materials.some((each) => !each.extensions?.KHR_materials_unlit)
@@ -77,7 +75,7 @@ export const materialNeedsIn = ({ source: { model }, pinned }: Rewrite): ((primi
     const uvErrors = semantics
       .filter((semantic) => attributeRole(semantic) === "texcoord")
       .map((semantic) => {
-        const readers = textures.filter((info) => `TEXCOORD_${setOf(info)}` === semantic)
+        const readers = textures.filter((info) => `TEXCOORD_${texcoordSetOf(info)}` === semantic)
         return [semantic, readers.reduce((least, info) => Math.min(least, uvErrorOf(info)), opaque ? 0 : UV_ERROR)]
       })
     return {

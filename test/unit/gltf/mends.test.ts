@@ -1,9 +1,12 @@
 /** Each source here is invalid in a way that exporters write. It must come out valid, and mean what it meant. */
+import * as Effect from "effect/Effect"
 import { Matrix4, Quaternion, Vector3 } from "three"
 import { describe, expect, it } from "vitest"
+import { decodeImage } from "../../../src/adapters/codecs/image-decode.ts"
 import { readFloats } from "../../../src/domain/gltf/accessor.ts"
 import { describeModel } from "../../../src/domain/gltf/describe.ts"
 import { floats, importModel, importValid, messagesOf, tinyPng, triangle } from "../../support/gltf-sources.ts"
+import { tinyJpeg } from "../../support/images.ts"
 
 const firstOf = (model) => model.json.meshes[0].primitives[0]
 const read = (model, semantic: string) => [...readFloats(model, firstOf(model).attributes[semantic])]
@@ -119,6 +122,63 @@ describe("meshes", () => {
     const result = importModel(glb())
     expect(messagesOf(result)).toEqual(['gltf.color-range: Mesh "Hat" has values outside 0 to 1 in its COLOR_0.'])
     expect(read(result.value, "COLOR_0")).toEqual(thrice(4, 0, 0))
+  })
+
+  it("adds the coordinates that a reader without texture transforms would sample", async () => {
+    const { json, attributes, primitive, accessor, view, glb } = triangle()
+    attributes.TEXCOORD_0 = accessor(floats(...thrice(1, 1)), "VEC2")
+    primitive.material = 0
+    json.images = [{ bufferView: view(tinyPng()), mimeType: "image/png" }]
+    json.textures = [{ source: 0 }]
+    json.materials = [
+      { emissiveTexture: { index: 0, texCoord: 1, extensions: { KHR_texture_transform: { texCoord: 0 } } } }
+    ]
+    expect(read(await importValid(glb()), "TEXCOORD_1")).toEqual(thrice(0, 0))
+  })
+
+  it("holds only the first set of colours to 0..1", async () => {
+    const { attributes, accessor, glb } = triangle()
+    const over = 1 + 1 / 256
+    attributes.COLOR_0 = accessor(floats(...thrice(over, 0, 0)), "VEC3")
+    attributes.COLOR_1 = accessor(floats(...thrice(over, 0, 0)), "VEC3")
+    attributes.COLOR_2 = accessor(floats(...thrice(4, -2, 0)), "VEC3")
+    const model = await importValid(glb())
+    expect([0, 1, 2].map((set) => read(model, `COLOR_${set}`))).toEqual([
+      thrice(1, 0, 0),
+      thrice(over, 0, 0),
+      thrice(4, -2, 0)
+    ])
+  })
+})
+
+describe.each([
+  ["little-endian", (turn) => `49492a00 08000000 0100 1201 0300 01000000 0${turn}000000 00000000`],
+  ["big-endian", (turn) => `4d4d002a 00000008 0001 0112 0003 00000001 000${turn}0000 00000000`]
+])("a JPEG with %s EXIF data", (_, tiff) => {
+  const jpegOf = (turn: number) => {
+    const exif = Buffer.from(`ffe10022457869660000${tiff(turn)}`.replaceAll(" ", ""), "hex")
+    return new Uint8Array(Buffer.concat([tinyJpeg().subarray(0, 20), exif, tinyJpeg().subarray(20)]))
+  }
+  const shown = async (turn: number, warnings: string[]) => {
+    const { json, view, glb } = triangle()
+    json.images = [{ name: "Felt", bufferView: view(jpegOf(turn)), mimeType: "image/jpeg" }]
+    json.textures = [{ source: 0 }]
+    const source = glb()
+    const model = await importValid(source, { warnings })
+    expect([source, model.views.length]).toEqual([glb(), 2])
+    return new Uint8Array(model.views[model.json.images![0].bufferView])
+  }
+
+  it.each([2, 3, 6, 8])("is shown as stored under orientation %i", async (turn) => {
+    const jpeg = await shown(turn, [
+      'gltf.orientation: Image "Felt" has EXIF data that turns or mirrors it, which glTF ignores. It is shown as stored.'
+    ])
+    expect(jpeg).toEqual(jpegOf(1))
+    expect(await Effect.runPromise(decodeImage(jpeg))).toMatchObject({ width: 16, height: 8 })
+  })
+
+  it.each([1, 9])("stays as it is under orientation %i", async (turn) => {
+    expect(await shown(turn, [])).toEqual(jpegOf(turn))
   })
 })
 

@@ -200,6 +200,16 @@ describe("attributes", () => {
     expect(await kept(model)).toBe("POSITION NORMAL TEXCOORD_0 TANGENT TEXCOORD_1 COLOR_0")
   })
 
+  it("keeps the coordinates for readers without texture transforms", async () => {
+    const { model, json } = loaded()
+    json.extensionsUsed = ["KHR_texture_transform"]
+    Object.assign(json.materials[0].pbrMetallicRoughness.baseColorTexture, {
+      texCoord: 1,
+      extensions: { KHR_texture_transform: { texCoord: 0, scale: [2, 2] } }
+    })
+    expect(await kept(model)).toBe("POSITION NORMAL TEXCOORD_0 TEXCOORD_1 COLOR_0")
+  })
+
   it("drops the normals of an unlit mesh, and keeps all for an unknown material", async () => {
     const { model, json, primitive } = loaded()
     json.extensionsUsed = ["KHR_materials_unlit"]

@@ -1,11 +1,13 @@
 /** Checks each image by its content, and gives it a view and its true media type. */
 import { hasTag } from "../../bytes/bytes.ts"
+import { warning } from "../../diagnostic/diagnostic.ts"
 import type { Report } from "../../diagnostic/refusal.ts"
 import { inspectImage, sniffImage } from "../../image/inspect.ts"
+import { withoutOrientation } from "../../image/jpeg.ts"
 import { addView, declareExtension } from "../builder.ts"
 import { hasUnknownExtension, IMAGE_EXTENSIONS, removeExtension } from "../extensions.ts"
 import { copyJson, type Draft, type Image } from "../json.ts"
-import { label } from "../label.ts"
+import { capitalize, label } from "../label.ts"
 import type { ModelDraft } from "../model.ts"
 import type { StoredImage } from "../stored.ts"
 import type { Fetch, Resource } from "./buffers.ts"
@@ -39,6 +41,16 @@ const identify = (resource: Resource, subject: string, foreign: boolean, report:
     )
   }
   return value && { bytes: bytes.subarray(0, value.byteLength), mimeType: `image/${value.format}` }
+}
+
+/** glTF ignores EXIF orientation, but a browser's decoder follows it, and so does ours when it resizes. */
+const asStored = ({ bytes, mimeType }: Resource, subject: string, report: Report): Uint8Array | undefined => {
+  const upright = mimeType === "image/jpeg" ? withoutOrientation(bytes) : undefined
+  if (upright) {
+    const message = `${capitalize(subject)} has EXIF data that turns or mirrors it, which glTF ignores. It is shown as stored.`
+    report(warning("gltf.orientation", message, { hint: "Save the image again without an EXIF orientation." }))
+  }
+  return upright
 }
 
 /** Moves a texture's image to the slot that its true type calls for, where that slot is free. */
@@ -76,10 +88,12 @@ export const embedImages = (draft: ModelDraft, stored: readonly StoredImage[], f
   const embed = (resource: Resource, index: number): Image | undefined => {
     const { bufferView, mimeType } = stored[index]
     const foreign = hasUnknownExtension(json) && !textured.has(index)
-    const found = identify({ mimeType, ...resource }, label("image", stored[index], index), foreign, report)
+    const subject = label("image", stored[index], index)
+    const found = identify({ mimeType, ...resource }, subject, foreign, report)
     if (!found?.mimeType) return undefined
-    const whole = bufferView !== undefined && found.bytes.length === views[bufferView].length
-    return { mimeType: found.mimeType, bufferView: whole ? bufferView : addView(draft, found.bytes) }
+    const upright = foreign ? undefined : asStored(found, subject, report)
+    const whole = !upright && bufferView !== undefined && found.bytes.length === views[bufferView].length
+    return { mimeType: found.mimeType, bufferView: whole ? bufferView : addView(draft, upright ?? found.bytes) }
   }
   // Images that name the same bytes share one view and one report.
   const embedded = new Map<string | number, Image | undefined>()

@@ -4,7 +4,7 @@ import type { Report } from "../../diagnostic/refusal.ts"
 import { accessorAt, COMPONENTS, readComponents } from "../accessor.ts"
 import { attributeRole } from "../accessor-uses.ts"
 import { addAccessor } from "../builder.ts"
-import { hasUnknownExtension, texturesOf } from "../extensions.ts"
+import { hasUnknownExtension, texcoordSetOf, texturesOf, withFallback } from "../extensions.ts"
 import type { AccessorType, Draft, Gltf, Mesh, Primitive } from "../json.ts"
 import { capitalize, label } from "../label.ts"
 import type { ModelDraft } from "../model.ts"
@@ -57,7 +57,8 @@ const addMissingTexcoords = (json: Gltf, primitive: Draft<Primitive>, zeros: Zer
   const sampled = [material ?? [], variants]
     .flat()
     .flatMap((index) => texturesOf(json.materials?.[index] ?? {}))
-    .map((texture) => texture.extensions?.KHR_texture_transform?.texCoord ?? texture.texCoord ?? 0)
+    .flatMap(withFallback)
+    .map(texcoordSetOf)
   let needed = false
   for (let set = MAX_TEXCOORD_SETS - 1; set >= 0; set--) {
     needed ||= sampled.includes(set) || attributes[`TEXCOORD_${set}`] !== undefined

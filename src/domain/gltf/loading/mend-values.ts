@@ -147,7 +147,9 @@ export const mendValues = (
   packed: boolean,
   report: Report
 ): void => {
-  const { accessors = [] } = draft.json
+  const { accessors = [], meshes = [] } = draft.json
+  // Only the first set of colours has a range. The others may hold any numbers, for a game's own shaders.
+  const tints = new Set(meshes.flatMap(({ primitives }) => primitives.map(({ attributes }) => attributes.COLOR_0)))
   uses.forEach((use) => {
     const { accessor: index, role, owner, part } = use
     const accessor = accessors[index]
@@ -159,15 +161,15 @@ export const mendValues = (
     if (quantized && (role === "color" || role === "weights")) accessor.normalized = true
     if (staysInteger(draft, use, packed)) return
     const type = role === "color" ? accessor.type : (TYPES_FOR[role]?.[0] ?? accessor.type)
-    // An accessor without data is all zeros on purpose, or an unknown extension fills it.
-    const mend = accessor.bufferView === undefined && !accessor.sparse ? undefined : MENDS[role]
+    const mend = role === "color" && !tints.has(index) ? undefined : MENDS[role]
     const converted = quantized || type !== accessor.type
-    if (!converted && !mend) return
+    // An accessor without data is all zeros on purpose, or an unknown extension fills it.
+    if (!converted && (!mend || (accessor.bufferView === undefined && !accessor.sparse))) return
     const stored = readFloats(draft, index)
     const values = type === accessor.type ? stored : resize(stored, COMPONENTS[accessor.type], COMPONENTS[type])
     const warn: Warn = (code, what, hint) =>
       report(warning(code, `${capitalize(owner)} has ${what} in its ${part}.`, { hint }))
-    const changed = (converted ? MENDS[role] : mend)?.(values, quantized ? 0 : UNIT_TOLERANCE, warn)
+    const changed = mend?.(values, quantized ? 0 : UNIT_TOLERANCE, warn)
     if (converted || changed) replaceAccessor(draft, index, { values, type, target: targetOf(role) })
   })
 }
