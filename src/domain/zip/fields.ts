@@ -30,14 +30,19 @@ export const findExtra = (extra: Uint8Array, id: number): Uint8Array | undefined
   return undefined
 }
 
-/** Replaces each full field by the next value of the ZIP64 extra field, where there is one. */
-const widen = (values: number[], extra: Uint8Array): number[] => {
+/**
+ * Replaces each full field by its value in the ZIP64 extra field, where there is one. In the directory that holds
+ * values for the full fields alone, but in a local header it holds both sizes, even if one would fit.
+ */
+const widen = (values: number[], extra: Uint8Array, isLocal: boolean): number[] => {
   const wide = values.includes(MAX_32) ? findExtra(extra, ZIP64_EXTRA_ID) : undefined
   if (!wide) return values
   let next = 0
-  return values.map((value) =>
-    value === MAX_32 && 8 * next + 8 <= wide.length ? getUint64(viewOf(wide), 8 * next++) : value
-  )
+  return values.map((value, place) => {
+    if (value !== MAX_32) return value
+    const at = 8 * (isLocal && wide.length >= 16 ? place : next++)
+    return at + 8 <= wide.length ? getUint64(viewOf(wide), at) : value
+  })
 }
 
 /** The header at `at`, or nothing where it is not there or not whole. */
@@ -57,7 +62,8 @@ export const readFields = (
   const extra = bytes.subarray(extraAt, end)
   const [byteLength, compressedLength, offset] = widen(
     [view.getUint32(start + 18, true), view.getUint32(start + 14, true), isLocal ? 0 : view.getUint32(at + 42, true)],
-    extra
+    extra,
+    isLocal
   )
   return {
     flags: view.getUint16(start + 2, true),

@@ -49,6 +49,9 @@ const ENCRYPTED_FLAG = 1
 /** The local header's CRC and sizes were not known yet, and follow the data. */
 const DESCRIPTOR_FLAG = 1 << 3
 
+/** May close the directory, and has its length after its tag. It is not checked. */
+const SIGNATURE = { tag: "PK\x05\x05", length: 6 } as const
+
 const METHOD_NAMES: Readonly<Record<number, string>> = { 9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard" }
 
 const DAMAGED: Details = { hint: "Download or build the archive again." }
@@ -106,6 +109,9 @@ const readHeaders = (bytes: Uint8Array, { byteLength, count }: ZipDirectoryLocat
     headers.push(fields)
     const commentLength = view.getUint16(at + 32, true)
     at = fields.end + commentLength
+  }
+  if (at + SIGNATURE.length <= byteLength && hasTag(bytes, at, SIGNATURE.tag)) {
+    at += SIGNATURE.length + view.getUint16(at + 4, true)
   }
   if (at !== byteLength) refuse("zip.directory", "The ZIP's directory does not have the length it declares.", DAMAGED)
   return headers

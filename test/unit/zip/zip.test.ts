@@ -132,6 +132,29 @@ describe("the reader", () => {
     expect(texts(archive)).toEqual({ a: "abc" })
   })
 
+  it.each([18, 22])("finds a size in a local ZIP64 field that has both, with only byte %i's field full", (full) => {
+    const text = "a".repeat(1000)
+    const archive = patched(zipSync({ a: [utf8(text), { extra: { 2: Buffer.alloc(16) } }] }), (bytes) => {
+      bytes[31] = 1
+      bytes.copy(bytes, 35, 22, 26)
+      bytes.copy(bytes, 43, 18, 22)
+      bytes.writeInt32LE(-1, full)
+    })
+    expect(texts(archive)).toEqual({ a: text })
+  })
+
+  it("passes over a signature at the end of the directory", () => {
+    const plain = writeZip([file("a")])
+    const signed = (record: string) =>
+      patched(Buffer.concat([plain.subarray(0, -22), utf8(record), plain.subarray(-22)]), (bytes) => {
+        bytes[bytes.length - 10] += record.length
+      })
+    expect(texts(signed("PK\x05\x05\x03\0abc"))).toEqual({ a: "a" })
+    for (const record of ["PK\x05\x05\x04\0abc", "PK\x05\x05"]) {
+      expect(said(signed(record))).toEqual(["zip.directory: The ZIP's directory does not have the length it declares."])
+    }
+  })
+
   it("looks past the longest comment, and past a ZIP inside a ZIP", () => {
     const inner = writeZip([file("inner")])
     const outer = patched(writeZip([file("a")]), (bytes) => bytes.writeUInt16LE(65535, bytes.length - 2))
