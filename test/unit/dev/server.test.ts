@@ -63,6 +63,16 @@ describe.each(["/digits.txt", "/memory/digits.txt"])("%s", (path) => {
     expect((await ask(url, path, { range: "bytes=1-2", "if-range": headers.etag })).status).toBe(206)
     expect((await ask(url, path, { range: "bytes=1-2", "if-range": '"old"' })).status).toBe(200)
   })
+
+  it("holds a range to a strong If-Match, before any other condition", async () => {
+    const { etag } = (await ask(url, path)).headers
+    const statusOf = async (tags, more = {}) =>
+      (await ask(url, path, { range: "bytes=1-2", "if-match": tags, ...more })).status
+    expect(await Promise.all([`"x", ${etag}`, "*", '"old"', `W/${etag}`].map((tags) => statusOf(tags)))).toEqual([
+      206, 206, 412, 412
+    ])
+    expect(await statusOf('"old"', { "if-none-match": etag })).toBe(412)
+  })
 })
 
 describe("a folder", () => {

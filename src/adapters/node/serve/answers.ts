@@ -56,6 +56,10 @@ const rangeOf = (header: string, size: number): Part | undefined => {
   return { start: Number(first), end: last ? Math.min(size, Number(last) + 1) : size }
 }
 
+/** Whether a list of ETags has `etag`. A weak tag will do for a cache, but does not vouch for the bytes. */
+const lists = (header: string, etag: string, comparison: "weak" | "strong"): boolean =>
+  header.split(",").some((one) => ["*", etag, comparison === "weak" && `W/${etag}`].includes(one.trim()))
+
 /** Writes the status and the headers. Gives the part of the content to send, or ends a response that has none. */
 const begin = (
   { method, headers }: IncomingMessage,
@@ -68,16 +72,15 @@ const begin = (
   response.setHeader("ETag", etag)
   response.setHeader("Accept-Ranges", "bytes")
   response.setHeader("Cache-Control", immutable ? "max-age=31536000, immutable" : "no-cache")
-  const held = headers["if-none-match"]?.split(",").map((one) => one.trim().replace(/^W\//, ""))
-  if (held?.includes(etag) || held?.includes("*")) return void response.writeHead(304).end()
+  const refuse = (status: number, more = {}): undefined =>
+    void response.writeHead(status, { ...more, "Content-Length": 0, "Cache-Control": "no-store" }).end()
+  if (!lists(headers["if-match"] ?? "*", etag, "strong")) return refuse(412)
+  if (lists(headers["if-none-match"] ?? "", etag, "weak")) return void response.writeHead(304).end()
 
   // RFC 9110 defines ranges for GET alone. An empty file has no range that a 206 could name.
   const isRanged = method === "GET" && size > 0 && (headers["if-range"] ?? etag) === etag
   const range = isRanged ? rangeOf(headers.range ?? "", size) : undefined
-  if (range && range.start >= range.end) {
-    const refusal = { "Content-Range": `bytes */${size}`, "Content-Length": 0, "Cache-Control": "no-store" }
-    return void response.writeHead(416, refusal).end()
-  }
+  if (range && range.start >= range.end) return refuse(416, { "Content-Range": `bytes */${size}` })
   const { start, end } = range ?? { start: 0, end: size }
   if (range) response.setHeader("Content-Range", `bytes ${start}-${end - 1}/${size}`)
   response.writeHead(range ? 206 : 200, { "Content-Type": type, "Content-Length": end - start })
