@@ -28,13 +28,17 @@ export const serveHttpSuite = async () => {
       holdOpen(response).on("close", () => clearInterval(timer))
     }
   }
-  const site = await serve(SERVED, {
-    intercept: (path, response) => {
-      // A browser runs the suite from a page of another origin.
-      response.setHeader("access-control-allow-origin", "*").setHeader("access-control-expose-headers", "*")
-      routes[path]?.(response)
-      return path in routes
+  const site = await serve(
+    { ...SERVED, "stored-gzip": gzipSync(BIG) },
+    {
+      headers: (path) => (path === "stored-gzip" ? { "content-encoding": "gzip" } : undefined),
+      intercept: (path, response) => {
+        // A browser runs the suite from a page of another origin.
+        response.setHeader("access-control-allow-origin", "*").setHeader("access-control-expose-headers", "*")
+        routes[path]?.(response)
+        return path in routes
+      }
     }
-  })
+  )
   return site.url
 }

@@ -184,6 +184,17 @@ describeWith("chromium", "the runtime in Chromium", () => {
     expect(length).toBe(100_000)
   })
 
+  it("reads a ZIP from a bucket that holds it compressed", async () => {
+    const { visit } = await setUp()
+    const zip = writeZip(
+      Object.entries(packOf(CONTENTS)).map(([path, content]) => ({ path, bytes: Buffer.from(content) }))
+    )
+    const headers = () => ({ "access-control-allow-origin": "*", "content-encoding": "gzip" })
+    const bucket = await serve({ "pack.zip": gzipSync(zip) }, { headers })
+    expect((await visit(undefined, { retries: 1 }, `${bucket.url}pack.zip`)).got).toEqual(ALL)
+    expect(bucket.requests.filter(({ range }) => !range)).toHaveLength(1)
+  })
+
   it("follows a development server, across a restart", async () => {
     const { page, site, origin, deploy } = await setUp()
     const streams = []

@@ -30,6 +30,13 @@ const readBody = async (response: Response, request: HttpRequest, onChunk: () =>
   return concatBytes(chunks)
 }
 
+/**
+ * A range counts the bytes of the compressed file (RFC 9110, 14.1.2), and such a part cannot be decoded. `fetch` asks
+ * for no compression with a range, but a bucket sends a file as it was uploaded.
+ */
+const isCompressedPart = ({ status, headers }: Response): boolean =>
+  status === 206 && /\b(gzip|deflate|br|zstd)\b/i.test(headers.get("content-encoding") ?? "")
+
 const get = async (request: HttpRequest, options: FetchOptions, signal: AbortSignal): Promise<HttpResponse> => {
   const { url, range, fresh } = request
   const { fetch: send = fetch, stallMs = 30_000 } = options
@@ -47,6 +54,8 @@ const get = async (request: HttpRequest, options: FetchOptions, signal: AbortSig
       headers: range ? { range: `bytes=${range.start}-${range.end - 1}` } : {},
       cache: fresh ? "no-cache" : "default"
     })
+    // Not awaited, so that this request is given up as the next one starts.
+    if (range && isCompressedPart(response)) return get({ ...request, range: undefined }, options, signal)
     const bytes = await readBody(response, request, rearm)
     const header = (name: string): string | undefined => response.headers.get(name) ?? undefined
     return { status: response.status, url: response.url || url, header, bytes }

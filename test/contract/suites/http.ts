@@ -76,6 +76,19 @@ export const serverChecks: Checks<HttpSubject> = {
     const { status, bytes } = await run(get(subject, "no-ranges", { range: { start: 2, end: 5 } }))
     equal([status, bytes], [200, SERVED.digits])
   },
+  "a range of a file that is stored compressed brings all of it, or fails": async (subject) => {
+    for (const start of [0, 12]) {
+      const request = get(subject, "stored-gzip", { range: { start, end: start + 3 }, fresh: true })
+      const seen = await run(
+        Effect.match(request, {
+          onSuccess: ({ status, bytes }) => [status, bytes],
+          onFailure: ({ reason }) => [reason]
+        })
+      )
+      // Chromium shows a page nothing of such an answer.
+      equal(seen, "document" in globalThis ? ["network"] : [200, BIG])
+    }
+  },
   "a fresh request reaches the server": async (subject) => {
     const first = await run(get(subject, "counter"))
     const second = await run(get(subject, "counter", { fresh: true }))

@@ -1,5 +1,6 @@
 import { join, relative } from "node:path"
 import { pathToFileURL } from "node:url"
+import { gzipSync } from "node:zlib"
 import { zipSync } from "fflate"
 import { describe, expect, it, vi } from "vitest"
 import { createStore, openPack } from "../../../src/entries/runtime-node.ts"
@@ -246,6 +247,28 @@ describe("a remote ZIP", () => {
     const site = await serve({ "p.zip": zipOf(packOf(contents)) }, { ranges: false, gzip: true })
     await (await open(`${site.url}p.zip`)).preload()
     expect(site.takePaths()).toEqual(["p.zip"])
+  })
+
+  it("is downloaded once from a bucket that holds it compressed", async () => {
+    const headers = () => ({ "content-encoding": "gzip" })
+    const site = await serve({ "p.zip": gzipSync(zipOf(packOf(contents))) }, { headers })
+    const pack = await open(`${site.url}p.zip`)
+    expect(textOf(await pack.bytes("late"))).toBe("late")
+    expect(site.requests.map(({ range }) => range)).toEqual(["bytes=0-0", undefined])
+  })
+
+  it.each([
+    [2, 300_000],
+    [2, 700_000],
+    [3, 300_000],
+    [3, 700_000]
+  ])("opens although a deploy falls before request %i, with a file of %i bytes", async (request, length) => {
+    const site = await serve({ "p.zip": zipOf(packOf(contents)) })
+    site.options.intercept = () => {
+      if (site.requests.length === request)
+        site.files["p.zip"] = zipOf(packOf({ big: noise("b", length), late: "new" }))
+    }
+    expect(textOf(await (await open(`${site.url}p.zip`)).bytes("late"))).toBe("new")
   })
 
   it("may have a long comment and a long directory", async () => {

@@ -1,5 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { gzipSync } from "node:zlib"
 import { describe, expect, it, vi } from "vitest"
 import { createStore } from "../../../src/entries/runtime-node.ts"
 import { folderOf } from "../../support/cli.ts"
@@ -43,6 +44,16 @@ describe("a bad server", () => {
     const parts = await Promise.all(starts.map((start) => store.read(slice(start, start + 1000))))
     expect(parts).toEqual(starts.map((start) => FILE.slice(start, start + 1000)))
     expect(site.takePaths()).toEqual(["file"])
+  })
+
+  it.each([10, 150_000])("may count a range at %i in the bytes of a compressed file", async (offset) => {
+    const content = Uint8Array.from(FILE, (_, at) => at % 251)
+    const { site, store, add } = await setUp({ headers: () => ({ "content-encoding": "gzip" }) })
+    const { url } = add("packed", gzipSync(content))
+    const read = (start) => store.read({ url, offset: start, ...digestOf(content.subarray(start, start + 100)) })
+    expect(await read(offset)).toEqual(content.slice(offset, offset + 100))
+    site.takePaths()
+    expect([await read(77), site.takePaths()]).toEqual([content.slice(77, 177), []])
   })
 
   it("may cut a range short", async () => {

@@ -83,16 +83,22 @@ export const zipSource = ({ transport, readLatest }: Store, url: string): Source
         return yield* valueOrFail(readZipEntry(entry, range), "load.integrity", url)
       })
 
+      // Opening takes several ranges, which do not fit together if a deploy falls between them. A file's hash guards
+      // the later ones. `If-Range` would need a CORS preflight, and an ETag that the page may read.
+      const readManifest = (attempt: Attempt): Load<Uint8Array> => {
+        const read = () => readEntry(MANIFEST_NAME, MAX_STORED_JSON_BYTES, attempt)
+        return Effect.catch(read(), (error) => {
+          if (error.code !== "pack.invalid" && error.code !== "load.integrity") return Effect.fail(error)
+          directory = undefined
+          return read()
+        })
+      }
+
       const latest = readLatest({
         url,
         onlineOnly,
         parse: (bytes) => fromThrowing(() => readContents(bytes, `${url}/${MANIFEST_NAME}`)),
-        fetch: (attempt) =>
-          Effect.map(readEntry(MANIFEST_NAME, MAX_STORED_JSON_BYTES, attempt), (bytes) => ({
-            url,
-            bytes,
-            header: () => undefined
-          }))
+        fetch: (attempt) => Effect.map(readManifest(attempt), (bytes) => ({ url, bytes, header: () => undefined }))
       })
       return Effect.map(latest, ({ value, offline }) => ({
         ...value,

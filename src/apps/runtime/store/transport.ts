@@ -53,6 +53,12 @@ class Transient extends AssetError {
   pauseMs = 0
 }
 
+/** No status came, or the body broke off. */
+class Unanswered extends Transient {}
+
+/** A range that starts after the end of the file. */
+class PastEnd extends AssetError {}
+
 /** `Retry-After` is seconds or a date. A date counts from the server's own clock, where that can be seen. */
 export const askedPauseMs = (header: HttpResponse["header"]): number => {
   const asked = header("retry-after") ?? ""
@@ -64,7 +70,7 @@ export const askedPauseMs = (header: HttpResponse["header"]): number => {
 const statusError = (url: string, { status, header }: HttpResponse): AssetError => {
   const message = `The server answered ${status} for ${url}.`
   if (status === 404 || status === 410) return new AssetError("load.missing", message, url)
-  if (status === 416) return new AssetError("load.integrity", `${url} is shorter than expected.`, url)
+  if (status === 416) return new PastEnd("load.integrity", `${url} is shorter than expected.`, url)
   if (status < 500 && status !== 408 && status !== 429) return new AssetError("load.refused", message, url)
   return Object.assign(new Transient("load.network", message, url), { pauseMs: askedPauseMs(header) })
 }
@@ -105,7 +111,7 @@ const httpTransport = (http: Http["Service"], { concurrency, retries }: Transpor
     return (urgent ? get : slots.withPermit(get)).pipe(
       Effect.mapError(({ reason, message }) =>
         reason === "network"
-          ? new Transient("load.network", message, url)
+          ? new Unanswered("load.network", message, url)
           : new AssetError("load.integrity", message, url)
       ),
       Effect.flatMap((response) =>
@@ -119,29 +125,47 @@ const httpTransport = (http: Http["Service"], { concurrency, retries }: Transpor
     withRetries(load, Math.min(retries, attempt.retries ?? retries))
   const whole: Transport["whole"] = (url, maxBytes, attempt) => retried(send(url, { maxBytes }, attempt), attempt)
 
+  /** A compressed file ends sooner than its content. Asking for its first byte finds that out, and brings it whole. */
+  const sendRange = (url: string, start: number, end: number, attempt: Attempt): Load<HttpResponse> =>
+    Effect.catch(send(url, { range: { start, end }, maxBytes: MAX_UNRANGED_BYTES }, attempt), (error) =>
+      error instanceof PastEnd && start > 0 && !ranged.has(url)
+        ? Effect.flatMap(sendRange(url, 0, 1, attempt), (first) =>
+            first.status === 206 ? Effect.fail(error) : Effect.succeed(first)
+          )
+        : Effect.fail(error)
+    )
+
   /** Until a URL is known to serve ranges, one request goes at a time: each might bring the whole file. */
   const part = (url: string, start: number, end: number, attempt: Attempt) => {
     const cut = (all: Uint8Array) => ({ bytes: all.subarray(start, end), length: all.length })
-    const ask = Effect.suspend((): Load<{ bytes: Uint8Array; length?: number }> => {
-      const all = kept.get(url)
-      if (all) return Effect.succeed(cut(all))
-      return Effect.map(send(url, { range: { start, end }, maxBytes: MAX_UNRANGED_BYTES }, attempt), (response) => {
-        if (response.status === 206) {
-          ranged.add(url)
-          // A cache that stores blocks may send more than was asked for, on either side.
-          const skip = Math.max(0, start - (declaredStart(response) ?? start))
-          return { bytes: response.bytes.subarray(skip, skip + end - start), length: declaredLength(response) }
-        }
-        kept.set(url, response.bytes)
-        return cut(response.bytes)
+    const askBy = (request: Load<HttpResponse>) =>
+      Effect.suspend((): Load<{ bytes: Uint8Array; length?: number }> => {
+        const all = kept.get(url)
+        if (all) return Effect.succeed(cut(all))
+        return Effect.map(request, (response) => {
+          if (response.status === 206) {
+            ranged.add(url)
+            // A cache that stores blocks may send more than was asked for, on either side.
+            const skip = Math.max(0, start - (declaredStart(response) ?? start))
+            return { bytes: response.bytes.subarray(skip, skip + end - start), length: declaredLength(response) }
+          }
+          kept.set(url, response.bytes)
+          return cut(response.bytes)
+        })
       })
-    })
+    const ask = askBy(Effect.suspend(() => sendRange(url, start, end, attempt)))
     const gate = gates.get(url) ?? Semaphore.makeUnsafe(1)
     gates.set(url, gate)
     const first = gate.withPermit(Effect.suspend(() => (ranged.has(url) ? Effect.succeed(undefined) : ask)))
-    return retried(
+    const tries = retried(
       Effect.flatMap(first, (answer) => (answer ? Effect.succeed(answer) : ask)),
       attempt
+    )
+    // Chromium fails a range of a compressed file just as it does a dead server. Only a plain request tells them apart.
+    return Effect.catch(tries, (error) =>
+      error instanceof Unanswered && !ranged.has(url)
+        ? gate.withPermit(askBy(send(url, { maxBytes: MAX_UNRANGED_BYTES }, attempt)))
+        : Effect.fail(error)
     )
   }
 
