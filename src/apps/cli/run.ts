@@ -6,12 +6,13 @@ import { nodeLayer } from "../../adapters/node/layer.ts"
 import { error } from "../../domain/diagnostic/diagnostic.ts"
 import { Activity } from "../../ports/activity.ts"
 import { type Mounts, OnMount } from "../../ports/aliases.ts"
+import { Executor } from "../../ports/executor.ts"
 import { diagnosticsOf } from "../failure.ts"
 import { type Arguments, inTermsOfFlags } from "./arguments.ts"
 import type { Command, Progress } from "./command.ts"
 import { type Ending, printEnvelope, printText } from "./output.ts"
 import { progressBar } from "./progress-bar.ts"
-import { tuneEngine } from "./tune-engine.ts"
+import { tunedForSlowJobs, tuneEngine } from "./tune-engine.ts"
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"]
 
@@ -48,6 +49,7 @@ export const runCommand = async (name: string, command: Command, { args, flags }
   }
   const program = Effect.suspend(() => command.run(args, flags, { print })).pipe(
     Effect.scoped,
+    Effect.updateService(Executor, tunedForSlowJobs),
     Effect.provide(nodeLayer()),
     Effect.provideService(Activity, bar.show),
     Effect.provideService(OnMount, (mounted) => {

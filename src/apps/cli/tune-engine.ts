@@ -1,13 +1,36 @@
+/**
+ * V8's defaults suit a server, and a build is over in a second. Only for Node 20's V8, where this was measured: flags
+ * come and go, and an unknown one prints an error.
+ */
 import { setFlagsFromString } from "node:v8"
+import type { Executor } from "../../ports/executor.ts"
 
 /**
- * V8's defaults suit a server, and a build is over in a second. Left alone, V8 spends much of a build's CPU time on
- * optimizing code that will not run again, and on collecting a young space that starts tiny. `--no-turbo-inlining`
- * would save a little more, but a large capture then takes half as long again.
+ * Left alone, V8 spends a third of the CPU time of a 10,000-file rebuild on optimizing code that will not run again,
+ * and on collecting a young space that starts tiny.
  */
-const FLAGS = "--interrupt-budget=300000 --semi-space-growth-factor=16 --no-minor-gc-task --no-incremental-marking"
+const FOR_BOOKKEEPING =
+  "--interrupt-budget=1500000 --semi-space-growth-factor=16 --no-parallel-scavenge --no-minor-gc-task --no-incremental-marking"
 
-/** Only for Node 20's V8, where this was measured: flags come and go, and an unknown one prints an error. */
-export const tuneEngine = (): void => {
-  if (process.versions.v8.startsWith("11.") && !("deno" in process.versions)) setFlagsFromString(FLAGS)
+/** A slow job does gain by other cores' help. `--no-turbo-inlining` would speed up rigs, but slows arithmetic by half. */
+const FOR_SLOW_JOBS = "--interrupt-budget=300000 --parallel-scavenge"
+
+const setFlags = (flags: string): void => {
+  if (process.versions.v8.startsWith("11.") && !("deno" in process.versions)) setFlagsFromString(flags)
+}
+
+export const tuneEngine = (): void => setFlags(FOR_BOOKKEEPING)
+
+/** Tunes the engine anew when the first slow job is to run in this thread. */
+export const tunedForSlowJobs = (executor: Executor["Service"]): Executor["Service"] => {
+  let tuned = false
+  return {
+    run: (tasks, here) => {
+      if (!tuned && tasks.some(({ slow, heavy }) => slow && !heavy)) {
+        setFlags(FOR_SLOW_JOBS)
+        tuned = true
+      }
+      return executor.run(tasks, here)
+    }
+  }
 }
