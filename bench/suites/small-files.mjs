@@ -3,7 +3,8 @@ import { join } from "node:path"
 import { CLI, fromRoot, limitRow, measure, ratioRow, typical } from "../support/measure.mjs"
 import { spriteOf, writeSmallFiles } from "../support/small-files.mjs"
 
-const ROUNDS = 3
+const ROUNDS = 5
+const LARGE_ROUNDS = 3
 
 const ashfox = (source, place) =>
   measure([CLI, "build", source, "--out", join(place, "out")], { env: { ASHFOX_CACHE_DIR: join(place, "cache") } })
@@ -31,7 +32,9 @@ export const run = ({ scratch }) => {
   }
   const [ours, theirs] = [runs.ashfox.map(typical), runs.assetpack.map(typical)]
   const many = writeSmallFiles(join(scratch, "100k"), 100_000)
-  const large = typical(Array.from({ length: ROUNDS }, (_, round) => ashfox(many, join(scratch, `large${round}`))))
+  const large = typical(
+    Array.from({ length: LARGE_ROUNDS }, (_, round) => ashfox(many, join(scratch, `large${round}`)))
+  )
   expectFiles(join(scratch, "large0"), 100_000)
   return [
     ratioRow("10,000 small files, cold: CPU, against AssetPack", "s", ours[0].cpu, theirs[0].cpu, 0.6),

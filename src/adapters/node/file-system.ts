@@ -28,7 +28,7 @@ const COARSE_TICK_MS = 2500
 const stampOf = ({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string | undefined =>
   Date.now() - ctimeMs < (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS)
     ? undefined
-    : `${ino}:${size}:${mtimeMs}:${ctimeMs}`
+    : `${ino}:${size}:${mtimeMs === ctimeMs ? "" : mtimeMs}:${ctimeMs}`
 
 const statOf = (path: string): FileStat | undefined => {
   try {

@@ -1,6 +1,6 @@
 /**
  * V8's defaults suit a server, and a build is over in a second. Only for Node 20's V8, where this was measured: flags
- * come and go, and an unknown one prints an error.
+ * come and go, and an unknown one prints an error. None may change how marking works: V8 aborts if it is under way.
  */
 import { setFlagsFromString } from "node:v8"
 import type { Executor } from "../../ports/executor.ts"
@@ -9,11 +9,13 @@ import type { Executor } from "../../ports/executor.ts"
  * Left alone, V8 spends a third of the CPU time of a 10,000-file rebuild on optimizing code that will not run again,
  * and on collecting a young space that starts tiny.
  */
-const FOR_BOOKKEEPING =
-  "--interrupt-budget=1500000 --semi-space-growth-factor=16 --no-parallel-scavenge --no-minor-gc-task --no-incremental-marking"
+const FOR_BOOKKEEPING = "--interrupt-budget=1500000 --semi-space-growth-factor=16 --no-parallel-scavenge"
 
-/** A slow job does gain by other cores' help. `--no-turbo-inlining` would speed up rigs, but slows arithmetic by half. */
-const FOR_SLOW_JOBS = "--interrupt-budget=300000 --parallel-scavenge"
+/** A slow job does gain by the help of other cores. */
+const FOR_ARITHMETIC = "--interrupt-budget=300000 --parallel-scavenge --turbo-inlining"
+
+/** A rig's thousands of tracks go through many short passes, which are compiled sooner one function at a time. */
+const FOR_MODELS = "--interrupt-budget=300000 --parallel-scavenge --no-turbo-inlining"
 
 const setFlags = (flags: string): void => {
   if (process.versions.v8.startsWith("11.") && !("deno" in process.versions)) setFlagsFromString(flags)
@@ -21,16 +23,11 @@ const setFlags = (flags: string): void => {
 
 export const tuneEngine = (): void => setFlags(FOR_BOOKKEEPING)
 
-/** Tunes the engine anew when the first slow job is to run in this thread. */
-export const tunedForSlowJobs = (executor: Executor["Service"]): Executor["Service"] => {
-  let tuned = false
-  return {
-    run: (tasks, here) => {
-      if (!tuned && tasks.some(({ slow, heavy }) => slow && !heavy)) {
-        setFlags(FOR_SLOW_JOBS)
-        tuned = true
-      }
-      return executor.run(tasks, here)
-    }
+/** Tunes the engine anew for each slow job that is to run in this thread. */
+export const tunedForSlowJobs = (executor: Executor["Service"]): Executor["Service"] => ({
+  run: (tasks, here) => {
+    const slow = tasks.find((task) => task.slow && !task.heavy)
+    if (slow) setFlags(slow.kind === "gltf.portable" ? FOR_MODELS : FOR_ARITHMETIC)
+    return executor.run(tasks, here)
   }
-}
+})

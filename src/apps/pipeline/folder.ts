@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../domain/diagnostic/diagnostic.ts"
 import { type FolderOptions, type FolderSelection, folderOptionFaults } from "../../domain/folder/options.ts"
 import { globsFromFlag, isHidden, unmatchedGlob } from "../../domain/folder/selection.ts"
-import { parseJson } from "../../domain/json/stored-file.ts"
+import { parseShallow } from "../../domain/json/stored-file.ts"
 import { totalBytes } from "../../domain/pack/file-record.ts"
 import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
 import { packFolders, placeByPath } from "../../domain/pack/place-by-path.ts"
@@ -141,7 +141,7 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
       const last = yield* settledResult<Omit<FolderBuild, "manifest" | keyof FolderChanges>>(storedFiles, request)
       if (!last) return yield* withBuild({ root, purpose: directory, cache: "write", storedFiles }, work)
       const [bytes] = yield* fs.readMany([last.manifestPath])
-      return { ...last, written: 0, removed: 0, manifest: parseJson(bytes) as Manifest }
+      return { ...last, written: 0, removed: 0, manifest: parseShallow(bytes) as Manifest }
     })
     return yield* whileLocked.pipe(
       Effect.scoped,

@@ -14,7 +14,7 @@ import { digestFiles, type SizedFile } from "../files/digests.ts"
 import type { Build } from "./build.ts"
 import type { StoredTable } from "./memo.ts"
 import { PENDING_NAME } from "./publish/files.ts"
-import { hashIn, isCurrent, isUnstamped } from "./survey.ts"
+import { hashIn, isCurrent, isUnstamped, STAT_SLICE } from "./survey.ts"
 
 /** What a build leaves with the memo, if the same build again would change nothing. */
 interface Settled<A> {
@@ -52,14 +52,11 @@ export const noteSettled = (build: Build, request: unknown, result: object): voi
   } satisfies Settled<object>)
 }
 
-/** Small enough that a change is found early, and that the stats die young. */
-const SLICE = 500
-
 const filesUnchanged = Effect.fnUntraced(function* (all: readonly string[], marks: readonly string[]) {
   const fs = yield* FileSystem
   const doubtful: (SizedFile & { sha256: string })[] = []
-  for (let start = 0; start < all.length; start += SLICE) {
-    const stats = yield* fs.statMany(all.slice(start, start + SLICE))
+  for (let start = 0; start < all.length; start += STAT_SLICE) {
+    const stats = yield* fs.statMany(all.slice(start, start + STAT_SLICE))
     for (let at = start; at < start + stats.length; at++) {
       const stat = stats[at - start]
       if (isCurrent(marks[at], stat?.stamp) || all[at].includes(`/${PENDING_NAME}/`)) continue

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Digest } from "../../domain/pack/file-record.ts"
 import { isLfsPointer } from "../../domain/source/source-kind.ts"
-import { type EntryKind, FileSystem, type FileSystemError } from "../../ports/file-system.ts"
+import { type EntryKind, type FileStat, FileSystem, type FileSystemError } from "../../ports/file-system.ts"
 import type { Hasher } from "../../ports/hasher.ts"
 import { digestFiles } from "../files/digests.ts"
 import type { Memo } from "./memo.ts"
@@ -24,6 +24,9 @@ export interface SurveyOptions {
 const STAMP_AT = 65
 const POINTER = "!"
 
+/** Few enough that the stats die young. */
+export const STAT_SLICE = 500
+
 export const hashIn = (mark: string): string => mark.slice(0, STAMP_AT - 1)
 
 export const isUnstamped = (mark: string): boolean => mark.length === STAMP_AT
@@ -40,9 +43,9 @@ export const survey = Effect.fnUntraced(function* (
   paths: readonly string[],
   { maxBytes = Infinity, onRead }: SurveyOptions = {}
 ): Effect.fn.Return<(Found | undefined)[], FileSystemError, FileSystem | Hasher> {
-  const stats = yield* (yield* FileSystem).statMany(paths)
   const unread: { at: number; path: string; byteLength: number; stamp?: string }[] = []
-  const found = stats.map((stat, at): Found | undefined => {
+  const found: (Found | undefined)[] = []
+  const judge = (stat: FileStat | undefined, at: number): Found | undefined => {
     if (stat?.kind !== "file" || stat.byteLength > maxBytes) return stat
     const { byteLength, stamp } = stat
     const mark = memo.files.get(paths[at])
@@ -56,7 +59,14 @@ export const survey = Effect.fnUntraced(function* (
     }
     unread.push({ at, path: paths[at], byteLength, stamp })
     return undefined
-  })
+  }
+  const fs = yield* FileSystem
+  while (found.length < paths.length) {
+    const stats = yield* fs.statMany(paths.slice(found.length, found.length + STAT_SLICE))
+    stats.forEach((stat) => {
+      found.push(judge(stat, found.length))
+    })
+  }
   const pointers = new Set<string>()
   const digests = yield* digestFiles(unread, (digest, bytes) => {
     if (isLfsPointer(bytes)) pointers.add(digest.sha256)

@@ -4,7 +4,7 @@
  * a killed build leaves behind is known to the next one.
  */
 
-import { parseJson } from "../json/stored-file.ts"
+import { parseJson, parseShallow } from "../json/stored-file.ts"
 import type { FileRecord } from "../pack/file-record.ts"
 import { MANIFEST_FORMAT } from "../pack/manifest.ts"
 import { hasContentHash } from "../pack/place-by-path.ts"
@@ -61,7 +61,7 @@ export const archivesIn = (ledger: Ledger): string[] =>
 
 /** The files that a manifest names, or nothing if the bytes are no manifest. Quick, and checks no more than that. */
 export const filesNamedBy = (bytes: Uint8Array): FileRecord[] | undefined => {
-  const { format, assets, sharedTextures } = (parseJson(bytes) ?? {}) as Record<string, unknown>
+  const { format, assets, sharedTextures } = (parseShallow(bytes) ?? {}) as Record<string, unknown>
   if (format !== MANIFEST_FORMAT || !Array.isArray(assets)) return undefined
   return [...assets.map((asset) => asset?.files), sharedTextures]
     .flat()

@@ -9,14 +9,19 @@ import { newerOutput } from "./version.ts"
 
 const MAX_PROBLEMS = 20
 
-/** Nothing if the bytes are not JSON, or nest too deep. */
-export const parseJson = (bytes: Uint8Array): unknown => {
+/** Nothing if the bytes are not JSON. For a caller that looks only at the first few levels. */
+export const parseShallow = (bytes: Uint8Array): unknown => {
   try {
-    const value: unknown = JSON.parse(decodeText(bytes).value ?? "")
-    return nestsTooDeep(value) ? undefined : value
+    return JSON.parse(decodeText(bytes).value ?? "")
   } catch {
     return undefined
   }
+}
+
+/** Nothing if the bytes are not JSON, or nest too deep. */
+export const parseJson = (bytes: Uint8Array): unknown => {
+  const value = parseShallow(bytes)
+  return nestsTooDeep(value) ? undefined : value
 }
 
 /** Keys that the schema does not know are kept, so that a later version may add some. */

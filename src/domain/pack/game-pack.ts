@@ -56,10 +56,8 @@ const describeVariant = (variant: SoundVariant, file: string): SoundAssetVariant
 
 /** The commonest kinds have their keys in sorted order, which `canonicalText` writes fastest. */
 const describeAsset = ({ id, product, paths }: Placement, settings: PackSettings): Asset => {
-  const files = sortBy(
-    filesOf(product).map(({ file }, at) => recordAt(paths[at], file)),
-    ({ path }) => path
-  )
+  const records = filesOf(product).map(({ file }, at) => recordAt(paths[at], file))
+  const files = records.length > 1 ? sortBy(records, ({ path }) => path) : records
   switch (product.kind) {
     case "model": {
       const { kind, clips, requiredExtensions } = product

@@ -160,16 +160,18 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
   const run = Effect.fnUntraced(function* (jobs: readonly Job[]) {
     const names = jobs.map(nameOf)
     const pending = new Map<string, Pending>()
-    for (const [at, name] of names.entries()) {
-      if (answers.has(name)) continue
+    const known = names.map((name, at) => {
+      const answer = answers.get(name)
+      if (answer) return answer
       const remembered = memo.get(name) as Stored | undefined
       if (remembered) {
         answers.set(name, remembered)
         counts.cached++
       } else if (!pending.has(name)) pending.set(name, { job: jobs[at], name })
-    }
+      return remembered
+    })
     if (pending.size > 0) yield* work(yield* notCached([...pending.values()]))
-    return jobs.map((job, at) => resultOf(job, answers.get(names[at]) as Stored))
+    return jobs.map((job, at) => resultOf(job, known[at] ?? (answers.get(names[at]) as Stored)))
   })
 
   return { run: run as Runner["run"], counts: () => ({ ...counts }) }

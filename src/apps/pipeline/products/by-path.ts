@@ -32,23 +32,23 @@ export const gatherAssets: (
       options
     )
   // Models go first, since they tell which images are only their textures.
-  const leads = new Set(files.filter((path) => ![undefined, "image"].includes(familyOf(path))))
-  const first = yield* importAll([...leads])
-  const rest = files.filter((path) => !leads.has(path))
-  const wanted = new Set(
-    rest.filter((path) => (familyOf(path) === "image" && !first.dependencies.has(path)) || include(path))
+  const families = files.map(familyOf)
+  const leads = (at: number): boolean => families[at] !== undefined && families[at] !== "image"
+  const first = yield* importAll(files.filter((_, at) => leads(at)))
+  const follows = files.map(
+    (path, at) => !leads(at) && ((families[at] === "image" && !first.dependencies.has(path)) || include(path))
   )
-  const second = yield* importAll([...wanted])
+  const second = yield* importAll(files.filter((_, at) => follows[at]))
+  const isUsed = (path: string, at: number): boolean => leads(at) || follows[at] || first.dependencies.has(path)
   const assets = files.flatMap((path) => {
     const product = first.products.get(path) ?? second.products.get(path)
     return product ? [{ path, product }] : []
   })
-  const used = files.filter((path) => leads.has(path) || wanted.has(path) || first.dependencies.has(path))
   return {
     assets,
-    skipped: rest.filter((path) => !wanted.has(path) && !first.dependencies.has(path)),
+    skipped: files.filter((path, at) => !isUsed(path, at)),
     diagnostics: [
-      ...caseClashes(used),
+      ...caseClashes(files.filter(isUsed)),
       ...first.diagnostics,
       ...second.diagnostics,
       ...assets.flatMap(({ product }) => obstaclesOf(product))

@@ -11,6 +11,7 @@ import { FileSystem } from "../../../ports/file-system.ts"
 import { stopOnErrors } from "../../failure.ts"
 import type { Build } from "../build.ts"
 import type { Step } from "../contents.ts"
+import { type Found, STAT_SLICE } from "../survey.ts"
 import { isArchiveOfFolder } from "./archive.ts"
 import { PENDING_NAME, type PlannedFile, replaceInOutput, surveyIn, writeFiles } from "./files.ts"
 import type { PackFiles } from "./game-pack.ts"
@@ -50,11 +51,19 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
     const { ledger, claimed, save, restore } = yield* readOwnership(out)
     // The order of the renames: the manifest is the pointer, so it comes last.
     const wanted: PlannedFile[] = [...assets, ...(archive ? [archive] : []), manifest]
-    const found = yield* surveyIn(build, out, wanted)
-    const present = new Map(wanted.map((file, at) => [file, found[at]]))
-    const due = wanted.filter((file) => !sameDigest(present.get(file)?.digest, file))
+    // What lies there matters only where it is not both ours and right, which in a large pack is seldom.
+    const present = new Map<PlannedFile, Found | undefined>()
+    for (let start = 0; start < wanted.length; start += STAT_SLICE) {
+      const some = wanted.slice(start, start + STAT_SLICE)
+      const found = yield* surveyIn(build, out, some)
+      some.forEach((file, at) => {
+        if (!sameDigest(found[at]?.digest, file) || !ledger.has(file.path)) present.set(file, found[at])
+      })
+    }
+    const doubtful = [...present.keys()]
+    const due = doubtful.filter((file) => !sameDigest(present.get(file)?.digest, file))
 
-    const unlisted = wanted.filter((file) => present.get(file) && file !== manifest && !ledger.has(file.path))
+    const unlisted = doubtful.filter((file) => present.get(file) && file !== manifest && !ledger.has(file.path))
     const respelled = yield* aliasesAmong(
       out,
       unlisted.map(({ path }) => path),
@@ -75,7 +84,8 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
     yield* stopOnErrors(out, obstacles.map(inTheWay))
 
     // A stranger's file that happens to be right is used, but does not become ours.
-    const ours = wanted.filter((file) => file !== manifest && mayWrite(file))
+    const strangers = new Set(doubtful.filter((file) => !mayWrite(file)))
+    const ours = wanted.filter((file) => file !== manifest && (strangers.size === 0 || !strangers.has(file)))
     const published = due.includes(manifest) ? yield* readPublished(out) : []
     const previous = published ?? []
     const inUse = new Set(previous.map(({ path }) => path))
@@ -104,7 +114,8 @@ export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step
     if (!published && ledger.size > 0) return { written: due.length, removed: 0, keptOld: true }
     // The memo knows them only under their staged names so far.
     yield* surveyIn(build, out, staged)
-    const keep = new Set([...previous, ...wanted].map(({ path }) => path))
+    const keep = new Set(inUse)
+    for (const { path } of wanted) keep.add(path)
     const removed = yield* removeOldFiles(out, journal, keep)
     // Where no file left and none changed under its name, the journal is already the new ledger.
     if (due.length === 0 || staged.length > 1 || [...journal.keys()].some((path) => !keep.has(path))) {

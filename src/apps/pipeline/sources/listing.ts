@@ -101,8 +101,12 @@ export const makeListing = (root: string): Listing => {
     }
   }
 
+  /** The folders that a path has been followed through without a fault. */
+  const passable = new Set<string>()
+
   const find = (path: string): Entry | Absence => {
-    for (const step of [...foldersAbove(path), path]) {
+    const folder = folderOf(path)
+    for (const step of passable.has(folder) ? [path] : [...foldersAbove(path), path]) {
       const entry = entryAt(step)
       if (aliasOf(step) === step && entry?.kind !== "folder") return noRoot(step)
       if (!entry) return absent(step)
@@ -115,6 +119,7 @@ export const makeListing = (root: string): Listing => {
         return { code: "pack.collision", reason: "exists twice, in two Unicode spellings", hint }
       }
     }
+    passable.add(folder)
     const entry = entryAt(path) as Entry
     return entry.kind === "file" ? entry : { code: "source.missing", reason: "is not a plain file" }
   }

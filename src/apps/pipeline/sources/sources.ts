@@ -8,7 +8,7 @@ import { sortBy } from "../../../domain/text/order.ts"
 import { stopOnErrors } from "../../failure.ts"
 import { type Contents, goneAsChanged, type Step, sourceChanged } from "../contents.ts"
 import type { Memo } from "../memo.ts"
-import { type Found, survey } from "../survey.ts"
+import { type Found, STAT_SLICE, survey } from "../survey.ts"
 import { type Absence, type Listing, mayBeMisread, NOT_UTF8 } from "./listing.ts"
 
 export interface SourceRequest {
@@ -50,21 +50,23 @@ export const makeSources = (root: string, listing: Listing, memo: Memo, contents
 
   const load = Effect.fnUntraced(function* (files: readonly string[]) {
     const present: { file: string; path: string }[] = []
-    for (const [at, place] of (yield* listing.locate(files)).entries()) {
+    const places = yield* listing.locate(files)
+    places.forEach((place, at) => {
       if ("physical" in place) present.push({ file: files[at], path: place.physical })
       else known.set(files[at], place)
-    }
+    })
     const paths = present.map(({ path }) => path)
     const found = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES, onRead: contents.hold }).pipe(
       goneAsChanged(root, present)
     )
-    for (const [at, { file, path }] of present.entries()) {
+    present.forEach(({ file, path }, at) => {
       const digest = digestOf(file, found[at])
       known.set(file, digest)
-      if ("reason" in digest) continue
-      contents.register(digest, { kind: "source", path, file })
-      opened.push({ file, path, digest })
-    }
+      if ("reason" in digest) return
+      const source = { kind: "source", path, file, digest } as const
+      contents.register(digest, source)
+      opened.push(source)
+    })
   })
 
   return {
@@ -82,9 +84,13 @@ export const makeSources = (root: string, listing: Listing, memo: Memo, contents
     opened: () => sortBy(opened, ({ file }) => file).map(({ file, digest }) => recordAt(file, digest)),
     byteLength: () => opened.reduce((sum, { digest }) => sum + digest.byteLength, 0),
     confirm: Effect.fnUntraced(function* () {
-      const paths = opened.map(({ path }) => path)
-      const now = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES }).pipe(goneAsChanged(root, opened))
-      const changed = opened.filter(({ digest }, at) => !sameDigest(now[at]?.digest, digest))
+      const changed: typeof opened = []
+      for (let start = 0; start < opened.length; start += STAT_SLICE) {
+        const some = opened.slice(start, start + STAT_SLICE)
+        const paths = some.map(({ path }) => path)
+        const now = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES }).pipe(goneAsChanged(root, some))
+        changed.push(...some.filter(({ digest }, at) => !sameDigest(now[at]?.digest, digest)))
+      }
       yield* stopOnErrors(
         root,
         changed.map(({ file }) => sourceChanged(file))
