@@ -45,7 +45,7 @@ describe.concurrent("a workspace and its bundle", () => {
     const { bundleHash, receipt, catalog } = await run("verify out/build")
     expect([bundleHash, receipt.format]).toEqual([BUNDLE_HASH, "ashfox-build-receipt"])
     expect(catalog.assets.map(({ id }) => id)).toEqual(["coin", "entity", "potion", "snail", "tick", "game", "java"])
-    expect((await run(`verify ${delivery("java")}/resource-pack`)).kind).toBe("resource pack")
+    expect((await run(`verify ${delivery("java")}/resource-pack`)).kind).toBe("resource-pack")
   })
 
   it.each(["game-assets", "game.zip"])("load by id from %s", async (name) => {

@@ -64,7 +64,9 @@ export const parseArguments = (name: string, command: Command, argv: readonly st
     if (token.kind !== "option") continue
     const flag = known.get(token.name)
     if (!flag) {
-      const near = nearest(token.name, known.keys())
+      const near =
+        nearest(token.name, known.keys()) ??
+        [...known.keys()].find((flag) => token.name.length > 2 && flag.startsWith(token.name))
       faults.push(
         usageError(`"ashfox ${name}" has no flag ${token.rawName}.`, near ? `Did you mean "--${near}"?` : seeHelp)
       )

@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect"
 import { catalogFaults, parseCatalog, parsePointer, parseReceipt } from "../../domain/bundle/bundle-read.ts"
 import {
   BUNDLES_FOLDER,
+  type BundleCatalog,
   bundleIdentity,
   CATALOG_NAME,
-  type Catalog,
   type Delivery,
   deliveryFolder,
   GAME_PACK_ROOT,
@@ -30,7 +30,7 @@ export interface VerifiedBundle extends Reported {
   readonly bundleHash: string
   readonly bundlePath: string
   readonly receipt: Receipt
-  readonly catalog: Catalog
+  readonly catalog: BundleCatalog
 }
 
 type Check<A> = Effect.Effect<A, Failure, FileSystem | Hasher>

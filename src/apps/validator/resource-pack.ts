@@ -14,14 +14,14 @@ import { listFiles, namesIn } from "../files/folders.ts"
 import { checkRecords, folderTree, type Tree, within, zipFileTree } from "./tree.ts"
 
 export interface VerifiedResourcePack extends Reported {
-  readonly kind: "resource pack"
+  readonly kind: "resource-pack"
   /** The folder or the ZIP. */
   readonly path: string
   readonly files: readonly string[]
 }
 
 interface ResourcePackSite {
-  readonly kind: "resource pack"
+  readonly kind: "resource-pack"
   readonly path: string
   readonly tree: Tree
   readonly files: readonly string[]
@@ -56,7 +56,7 @@ const folderSite = Effect.fnUntraced(function* (folder: string, candidates: read
   for (const path of candidates.map((inner) => (inner === "" ? folder : joinPath(folder, inner)))) {
     if ((yield* namesIn(path, [MCMETA_NAME])).size === 0) continue
     const files = (yield* listFiles(path)).filter((file) => !file.startsWith(".git/")).sort()
-    return { kind: "resource pack", path, tree: yield* folderTree(path), files } satisfies ResourcePackSite
+    return { kind: "resource-pack", path, tree: yield* folderTree(path), files } satisfies ResourcePackSite
   }
   return undefined
 })
@@ -77,7 +77,7 @@ export const findResourcePack = Effect.fnUntraced(function* (target: string) {
   const tree = yield* Effect.orElseSucceed(zipFileTree(path, stat.byteLength), () => undefined)
   const files = tree?.only ?? []
   const isOne = files.some((file) => nameOf(file) === MCMETA_NAME) && !files.includes(MANIFEST_NAME)
-  return tree && isOne ? ({ kind: "resource pack", path, tree, files } satisfies ResourcePackSite) : undefined
+  return tree && isOne ? ({ kind: "resource-pack", path, tree, files } satisfies ResourcePackSite) : undefined
 })
 
 const NESTED = "The archive has no pack.mcmeta at its top, so the game will not list it."

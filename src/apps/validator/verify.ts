@@ -85,7 +85,7 @@ export const verify: (
     return yield* fail(site.path, error("output.signature", message, { hint: "Only a library's catalog is signed." }))
   }
   if (site.kind === "package") return yield* (yield* libraryChecks).verifyPackage(site)
-  if (site.kind === "resource pack") return yield* verifyResourcePack(site)
+  if (site.kind === "resource-pack") return yield* verifyResourcePack(site)
   if (site.kind === "pack") return yield* verifyPack(site)
   return yield* site.kind === "bundle" ? verifyBundle(site.path) : verifyBuildDirectory(site.path)
 })

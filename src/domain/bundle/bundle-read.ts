@@ -6,9 +6,9 @@ import { parseStoredFile } from "../json/stored-file.ts"
 import { FileRecords, SafePath, Sha256 } from "../pack/record-schema.ts"
 import { pathWithin } from "../path/path.ts"
 import {
+  type BundleCatalog,
   byPath,
   CATALOG_NAME,
-  type Catalog,
   deliveryFolder,
   POINTER_NAME,
   type Pointer,
@@ -50,7 +50,7 @@ export const parseReceipt = canonicalReader<Receipt>(
   RECEIPT_NAME
 )
 
-export const parseCatalog = canonicalReader<Catalog>(
+export const parseCatalog = canonicalReader<BundleCatalog>(
   Schema.Struct({
     ...header("ashfox-catalog"),
     assets: Schema.Array(
@@ -67,7 +67,7 @@ export const parseCatalog = canonicalReader<Catalog>(
 )
 
 /** Where the catalog and the receipt tell different stories. */
-export const catalogFaults = (catalog: Catalog, receipt: Receipt): Diagnostic[] => {
+export const catalogFaults = (catalog: BundleCatalog, receipt: Receipt): Diagnostic[] => {
   const faults: string[] = []
   const own = receipt.files.find(({ path }) => path === CATALOG_NAME)
   if (own?.sha256 !== receipt.catalogHash) faults.push("The receipt's catalogHash is not the catalog's hash.")

@@ -22,7 +22,7 @@ export interface Delivery {
   readonly metadata: object
 }
 
-export interface Catalog {
+export interface BundleCatalog {
   readonly format: "ashfox-catalog"
   readonly version: 1
   readonly assets: readonly Delivery[]
@@ -49,7 +49,7 @@ export const byPath = (files: readonly FileRecord[]): FileRecord[] => sortBy(fil
 
 export const deliveryFolder = (id: string): string => `assets/${id}`
 
-export const catalogOf = (deliveries: readonly Delivery[]): Catalog => ({
+export const catalogOf = (deliveries: readonly Delivery[]): BundleCatalog => ({
   format: "ashfox-catalog",
   version: 1,
   assets: sortBy(deliveries, ({ kind, id }) => `${kind === "pack" ? 1 : 0}${id}`).map((delivery) => ({

@@ -5,6 +5,7 @@ import { attributeRole } from "../gltf/accessor-uses.ts"
 import { IMAGE_EXTENSIONS, texcoordSetOf, texturesOf, withFallback } from "../gltf/extensions.ts"
 import { isObject, type Material, type Primitive, type TextureInfo } from "../gltf/json.ts"
 import type { Model } from "../gltf/model.ts"
+import { FILTERS } from "../gltf/sampler.ts"
 import { inspectImage, sniffImage } from "../image/inspect.ts"
 import { readPngChunks } from "../image/png-chunks.ts"
 import { remember } from "../pose/rig.ts"
@@ -24,7 +25,6 @@ const UV_ERROR = 1 / 8192
 const TEXEL_ERROR = 1 / 4
 /** For an image whose size cannot be read. */
 const ASSUMED_TEXELS = 4096
-const NEAREST = 9728
 
 const readsTangents = ({ normalTexture, extensions = {} }: Material): boolean => {
   const clearcoat = extensions.KHR_materials_clearcoat
@@ -44,7 +44,7 @@ const uvErrorsIn = ({ json, views }: Model): ((info: TextureInfo) => number) => 
   return ({ index, extensions }) => {
     const texture = json.textures?.[index] ?? {}
     // Pixel art has its coordinates on the edges of texels, where any rounding shows the texel next door.
-    if (json.samplers?.[texture.sampler ?? -1]?.magFilter === NEAREST) return 0
+    if (json.samplers?.[texture.sampler ?? -1]?.magFilter === FILTERS.nearest) return 0
     const images = [texture, ...IMAGE_EXTENSIONS.map((name) => texture.extensions?.[name])]
     const texels = Math.max(1, ...images.map((image) => (image?.source === undefined ? 1 : texelsOf(image.source))))
     const { scale = [1, 1], rotation } = extensions?.KHR_texture_transform ?? {}

@@ -1,6 +1,7 @@
 /** Makes the JSON shorter without changing what an engine makes of it. */
 import { isKnownExtension } from "../gltf/extensions.ts"
 import { Component, type Draft, type Gltf } from "../gltf/json.ts"
+import { WRAPS } from "../gltf/sampler.ts"
 import { IDENTITY, NO_ROTATION } from "../math/matrix.ts"
 import { eachExtension } from "./foreign.ts"
 
@@ -20,7 +21,7 @@ type Defaults = Readonly<Record<string, number | string | boolean | readonly num
 const NODE: Defaults = { translation: [0, 0, 0], rotation: NO_ROTATION, scale: [1, 1, 1], matrix: IDENTITY }
 const MATERIAL: Defaults = { emissiveFactor: [0, 0, 0], alphaMode: "OPAQUE", alphaCutoff: 0.5, doubleSided: false }
 const METALLIC_ROUGHNESS: Defaults = { baseColorFactor: [1, 1, 1, 1], metallicFactor: 1, roughnessFactor: 1 }
-const SAMPLER: Defaults = { wrapS: 10497, wrapT: 10497 }
+const SAMPLER: Defaults = { wrapS: WRAPS.repeat, wrapT: WRAPS.repeat }
 
 const trim = (holder: object | undefined, defaults: Defaults): void => {
   const fields = (holder ?? {}) as Record<string, unknown>

@@ -1,11 +1,14 @@
+import { readFileSync } from "node:fs"
 import { deflateRawSync, inflateRawSync } from "node:zlib"
 import { decodeAseprite } from "../../../src/domain/aseprite/decode.ts"
 import { equalBytes } from "../../../src/domain/bytes/bytes.ts"
 import { inflate } from "../../../src/domain/bytes/inflate.ts"
+import { outcome } from "../../../src/domain/diagnostic/diagnostic.ts"
 import { decodeCubemap, encodeCubemap } from "../../../src/domain/hdr/cubemap-file.ts"
 import { decodeHdr } from "../../../src/domain/hdr/decode.ts"
 import { bakeEnvironment } from "../../../src/domain/hdr/environment.ts"
 import { decodeIrradiance, encodeIrradiance } from "../../../src/domain/hdr/irradiance-file.ts"
+import { containerFaults } from "../../../src/domain/image/containers.ts"
 import { inspectImage } from "../../../src/domain/image/inspect.ts"
 import { decodePng } from "../../../src/domain/image/png-decode.ts"
 import * as ase from "../../support/aseprite-files.ts"
@@ -55,6 +58,11 @@ const png: Format = {
   check: checkImage
 }
 
+const checkContainer = (name: string) => (bytes: Uint8Array) =>
+  void accept(outcome(bytes, containerFaults(name, bytes)))
+
+const box = (type: string, body: string) => join(Buffer.of(0, 0, 0, 8 + body.length), Buffer.from(type + body))
+
 export const images: Target = [
   png,
   png,
@@ -82,6 +90,18 @@ export const images: Target = [
     },
     moreSamples: undefined,
     mutate: orBytes(mutateRiff, 3)
+  },
+  {
+    name: "ktx2",
+    samples: () => [readFileSync(new URL("../../../examples/scene/assets/sky/dusk.cubemap.ktx2", import.meta.url))],
+    mutate: stacked(mutateBytes),
+    check: checkContainer("a.ktx2")
+  },
+  {
+    name: "avif",
+    samples: () => [join(box("ftyp", "avif\0\0\0\0avifmif1"), box("meta", "\0".repeat(16)), box("mdat", "pixels"))],
+    mutate: stacked(mutateBytes),
+    check: checkContainer("a.avif")
   },
   {
     name: "inflate",

@@ -39,6 +39,10 @@ it("reports what parsing finds once, whether or not a model names a file", async
     "warning gltf.encoding alone.glb",
     "warning gltf.encoding linked.glb"
   ])
+  expect(placesOf((await memoryProject({ "linked.glb": files["linked.glb"] }).buildFolder()).errors).sort()).toEqual([
+    "error source.missing linked.glb",
+    "warning gltf.encoding linked.glb"
+  ])
   const broken = { "alone.glb": latin(',"nodes":3'), "linked.glb": latin(',"nodes":3,"images":[{"uri":"a.png"}]') }
   const { errors } = await memoryProject(broken).buildFolder()
   expect(placesOf(errors).filter((place) => place.startsWith("error"))).toEqual([

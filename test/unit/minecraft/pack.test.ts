@@ -79,7 +79,7 @@ it("builds the example's game pack and Java pack together", async () => {
     { resourceRoot: "resource-pack", minecraftVersion: "26.2", archive: "glade.zip" }
   ])
   for (const path of ["/project/dist/glade", `${directory}/resource-pack`, `${directory}/glade.zip`]) {
-    expect(await project.verify(path)).toMatchObject({ kind: "resource pack", files: Object.keys(files) })
+    expect(await project.verify(path)).toMatchObject({ kind: "resource-pack", files: Object.keys(files) })
   }
 })
 

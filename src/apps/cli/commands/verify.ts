@@ -28,7 +28,7 @@ const describe = (result: Verified): string => {
   if (result.kind === "pack") {
     return `${start}: ${describeKinds(result.manifest.assets)} (${describeFiles(manifestFiles(result.manifest))}).`
   }
-  if (result.kind === "resource pack") {
+  if (result.kind === "resource-pack") {
     return `${start}: a Minecraft resource pack (${count(result.files.length, "file")}) with no dangling reference.`
   }
   if (result.kind === "package") {

@@ -58,12 +58,12 @@ export interface DependencyList extends BuildReport {
 }
 
 /** All that a file needs or, with `reverse`, all that needs it. */
-export const listAssetDependencies = (typed: string, options: DependencyListOptions = {}): Step<DependencyList> =>
+export const listAssetDependencies = (file: string, options: DependencyListOptions = {}): Step<DependencyList> =>
   withAssets(
     options,
-    { purpose: options.reverse ? "graph" : `deps ${typed}`, cache: "write" },
+    { purpose: options.reverse ? "graph" : `deps ${file}`, cache: "write" },
     Effect.fnUntraced(function* (assets) {
-      const path = yield* toLogical(assets, typed)
+      const path = yield* toLogical(assets, file)
       const graph = yield* options.reverse ? wholeGraph(assets) : readGraph(assets, [path])
       const reached = reach([path], options.reverse ? usersOf(graph.edges) : neededBy(graph.edges))
       // Who still names a file that is gone is a fair question; a path that nobody knows is a typing mistake.

@@ -90,12 +90,12 @@ const mediaFacts = (root: string, path: LogicalPath, options: InspectOptions) =>
   )
 }
 
-export const inspectAuthored = (typed: string, options: AuthoredInspectOptions = {}): Step<AuthoredInspectResult> =>
+export const inspectAuthored = (file: string, options: AuthoredInspectOptions = {}): Step<AuthoredInspectResult> =>
   withAssets(
     options,
     { purpose: "graph", cache: "write" },
     Effect.fnUntraced(function* (assets) {
-      const path = yield* toLogical(assets, typed)
+      const path = yield* toLogical(assets, file)
       const digest = yield* valueOrFail(assets.root, (yield* assets.sources.open([{ path }]))[0])
       const { edges } = yield* wholeGraph(assets)
       const kind = documentKindOf(path)

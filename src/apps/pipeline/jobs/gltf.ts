@@ -24,7 +24,7 @@ export const gltfDependencies: Handler<GltfDependenciesOptions, readonly Depende
   Effect.sync(() =>
     attempt((report) => {
       if (checkedLater && !mayNameFiles(bytes)) return { value: [], outputs: [] }
-      const file = take(parseGltf(bytes), checkedLater ? () => {} : report)
+      const file = take(parseGltf(bytes), report)
       return { value: take(listDependencies(file, path), report), outputs: [] }
     })
   )

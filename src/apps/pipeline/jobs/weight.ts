@@ -5,7 +5,7 @@ import type { Job } from "./job.ts"
 const HEAVY_BYTES = 128 * 1024
 
 /** Below this, starting threads and warming up their compilers costs more than it saves. */
-const WORTH_THREADS_MS = 1000
+const WORTH_THREADS_MS = 600
 
 /** Worth an entry of its own in the cache. */
 export const isHeavy = (job: Job): boolean => job.slow === true || totalBytes(job.inputs) > HEAVY_BYTES
@@ -13,7 +13,7 @@ export const isHeavy = (job: Job): boolean => job.slow === true || totalBytes(jo
 const guessMs = ({ kind, slow, inputs, options }: Job): number => {
   // Its time goes by pixels, and a PNG of a few kilobytes may hold millions.
   if ((options as { format?: string } | null)?.format === "ktx2") return WORTH_THREADS_MS
-  if (slow && kind === "gltf.portable") return 10 + totalBytes(inputs) / 15_000
+  if (slow && kind === "gltf.portable") return 10 + totalBytes(inputs) / 22_000
   return slow ? 150 + totalBytes(inputs) / 1000 : totalBytes(inputs) / 50_000
 }
 

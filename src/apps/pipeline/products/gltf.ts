@@ -55,7 +55,13 @@ export const importGltf: Importer = Effect.fnUntraced(function* (build, models, 
         ...(optimize && { optimized: true })
       },
       dependencies: plan.resources,
-      diagnostics: [...plan.diagnostics, ...diagnostics.map((found) => withReferrer(found, plan.path))]
+      diagnostics: [
+        ...plan.diagnostics,
+        // Both jobs parse a model that names files.
+        ...diagnostics
+          .filter(({ message }) => !plan.diagnostics.some((said) => said.message === message))
+          .map((found) => withReferrer(found, plan.path))
+      ]
     }
   })
 })
