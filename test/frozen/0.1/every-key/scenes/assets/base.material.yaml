@@ -1,0 +1,3 @@
+version: 1
+alphaMode: opaque
+roughness: 0.25

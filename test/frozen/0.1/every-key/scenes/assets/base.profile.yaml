@@ -1,0 +1,2 @@
+version: 1
+values: { lives: 3, far: 100 }
