@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../domain/diagnostic/diagnostic.ts"
 import { type FolderOptions, type FolderSelection, folderOptionFaults } from "../../domain/folder/options.ts"
 import { globsFromFlag, isHidden, unmatchedGlob } from "../../domain/folder/selection.ts"
+import { exportHint } from "../../domain/folder/unread-formats.ts"
 import { parseShallow } from "../../domain/json/stored-file.ts"
 import { totalBytes } from "../../domain/pack/file-record.ts"
 import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
@@ -77,7 +78,7 @@ const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: Folde
   const warnings = yield* stopOnErrors(build.root, diagnostics)
   if (gathered.assets.length > 0) return { ...gathered, warnings }
   const message = `"${build.root}" holds no model, image or sound to build.`
-  return yield* fail(build.root, ...warnings, error("source.empty", message))
+  return yield* fail(build.root, ...warnings, error("source.empty", message, exportHint(gathered.skipped)))
 })
 
 export const buildFolder: (source: string, out: string, options?: FolderOptions) => Step<FolderBuild> =

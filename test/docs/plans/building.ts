@@ -27,7 +27,7 @@ export const BUILDING: Plan[] = [
     steps: {
       "ashfox build": async ({ shell, project }) => {
         await shell()
-        const assets = assetsOf(project, "public/assets")
+        const assets = assetsOf(project, "public/game-assets")
         expect(Object.keys(assets)).toEqual([
           "models/Big Tree.gltf",
           "models/hero.glb",
@@ -36,7 +36,7 @@ export const BUILDING: Plan[] = [
           "sprites/coin.png"
         ])
         expect(assets["models/Big Tree.gltf"].model).toMatch(/^models\/Big-Tree\.[0-9a-f]{12}\.glb$/)
-        expect(project.json("public/assets/.ashfox-owned.json")).toMatchObject({
+        expect(project.json("public/game-assets/.ashfox-owned.json")).toMatchObject({
           format: "ashfox-owned",
           version: 1,
           files: { [assets["sprites/coin.png"].image]: [] }
@@ -120,18 +120,18 @@ export const BUILDING: Plan[] = [
     steps: {
       "--share-textures": async ({ shell, project, json }) => {
         await shell()
-        expect(assetsOf(project, "public/assets")).toMatchObject({
+        expect(assetsOf(project, "public/game-assets")).toMatchObject({
           "a.gltf": { requiredExtensions: expect.arrayContaining(["EXT_texture_webp"]) },
           "atlas:ui-0": { image: expect.stringMatching(/^atlases\//) },
           "ui/coin.png": { atlas: "atlas:ui-0", frame: { width: 8, height: 6 } }
         })
-        expect(json("public/assets/assets.json").sharedTextures).toMatchObject([
+        expect(json("public/game-assets/assets.json").sharedTextures).toMatchObject([
           { path: expect.stringMatching(/^textures\/[0-9a-f]{12}\.webp$/) }
         ])
       },
       "const page": async ({ chromium, write, tree }) => {
         write(under("site", tree("public")))
-        const after = 'return (await fetch("assets/" + page.data)).json()'
+        const after = 'return (await fetch("game-assets/" + page.data)).json()'
         expect((await chromium({ after })).frames["ui/coin.png"].frame).toMatchObject({ w: 8, h: 6 })
       }
     }
@@ -180,7 +180,7 @@ export const BUILDING: Plan[] = [
     steps: {
       "knight.bbmodel": async ({ shell, project, read }) => {
         await shell()
-        expect(assetsOf(project, "public/assets")["knight.bbmodel"].clips).toMatchObject([
+        expect(assetsOf(project, "public/game-assets")["knight.bbmodel"].clips).toMatchObject([
           { name: "idle" },
           { name: "walk" }
         ])
@@ -210,7 +210,9 @@ export const BUILDING: Plan[] = [
     steps: {
       "--voxel-size": async ({ shell, project, read }) => {
         await shell()
-        const [low, high] = await boxOf(read(`public/assets/${assetsOf(project, "public/assets")["castle.vox"].model}`))
+        const [low, high] = await boxOf(
+          read(`public/game-assets/${assetsOf(project, "public/game-assets")["castle.vox"].model}`)
+        )
         expect(high[1] - low[1]).toBeCloseTo(0.2)
         expect(pictureOf(read("castle.png"))).toMatchObject({ width: 640, height: 360 })
       }

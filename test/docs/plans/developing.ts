@@ -27,7 +27,7 @@ export const DEVELOPING: Plan[] = [
         let width = 1
         const printed = await shell({
           meanwhile: async ({ says, line }) => {
-            const pack = line.includes("--out") ? "public/assets" : "dist/game/current/game-assets"
+            const pack = line.includes("--out") ? "public/game-assets" : "dist/game/current/game-assets"
             await says(/Built /)
             saveAtomically(path("art/coin.png"), pngOf(++width, 1))
             await until(() => Object.values(assetsOf(project, pack))[0].width === width)
@@ -72,8 +72,8 @@ export const DEVELOPING: Plan[] = [
       "index.html": `${BLANK_PAGE}<script type="module" src="/src/main.ts"></script>`
     }),
     steps: {
-      "vite.config.ts": ({ text, write, block, project }) => {
-        write({ "vite.config.ts": text })
+      "vite.config.mts": ({ text, write, block, project }) => {
+        write({ "vite.config.mts": text })
         checkTypes(block, project, {})
       },
       "virtual:ashfox": async ({ text, write, run, block, project, path }) => {

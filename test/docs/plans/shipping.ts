@@ -14,11 +14,11 @@ import { linesOf } from "../shell.ts"
 const deploy = async (project: Project) => {
   const { files, publicKey } = await studioLibrary()
   project.write({ "art/coin.png": pngOf(2, 2), "studio.pub": publicKey })
-  await project.run("ashfox build art --out public/assets")
-  const cdn = await serve({ ...under("library", files), ...under("game", project.tree("public/assets")) })
+  await project.run("ashfox build art --out public/game-assets")
+  const cdn = await serve({ ...under("library", files), ...under("game", project.tree("public/game-assets")) })
   project.servers["https://cdn.example.com/"] = cdn.url
   project.write({ "art/gem.png": pngOf(3, 3) })
-  await project.run("ashfox build art --out public/assets")
+  await project.run("ashfox build art --out public/game-assets")
 }
 
 /** The pages' bucket, in memory. A real S3 server takes 20 seconds to start, and e2e/team.test.ts has one. */
@@ -61,7 +61,7 @@ export const SHIPPING: Plan[] = [
       },
       downloadBytes: async ({ node, read }) => {
         const { printed } = await node({ before: `const STUDIO_KEY = ${JSON.stringify(String(read("studio.pub")))}` })
-        expect(printed).toEqual([String(read("art/gem.png").length + read("public/assets/assets.json").length)])
+        expect(printed).toEqual([String(read("art/gem.png").length + read("public/game-assets/assets.json").length)])
       }
     }
   },

@@ -121,7 +121,7 @@ describeWith("chromium", "a newcomer with the tarball", () => {
   it("runs it from the plugin's pack, served and built", async () => {
     const site = writeFiles(join(game, "site"), {
       "index.html": textOf(README, "<!-- index.html"),
-      "main.js": `import url from "virtual:ashfox"\n${textOf(README, "// main.js").replace('"/assets/"', "url")}`,
+      "main.js": `import url from "virtual:ashfox"\n${textOf(README, "// main.js").replace('"/game-assets/"', "url")}`,
       "vite.config.mjs": 'import ashfox from "ashfox/vite"\nexport default { plugins: [ashfox({ source: "../art" })] }'
     })
     await expectFox(await serve(`vite ${site}`))
@@ -142,7 +142,7 @@ describeWith("chromium", "a newcomer with the tarball", () => {
         import "ashfox/vite"
         import { AssetError, openPack } from "ashfox/runtime"
         import { bindPack, AssetError as FromThree } from "ashfox/three"
-        const failure = await bindPack(await openPack("public/assets")).model("wolf").catch((cause) => cause)
+        const failure = await bindPack(await openPack("public/game-assets")).model("wolf").catch((cause) => cause)
         console.log(failure instanceof AssetError, FromThree === AssetError)`,
       "conform.mjs": `${textOf(HOSTS, "runConformance")}\nconsole.log(ok, cases.length > 0)`
     })
@@ -161,11 +161,11 @@ describeWith("chromium", "a newcomer with the tarball", () => {
   })
 
   it("builds the command's bytes from a script, in Node and in Deno", async () => {
-    const built = readTree(join(game, "public/assets"))
+    const built = readTree(join(game, "public/game-assets"))
     const expectSame = async (command: string) => {
       fs.rmSync(join(game, "public"), { recursive: true })
       const output = await run(command)
-      expect(readTree(join(game, "public/assets"))).toEqual(built)
+      expect(readTree(join(game, "public/game-assets"))).toEqual(built)
       return output
     }
     writeFiles(game, { "build.mjs": textOf(README, "// build.mjs") })
@@ -193,7 +193,7 @@ describeWith("chromium", "a newcomer with the tarball", () => {
     const output = await run("cd tool && node embed.mjs")
     expect(output.match(/\d+\.wav/g)).toHaveLength(12)
     expect(output).toContain("A thread answered.")
-    await run("cd tool && rm -r public && ASHFOX_CACHE_DIR=unused node own.mjs && ashfox verify public/assets")
+    await run("cd tool && rm -r public && ASHFOX_CACHE_DIR=unused node own.mjs && ashfox verify public/game-assets")
     expect(fs.existsSync(join(tool, "unused"))).toBe(false)
   })
 

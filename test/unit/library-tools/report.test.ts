@@ -1,11 +1,19 @@
 import { expect, it } from "vitest"
-import { describeLeftOut } from "../../../src/apps/cli/commands/library/report.ts"
+import { describeLeftOut, listLeftOut } from "../../../src/apps/cli/commands/library/report.ts"
 
-it("counts the rest of a long list whose reasons differ only in an id", () => {
-  const plain = Array.from({ length: 98 }, (_, at) => ({ source: `town.glb#${at}`, reason: `equals "paint-${at}"` }))
-  expect(describeLeftOut([...plain, { source: "hum.wav", reason: "is a sound" }]).slice(20)).toEqual([
-    '  town.glb#19 equals "paint-19"',
-    "  and 78 others like it",
+const equals = Array.from({ length: 98 }, (_, at) => ({ source: `town.glb#${at}`, reason: `equals "paint-${at}"` }))
+const leftOut = [...equals, { source: "hum.wav", reason: "is a sound" }]
+
+it("groups reasons that differ only in an id, with a count and a few names", () => {
+  expect(describeLeftOut(leftOut)).toEqual([
+    'Left out ("ashfox library inventory" and --json list each):',
+    '  town.glb#0 equals "paint-0"',
+    "    and 97 others like it: town.glb#1, town.glb#2, town.glb#3, ...",
     "  hum.wav is a sound"
   ])
+  expect(describeLeftOut([])).toEqual([])
+})
+
+it("lists every one for the inventory", () => {
+  expect(listLeftOut(leftOut).slice(98)).toEqual(['  town.glb#97 equals "paint-97"', "  hum.wav is a sound"])
 })

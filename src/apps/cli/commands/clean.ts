@@ -1,8 +1,17 @@
 import * as Effect from "effect/Effect"
+import { BUNDLES_FOLDER } from "../../../domain/bundle/catalog.ts"
 import { count } from "../../../domain/text/amounts.ts"
 import { clean, clearCache } from "../../pipeline/clean.ts"
 import { defineCommand } from "../command.ts"
 import { targetOrWorkspace } from "../target.ts"
+
+const BUNDLE_PATH = new RegExp(`/${BUNDLES_FOLDER}/[0-9a-f]{64}$`)
+
+/** A workspace loses whole bundles, and a folder build's output loses files. */
+const describeRemoved = (removed: readonly string[]): string =>
+  removed.length === 0
+    ? "Nothing to remove."
+    : `Removed ${count(removed.length, removed.every((path) => BUNDLE_PATH.test(path)) ? "bundle" : "file")}.`
 
 export const command = defineCommand({
   usage: [
@@ -19,10 +28,7 @@ export const command = defineCommand({
     const cacheOnly = cache && !all && target === undefined
     const { removed } = cacheOnly ? { removed: [] } : yield* clean(yield* targetOrWorkspace(target), { all })
     if (cache) yield* clearCache
-    const lines = [
-      ...(cacheOnly ? [] : [`Removed ${count(removed.length, "bundle or file", "bundles or files")}.`]),
-      ...(cache ? ["Emptied the cache."] : [])
-    ]
+    const lines = [...(cacheOnly ? [] : [describeRemoved(removed)]), ...(cache ? ["Emptied the cache."] : [])]
     return { result: { removed, cache }, text: lines.join("\n") }
   })
 })

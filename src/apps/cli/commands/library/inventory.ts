@@ -4,7 +4,7 @@ import { libraryInventory } from "../../../pipeline/library/tools.ts"
 import { defineCommand } from "../../command.ts"
 import { table } from "../../table.ts"
 import { exportFolders, FROM_FLAGS } from "./flags.ts"
-import { describeLeftOut } from "./report.ts"
+import { listLeftOut } from "./report.ts"
 
 const section = (title: string, rows: readonly (readonly [string, string])[]): string[] =>
   rows.length > 0 ? [`${title}:`, table(rows)] : []
@@ -51,7 +51,7 @@ export const command = defineCommand({
         "Duplicate images",
         result.duplicateImages.map(({ byteLength, sources }) => [showSize(byteLength), sources.join(", ")])
       ),
-      ...describeLeftOut(result.leftOut)
+      ...listLeftOut(result.leftOut)
     ].join("\n")
     return { root, warnings, result, text }
   })

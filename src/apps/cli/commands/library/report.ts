@@ -7,21 +7,30 @@ import type { LibraryBuild } from "../../../pipeline/library/tools.ts"
 import type { Reply } from "../../command.ts"
 import { showPath } from "../../output.ts"
 
-/** Past this many with one reason, the rest are counted. `--json` has them all. */
-const MAX_LISTED = 20
+/** How many more are named after the first with a reason. */
+const MAX_NAMED = 3
 
-const withoutIds = (reason: string): string => reason.replace(/"[^"]*"/g, "")
+const withoutNames = (reason: string): string => reason.replace(/"(?:[^"\\]|\\.)*"/g, "")
 
-export const describeLeftOut = (leftOut: readonly LeftOut[]): string[] =>
-  leftOut.length === 0
-    ? []
-    : [
-        "Left out:",
-        ...groupBy(leftOut, ({ reason }) => withoutIds(reason)).flatMap((group) => [
-          ...group.slice(0, MAX_LISTED).map(({ source, reason }) => `  ${source} ${reason}`),
-          ...(group.length > MAX_LISTED ? [`  and ${count(group.length - MAX_LISTED, "other")} like it`] : [])
-        ])
-      ]
+const lineOf = ({ source, reason }: LeftOut): string => `  ${source} ${reason}`
+
+export const listLeftOut = (leftOut: readonly LeftOut[]): string[] =>
+  leftOut.length === 0 ? [] : ["Left out:", ...leftOut.map(lineOf)]
+
+/** Each reason once, with a count and a few names. */
+export const describeLeftOut = (leftOut: readonly LeftOut[]): string[] => {
+  const groups = groupBy(leftOut, ({ reason }) => withoutNames(reason))
+  if (groups.length === leftOut.length) return listLeftOut(leftOut)
+  return [
+    'Left out ("ashfox library inventory" and --json list each):',
+    ...groups.flatMap(([first, ...others]) => {
+      if (others.length === 0) return lineOf(first)
+      const names = others.slice(0, MAX_NAMED).map(({ source }) => source)
+      const more = others.length > MAX_NAMED ? ", ..." : ""
+      return [lineOf(first), `    and ${count(others.length, "other")} like it: ${names.join(", ")}${more}`]
+    })
+  ]
+}
 
 const NOUNS: Record<ItemType, string> = {
   character: "character",

@@ -64,7 +64,9 @@ const omission = (id: string, candidate: Candidate, { skip, mapping }: MaterialC
   if (skip) return "is skipped in ids.json"
   if (mapping ? mapping === "tiling" : isWanted(candidate)) return undefined
   const why = candidate.mapping === "plain" ? "is a plain colour" : "is baked for one model"
-  return `${why}; to take it, give "${id}" the mapping "tiling" in ids.json`
+  // A run that finds nothing writes no ids.json, and an entry without `sources` only reserves its id.
+  const entry = `{ "sources": [${JSON.stringify(candidate.source)}], "mapping": "tiling" }`
+  return `${why}; to take it, put { "materials": { "${id}": ${entry} } } in ids.json`
 }
 
 /** `Oak Floor Dark` and `Oak Floor Pale` share `Oak Floor`. One word in common says too little. */
