@@ -1,10 +1,11 @@
+import { availableParallelism } from "node:os"
 import { defineConfig } from "vitest/config"
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    // Vitest leaves a core idle by default, which halves a two-core CI machine.
-    maxWorkers: "100%",
+    // More than there are cores, since many tests wait on a server, a browser or a timeout.
+    maxWorkers: Math.ceil(availableParallelism() * 1.5),
     setupFiles: ["test/support/seed.ts"],
     // Generous, so that a slow machine fails no test: speed is measured in bench/.
     testTimeout: 240_000,

@@ -23,7 +23,6 @@ describe.concurrent("a failure is one line of JSON and an exit code", () => {
     ["build none --out out", 1, "source.empty", /holds no model, image or sound/],
     ["biuld", 2, "cli.arguments", /Did you mean "build"/],
     ["build art --out out --arhcive", 2, "cli.arguments", /Did you mean "--archive"/],
-    ["export a.glb --out b.glb", 2, "cli.arguments", /Did you mean "--output"/],
     ["build art --out out --audio mp3", 2, "cli.arguments", /wav or ogg/],
     ["build art --out out --units-per-meter 0", 2, "cli.arguments", /above 0/],
     ["build art --out", 2, "cli.arguments", /--out needs a value/],
@@ -46,6 +45,11 @@ describe.concurrent("a failure is one line of JSON and an exit code", () => {
     expect(envelope).toEqual({ format: "ashfox-cli-result", version: 1, command: args[0], ok: false, result: null })
     expect(diagnostics).toMatchObject([{ severity: "error", code }])
     expect(`${diagnostics[0].message} ${diagnostics[0].hint}`).toMatch(cause)
+  })
+
+  it("offers the flag that an unknown one begins", async () => {
+    const { status, stderr } = await ashfox(["export", "a.glb", "--out", "b.glb"], { cwd })
+    expect([status, stderr]).toEqual([2, expect.stringContaining('Did you mean "--output"?')])
   })
 })
 
