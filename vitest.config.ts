@@ -1,9 +1,17 @@
 import { availableParallelism } from "node:os"
-import { defineConfig } from "vitest/config"
+import { configDefaults, defineConfig } from "vitest/config"
+
+/** Sweeps of the whole corpus through other hosts and engines, and an install that builds the package anew. */
+const LONG = [
+  "test/corpus/{hosts,viewer}.test.ts",
+  "test/e2e/engines/{corpus,library-corpus,load-scene-corpus}.test.ts",
+  "test/e2e/install/git.test.ts"
+]
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: [...configDefaults.exclude, ...(process.env.ASHFOX_LONG === "0" ? LONG : [])],
     // More than there are cores, since many tests wait on a server, a browser or a timeout.
     maxWorkers: Math.ceil(availableParallelism() * 1.5),
     setupFiles: ["test/support/seed.ts"],
