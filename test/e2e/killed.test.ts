@@ -12,6 +12,8 @@ import { pngOf } from "../support/images.ts"
 
 const PRELOAD = new URL("../support/signal-at.mjs", import.meta.url)
 
+const changesOf = ({ stderr }) => Number(/changes: (\d+)/.exec(stderr)?.[1])
+
 const SETTINGS = { packs: [{ name: "game", archive: true, assets: [{ glob: "art/*" }] }] }
 
 const KINDS = {
@@ -53,22 +55,24 @@ describe.skipIf(process.platform === "win32").each(Object.entries(KINDS))("%s", 
 
   it("survives SIGKILL at each change to the disk", async () => {
     const whole = await strike("SIGKILL", 0)
-    const changes = Number(/changes: (\d+)/.exec(whole.stderr)?.[1])
-    expect([whole.status, changes > 15]).toEqual([0, true])
+    expect([whole.status, changesOf(whole) > 15]).toEqual([0, true])
     await run(whole.root, build(whole.root))
 
     const check = async (nth: number) => {
-      const { root, signal } = await strike("SIGKILL", nth)
-      expect(signal).toBe("SIGKILL")
+      const { root, ...ending } = await strike("SIGKILL", nth)
+      // Runs differ by a change or two: a cache key depends on the folder's path, and two keys may share a subfolder.
+      const killed = ending.signal === "SIGKILL"
+      if (!killed) expect([ending.status, changesOf(ending) < nth, nth > 15]).toEqual([0, true, true])
       await verified(root)
       // The second build drops what a folder keeps of the one before.
       for (let again = 0; again < 2; again++) expect((await run(root, build(root))).warnings).toEqual([])
       expect(listing(root), `change ${nth}`).toEqual(listing(whole.root))
       expect(readTree(join(root, "dist")), `change ${nth}`).toEqual(readTree(join(whole.root, "dist")))
+      return killed
     }
     await Promise.all(
       [1, 2].map(async (first) => {
-        for (let nth = first; nth <= changes; nth += 2) await check(nth)
+        for (let nth = first; await check(nth); ) nth += 2
       })
     )
   })
