@@ -27,7 +27,8 @@ import { refuseWorkspaceOutput } from "./publish/claim.ts"
 import { lockOutput } from "./publish/files.ts"
 import { type FolderChanges, publishFolder } from "./publish/folder.ts"
 import { packFiles } from "./publish/game-pack.ts"
-import { noteSettled, settledResult } from "./settled.ts"
+import { makeReviser, type Revision } from "./revise.ts"
+import { afterPublishing, changesSince, type Listings, lastSettled, listingsOf, noteSettled } from "./settled.ts"
 import { scan } from "./sources/scan.ts"
 
 export interface FolderBuild extends BuildReport, FolderChanges {
@@ -39,6 +40,15 @@ export interface FolderBuild extends BuildReport, FolderChanges {
   readonly byteLength: number
   /** The files that are neither assets nor needed by one. */
   readonly skipped: readonly string[]
+}
+
+type Stored = Omit<FolderBuild, "manifest" | keyof FolderChanges | "root" | "jobs" | "sourceBytes">
+
+interface Plan extends Pick<FolderBuild, "manifest" | "skipped" | "warnings"> {
+  readonly dependencies: readonly string[]
+  /** These two are known where the plan is a revision of the last. */
+  readonly listings?: Listings
+  readonly standing?: Revision["standing"]
 }
 
 const sourceFolder = (source: string, options: FolderOptions) =>
@@ -99,23 +109,22 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
     const repeatable = settings.oggEncoder !== "ffmpeg" && isStockEncoder(yield* Encoder)
     const request = repeatable ? { ...options, ...settings } : null
 
-    const work = Effect.fnUntraced(function* (build: Build) {
-      const { assets, skipped, warnings } = yield* gatherFolder(
-        build,
-        options,
-        pathWithin(root, directory)?.normalize("NFC")
-      )
-      const naming = {
-        hash: options.hash ?? true,
-        reserved: [MANIFEST_NAME, archiveName],
-        folders: packFolders(settings)
-      }
+    const job = { root, directory, settings, hash: options.hash ?? true }
+
+    const planWhole = Effect.fnUntraced(function* (build: Build) {
+      const out = pathWithin(root, directory)?.normalize("NFC")
+      const { assets, skipped, warnings, dependencies } = yield* gatherFolder(build, options, out)
+      const naming = { hash: job.hash, reserved: [MANIFEST_NAME, archiveName], folders: packFolders(settings) }
       const plan = yield* planPack(build, assets, settings, {
-        hash: naming.hash,
+        hash: job.hash,
         place: (products) => placeByPath(products, naming)
       })
       const all = yield* stopOnErrors(root, [...warnings, ...plan.diagnostics])
-      const manifest = plan.value as Manifest
+      return { manifest: plan.value as Manifest, skipped, warnings: all, dependencies: [...dependencies] }
+    })
+
+    const publish = Effect.fnUntraced(function* (build: Build, plan: Plan) {
+      const { manifest, skipped, warnings, dependencies } = plan
       const files = yield* packFiles(build, manifest, settings.archive ? archiveName : undefined)
       const intruder =
         pathWithin(directory, root) && files.assets.find(({ path }) => pathWithin(root, joinPath(directory, path)))
@@ -123,26 +132,43 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
         const message = `"${intruder.path}" would be written into the source folder.`
         return yield* fail(root, error("cli.arguments", message, { hint: "Choose another output folder." }))
       }
-      const { keptOld, ...changes } = yield* publishFolder(build, directory, files)
-      const result = {
+      const published = yield* publishFolder(build, directory, files, plan.standing)
+      const result: Stored = {
         directory,
         manifestPath: joinPath(directory, MANIFEST_NAME),
         archivePath: settings.archive ? joinPath(directory, archiveName) : null,
         byteLength: totalBytes(files.assets),
         skipped,
-        warnings: all
+        warnings
       }
-      if (!keptOld && request) noteSettled(build, request, result)
-      return { ...result, ...changes, manifest }
+      // Which files in the output are strangers depends on the ledger, and that may just have changed.
+      const sawStrays = warnings.some(({ code }) => code === "source.in-output")
+      const listed = request && !sawStrays && (plan.listings ?? listingsOf(build))
+      if (listed) {
+        const listings = afterPublishing(listed, directory, published)
+        noteSettled(build, request, { listings, result, keptOld: published.keptOld, dependencies })
+      }
+      return { ...result, ...published.changes, manifest }
     })
 
     const whileLocked = Effect.gen(function* () {
       yield* lockOutput(directory)
       const storedFiles = yield* readTable<string>(yield* openCache("read"), [root, directory], "files")
-      const last = yield* settledResult<Omit<FolderBuild, "manifest" | keyof FolderChanges>>(storedFiles, request)
-      if (!last) return yield* withBuild({ root, purpose: directory, cache: "write", storedFiles }, work)
-      const [bytes] = yield* fs.readMany([last.manifestPath])
-      return { ...last, written: 0, removed: 0, manifest: parseShallow(bytes) as Manifest }
+      const last = lastSettled<Stored>(storedFiles, request)
+      const reviser = last && makeReviser(job, last, storedFiles)
+      const changes =
+        last && (reviser || !last.keptOld) && (yield* changesSince(last.listings, storedFiles, reviser?.standsAlone))
+      if (changes && changes.edited.length === 0 && !last.keptOld) {
+        const [bytes] = yield* fs.readMany([last.result.manifestPath])
+        return { ...last.result, written: 0, removed: 0, manifest: parseShallow(bytes) as Manifest }
+      }
+      return yield* withBuild(
+        { root, purpose: directory, cache: "write", storedFiles },
+        Effect.fnUntraced(function* (build) {
+          const revision = changes && reviser && (yield* reviser.revise(build, changes))
+          return yield* publish(build, revision ? { ...last, ...last.result, ...revision } : yield* planWhole(build))
+        })
+      )
     })
     return yield* whileLocked.pipe(
       Effect.scoped,

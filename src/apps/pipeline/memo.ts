@@ -15,10 +15,12 @@ export interface Table<A> {
 }
 
 export interface Memo extends Table<unknown> {
-  /** By absolute path, in the form of `survey.ts`. */
-  readonly files: Table<string>
+  /** By absolute path, in the form of `survey.ts`. A released file counts as not used. */
+  readonly files: Table<string> & { readonly release: (path: string) => void }
   /** Keeps `note` with the files, for as long as they are saved exactly as this build found them. */
   readonly annotate: (note: unknown) => void
+  /** Counts all that is stored as used, for a build that takes over the work of the last. */
+  readonly carryOver: () => void
   /** After a whole build, what it did not use is dropped. After a failed one, that may yet be needed. */
   readonly save: (keep: "used" | "all") => Effect.Effect<void>
 }
@@ -56,6 +58,11 @@ const makeTable = <A>([keys, values]: StoredTable<A>) => {
       values[at] = value
       used[at] = true
     },
+    release: (key: string): void => {
+      const at = places.get(key)
+      if (at !== undefined) used[at] = false
+    },
+    useAll: (): void => void used.fill(true),
     learned: () => learned,
     kept: (keep: "used" | "all") => {
       const isKept = (_: unknown, at: number): boolean => keep === "all" || used[at]
@@ -80,6 +87,10 @@ export const openMemo = Effect.fnUntraced(function* (
     files,
     annotate: (value) => {
       note = value
+    },
+    carryOver: () => {
+      files.useAll()
+      jobs.useAll()
     },
     save: Effect.fnUntraced(function* (keep) {
       if (jobs.learned()) yield* cache.putJson("memo", [[jobsKey, jobs.kept(keep)]])

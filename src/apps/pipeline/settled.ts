@@ -1,5 +1,5 @@
 /**
- * The quick way to learn that there is nothing to do.
+ * The quick way to learn what has changed since the last build of a folder.
  *
  * A build is a function of its options, the listings of its folders and the content of its files, and the memo has
  * the stamp of each of those files, outputs included. If the disk still gives the same answers, the last result
@@ -8,73 +8,127 @@
 import * as Effect from "effect/Effect"
 import { LEDGER_NAME } from "../../domain/folder/ledger.ts"
 import { canonicalText } from "../../domain/json/canonical.ts"
-import { joinPath } from "../../domain/path/path.ts"
+import type { PathTest } from "../../domain/path/glob.ts"
+import { joinPath, nameOf, parentOf } from "../../domain/path/path.ts"
 import { FileSystem, type FolderEntry } from "../../ports/file-system.ts"
-import { digestFiles, type SizedFile } from "../files/digests.ts"
-import type { Build } from "./build.ts"
+import { digestFiles } from "../files/digests.ts"
+import type { Build, BuildReport } from "./build.ts"
 import type { StoredTable } from "./memo.ts"
-import { PENDING_NAME } from "./publish/files.ts"
+import type { Published } from "./publish/folder.ts"
 import { hashIn, isCurrent, isUnstamped, STAT_SLICE } from "./survey.ts"
 
-/** What a build leaves with the memo, if the same build again would change nothing. */
-interface Settled<A> {
+/** Each folder that was listed, with `describeListing` of what it held. */
+export type Listings = readonly (readonly [folder: string, entries: string])[]
+
+/** What a folder build leaves with the memo. JSON. */
+export interface Settled<A> {
   readonly request: string
-  /** Each folder that was listed, with `describeListing` of what it held. */
-  readonly listings: readonly (readonly [string, string])[]
-  /** JSON. */
-  readonly result: A
+  readonly listings: Listings
+  /** As it would be reported by a build that found all of its work done. */
+  readonly result: A & BuildReport
+  /** Whether old files are left for the next build to remove, which then has something to do. */
+  readonly keptOld: boolean
+  /** The files that other sources refer to. */
+  readonly dependencies: readonly string[]
 }
 
-const describeListing = (entries: readonly FolderEntry[]): string =>
-  entries
-    .map(({ name, kind }) => `${kind[1]}${name}`)
-    .sort()
-    .join("/")
+const describeEntry = ({ name, kind }: FolderEntry): string => `${kind[1]}${name}`
 
-/** A scan also asks where a link leads, and reads the ledger of another build's output. No stamp covers either. */
-const isCovered = ({ listing, memo }: Build): boolean =>
-  [...listing.seen].every(([folder, entries]) =>
+const describeListing = (entries: readonly FolderEntry[]): string => entries.map(describeEntry).sort().join("/")
+
+/**
+ * Nothing where they do not tell all: a scan also asks where a link leads, and reads the ledger of another build's
+ * output. No stamp covers either.
+ */
+export const listingsOf = ({ listing, memo }: Build): Listings | undefined => {
+  const isCovered = [...listing.seen].every(([folder, entries]) =>
     entries.every(
       ({ name, kind }) =>
         kind !== "link" && (name !== LEDGER_NAME || memo.files.get(joinPath(folder, name)) !== undefined)
     )
   )
-
-/** The result is kept as it would be reported by a build that found all of its work done. */
-export const noteSettled = (build: Build, request: unknown, result: object): void => {
-  if (!isCovered(build)) return
-  const { root, memo, listing, runner, sources } = build
-  const { run, cached } = runner.counts()
-  memo.annotate({
-    request: canonicalText(request),
-    listings: [...listing.seen].map(([folder, entries]) => [folder, describeListing(entries)]),
-    result: { ...result, root, jobs: { run: 0, cached: run + cached }, sourceBytes: sources.byteLength() }
-  } satisfies Settled<object>)
+  return isCovered ? [...listing.seen].map(([folder, entries]) => [folder, describeListing(entries)]) : undefined
 }
 
-const filesUnchanged = Effect.fnUntraced(function* (all: readonly string[], marks: readonly string[]) {
-  const fs = yield* FileSystem
-  const doubtful: (SizedFile & { sha256: string })[] = []
-  for (let start = 0; start < all.length; start += STAT_SLICE) {
-    const stats = yield* fs.statMany(all.slice(start, start + STAT_SLICE))
-    for (let at = start; at < start + stats.length; at++) {
-      const stat = stats[at - start]
-      if (isCurrent(marks[at], stat?.stamp) || all[at].includes(`/${PENDING_NAME}/`)) continue
-      if (stat?.kind !== "file" || !isUnstamped(marks[at])) return false
-      doubtful.push({ path: all[at], byteLength: stat.byteLength, sha256: hashIn(marks[at]) })
+/** An output folder among the sources is listed too, and our own files in it change nothing that a scan finds. */
+export const afterPublishing = (listings: Listings, out: string, { added, gone }: Published): Listings => {
+  const before = new Map(listings)
+  if (!before.has(out)) return listings
+  const touched = new Map<string, Set<string>>()
+  for (const [change, paths] of [
+    ["add", added],
+    ["delete", gone]
+  ] as const) {
+    for (const path of paths) {
+      const folder = joinPath(out, parentOf(path))
+      if (!touched.has(folder)) touched.set(folder, new Set(before.get(folder)?.split("/")))
+      touched.get(folder)?.[change](describeEntry({ name: nameOf(path), kind: "file" }))
     }
   }
-  return (yield* digestFiles(doubtful)).every(({ sha256 }, at) => sha256 === doubtful[at].sha256)
-})
+  return listings.map(([folder, entries]) => {
+    const now = touched.get(folder)
+    return [
+      folder,
+      now
+        ? [...now]
+            .filter((entry) => entry !== "")
+            .sort()
+            .join("/")
+        : entries
+    ]
+  })
+}
 
-/** The last result of this very request, if nothing has changed since. */
-export const settledResult = Effect.fnUntraced(
-  function* <A>([paths, marks, note]: StoredTable<string>, request: unknown) {
-    const settled = note as Settled<A> | undefined
-    if (settled?.request !== canonicalText(request)) return undefined
-    const now = yield* (yield* FileSystem).listMany(settled.listings.map(([folder]) => folder))
-    const same = settled.listings.every(([, before], at) => describeListing(now[at]) === before)
-    return same && (yield* filesUnchanged(paths, marks)) ? settled.result : undefined
+export const noteSettled = <A extends object>(
+  { root, memo, runner, sources }: Build,
+  request: unknown,
+  { result, ...rest }: Omit<Settled<A>, "request" | "result"> & { readonly result: A }
+): void => {
+  const { run, cached } = runner.counts()
+  memo.annotate({
+    ...rest,
+    request: canonicalText(request),
+    result: { ...result, root, jobs: { run: 0, cached: run + cached }, sourceBytes: sources.byteLength() }
+  })
+}
+
+/** What the last build left, if it had this very request. */
+export const lastSettled = <A>([, , note]: StoredTable<string>, request: unknown): Settled<A> | undefined => {
+  const settled = note as Settled<A> | undefined
+  return settled?.request === canonicalText(request) ? settled : undefined
+}
+
+/** Files are given by their place in the memo's table. */
+export interface Changes {
+  /** Those that may no longer be what they were. */
+  readonly edited: readonly number[]
+  /** The size of each. */
+  readonly byteLengths: readonly number[]
+}
+
+/** Nothing if a listing has changed, or a file other than those that `mayChange`. */
+export const changesSince = Effect.fnUntraced(
+  function* (listings: Listings, [paths, marks]: StoredTable<string>, mayChange: PathTest = () => false) {
+    const fs = yield* FileSystem
+    const now = yield* fs.listMany(listings.map(([folder]) => folder))
+    if (listings.some(([, before], at) => describeListing(now[at]) !== before)) return undefined
+    const [edited, unstamped, byteLengths]: number[][] = [[], [], []]
+    for (let start = 0; start < paths.length; start += STAT_SLICE) {
+      const stats = yield* fs.statMany(paths.slice(start, start + STAT_SLICE))
+      for (let at = start; at < start + stats.length; at++) {
+        const stat = stats[at - start]
+        byteLengths.push(stat?.byteLength ?? 0)
+        if (isCurrent(marks[at], stat?.stamp)) continue
+        if (stat?.kind !== "file") return undefined
+        if (isUnstamped(marks[at])) unstamped.push(at)
+        else if (mayChange(paths[at])) edited.push(at)
+        else return undefined
+      }
+    }
+    const digests = yield* digestFiles(unstamped.map((at) => ({ path: paths[at], byteLength: byteLengths[at] })))
+    const others = unstamped.filter((at, index) => digests[index].sha256 !== hashIn(marks[at]))
+    if (!others.every((at) => mayChange(paths[at]))) return undefined
+    return { edited: [...edited, ...others], byteLengths } satisfies Changes
   },
   Effect.orElseSucceed(() => undefined)
 )

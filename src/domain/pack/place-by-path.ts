@@ -3,6 +3,7 @@ import { type Diagnostic, error } from "../diagnostic/diagnostic.ts"
 import { findCollisions } from "../path/collisions.ts"
 import { emittedNames } from "../path/emitted-names.ts"
 import { joinPath, withoutExtension } from "../path/path.ts"
+import type { FileRecord } from "./file-record.ts"
 import type { Placement } from "./game-pack.ts"
 import { filesOf, type Product, type ProductFile } from "./product.ts"
 import type { PackSettings } from "./settings.ts"
@@ -40,8 +41,10 @@ export const packFolders = ({ shareTextures, atlas }: PackSettings): string[] =>
 export const sharedTexturePath = (sha256: string, extension: string): string =>
   `${TEXTURE_FOLDER}/${sha256.slice(0, HASH_DIGITS)}.${extension}`
 
+const hashPart = (sha256: string, hash: boolean): string => (hash ? `.${sha256.slice(0, HASH_DIGITS)}` : "")
+
 export const atlasFilePath = (name: string, { sha256, extension }: ProductFile, hash: boolean): string =>
-  `${ATLAS_FOLDER}/${name}${hash ? `.${sha256.slice(0, HASH_DIGITS)}` : ""}.${extension}`
+  `${ATLAS_FOLDER}/${name}${hashPart(sha256, hash)}.${extension}`
 
 export const placeByPath = (sources: readonly SourceProduct[], options: PlaceOptions): Placement[] => {
   const requests = sources.flatMap(({ path, product }) =>
@@ -61,10 +64,24 @@ export const placeByPath = (sources: readonly SourceProduct[], options: PlaceOpt
     span: { file: path },
     paths: filesOf(product).map(({ file }) => {
       const { stem, ending } = names[next++]
-      const hash = options.hash ? `.${file.sha256.slice(0, HASH_DIGITS)}` : ""
-      return joinPath(options.folder ?? "", stem + hash + ending)
+      return joinPath(options.folder ?? "", stem + hashPart(file.sha256, options.hash) + ending)
     })
   }))
+}
+
+/**
+ * What `placeByPath` gives a sprite or a recording that it last put at `last`, where no source has come or gone since.
+ * Nothing if the extension differs, since other files' names may then change too.
+ */
+export const placeAgain = (
+  { path, product }: SourceProduct,
+  last: FileRecord,
+  hash: boolean
+): Placement | undefined => {
+  const [{ file }] = filesOf(product)
+  const [before, after] = [last, file].map(({ sha256 }) => `${hashPart(sha256, hash)}.${file.extension}`)
+  if (!last.path.endsWith(before)) return undefined
+  return { id: path, product, span: { file: path }, paths: [last.path.slice(0, -before.length) + after] }
 }
 
 export const hasContentHash = (path: string, sha256: string): boolean =>

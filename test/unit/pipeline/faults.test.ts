@@ -31,8 +31,10 @@ const faultAt = (nth: number, lasting: boolean) => {
   return { layer, struck: () => steps > nth }
 }
 
-const edit = ({ disk }) => {
-  disk.write("/project/sprites/coin.png", pngOf(5, 5, 7))
+const editSprite = ({ disk }) => disk.write("/project/sprites/coin.png", pngOf(5, 5, 7))
+
+const editMuch = ({ disk }) => {
+  editSprite({ disk })
   disk.write("/project/models/new/gem.png", pngOf(3, 3, 8))
   disk.remove("/project/sounds/wind.wav")
 }
@@ -51,6 +53,7 @@ const folder = (options: object, targets: string[]) => ({
 
 const KINDS = {
   "a folder build": folder({ archive: true }, ["/out", "/out/assets.zip"]),
+  "a folder build that plans only an edited sprite": { ...folder({}, ["/out"]), edit: editSprite },
   // Stable names are replaced one by one, so only the ZIP is whole at every step.
   "a folder build with stable names": folder({ archive: true, hash: false }, ["/out/assets.zip"]),
   "a workspace build": {
@@ -61,7 +64,7 @@ const KINDS = {
   }
 }
 
-describe.each(Object.entries(KINDS))("%s", (_, { files, out, targets, build }) => {
+describe.each(Object.entries(KINDS))("%s", (_, { files, out, targets, build, edit = editMuch }) => {
   const prepare = async (rebuild: boolean) => {
     const project = memoryProject(files)
     if (rebuild) await build(project)

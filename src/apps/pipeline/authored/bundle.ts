@@ -66,7 +66,7 @@ const publish = Effect.fnUntraced(function* (
     const manifest = plan.value as Manifest
     const files = yield* packFiles(build, manifest, settings.archive ? archiveName : undefined)
     return {
-      ...(yield* publishFolder(build, directory, files)),
+      ...(yield* publishFolder(build, directory, files)).changes,
       directory,
       manifestPath: joinPath(directory, MANIFEST_NAME),
       archivePath: settings.archive ? joinPath(directory, archiveName) : null,

@@ -28,6 +28,8 @@ export interface JobCounts {
 
 export interface Runner {
   readonly run: <Kind extends JobKind>(jobs: readonly Job<Kind>[]) => Step<Outcome<JobResult<Kind>>[]>
+  /** Counts as cached what is left of an earlier build's `total`, for a build that takes over its results. */
+  readonly carryOver: (total: number) => void
   readonly counts: () => JobCounts
 }
 
@@ -174,5 +176,9 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
     return jobs.map((job, at) => resultOf(job, known[at] ?? (answers.get(names[at]) as Stored)))
   })
 
-  return { run: run as Runner["run"], counts: () => ({ ...counts }) }
+  const carryOver = (total: number): void => {
+    counts.cached = Math.max(counts.cached, total - counts.run)
+  }
+
+  return { run: run as Runner["run"], carryOver, counts: () => ({ ...counts }) }
 }

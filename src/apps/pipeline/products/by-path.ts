@@ -15,6 +15,8 @@ export interface Gathered {
   readonly assets: readonly SourceProduct[]
   /** Neither assets nor needed by one. */
   readonly skipped: readonly string[]
+  /** The files that a model or a `.ashfox` source refers to. */
+  readonly dependencies: ReadonlySet<string>
   readonly diagnostics: readonly Diagnostic[]
 }
 
@@ -47,6 +49,7 @@ export const gatherAssets: (
   return {
     assets,
     skipped: files.filter((path, at) => !isUsed(path, at)),
+    dependencies: first.dependencies,
     diagnostics: [
       ...caseClashes(files.filter(isUsed)),
       ...first.diagnostics,

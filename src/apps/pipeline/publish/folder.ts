@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { type Diagnostic, error } from "../../../domain/diagnostic/diagnostic.ts"
 import { interimCopy, interimManifest } from "../../../domain/folder/interim.ts"
 import { LEDGER_NAME, withFiles } from "../../../domain/folder/ledger.ts"
-import { sameDigest } from "../../../domain/pack/file-record.ts"
+import { type FileRecord, sameDigest } from "../../../domain/pack/file-record.ts"
 import { MANIFEST_NAME } from "../../../domain/pack/manifest.ts"
 import { hasContentHash } from "../../../domain/pack/place-by-path.ts"
 import { joinPath } from "../../../domain/path/path.ts"
@@ -30,7 +30,11 @@ export interface FolderChanges {
   readonly removed: number
 }
 
-export interface Published extends FolderChanges {
+export interface Published {
+  readonly changes: FolderChanges
+  /** The paths that held no file before and do now, and the other way round. */
+  readonly added: readonly string[]
+  readonly gone: readonly string[]
   /** Whether files of the build before are still there, for the next build to remove. */
   readonly keptOld: boolean
 }
@@ -43,90 +47,101 @@ const inTheWay = (file: string): Diagnostic =>
 
 const isHashed = ({ path, sha256 }: PlannedFile): boolean => hasContentHash(path, sha256)
 
-/** `out` must be locked. */
-export const publishFolder: (build: Build, out: string, pack: PackFiles) => Step<Published> = Effect.fnUntraced(
-  function* (build, out, { manifest, assets, archive }) {
-    const fs = yield* FileSystem
-    yield* refuseLibrary(out)
-    const { ledger, claimed, save, restore } = yield* readOwnership(out)
-    // The order of the renames: the manifest is the pointer, so it comes last.
-    const wanted: PlannedFile[] = [...assets, ...(archive ? [archive] : []), manifest]
-    // What lies there matters only where it is not both ours and right, which in a large pack is seldom.
-    const present = new Map<PlannedFile, Found | undefined>()
-    for (let start = 0; start < wanted.length; start += STAT_SLICE) {
-      const some = wanted.slice(start, start + STAT_SLICE)
-      const found = yield* surveyIn(build, out, some)
-      some.forEach((file, at) => {
-        if (!sameDigest(found[at]?.digest, file) || !ledger.has(file.path)) present.set(file, found[at])
-      })
-    }
-    const doubtful = [...present.keys()]
-    const due = doubtful.filter((file) => !sameDigest(present.get(file)?.digest, file))
-
-    const unlisted = doubtful.filter((file) => present.get(file) && file !== manifest && !ledger.has(file.path))
-    const respelled = yield* aliasesAmong(
-      out,
-      unlisted.map(({ path }) => path),
-      ledger.keys()
-    )
-    const zip = archive && unlisted.includes(archive) ? present.get(archive) : undefined
-    const zipIsOurs =
-      archive && zip?.kind === "file" && (yield* isArchiveOfFolder(joinPath(out, archive.path), zip.byteLength))
-    const mayWrite = (file: PlannedFile): boolean => {
-      const there = present.get(file)
-      if (there?.kind !== "file") return !there
-      if (file === manifest) return claimed
-      if (file === archive && zipIsOurs) return true
-      return ledger.has(file.path) || respelled.has(file.path) || isHashed(file)
-    }
-    const duePaths = due.map(({ path }) => path)
-    const obstacles = [...(yield* blockedFolders(out, duePaths)), ...duePaths.filter((_, at) => !mayWrite(due[at]))]
-    yield* stopOnErrors(out, obstacles.map(inTheWay))
-
-    // A stranger's file that happens to be right is used, but does not become ours.
-    const strangers = new Set(doubtful.filter((file) => !mayWrite(file)))
-    const ours = wanted.filter((file) => file !== manifest && (strangers.size === 0 || !strangers.has(file)))
-    const published = due.includes(manifest) ? yield* readPublished(out) : []
-    const previous = published ?? []
-    const inUse = new Set(previous.map(({ path }) => path))
-    const replaced = due.filter((file) => inUse.has(file.path) && !isHashed(file))
-    const copies = replaced.map(interimCopy)
-    const journal = withFiles(ledger, [...ours, ...copies])
-    if (due.length > 0) yield* save(journal)
-
-    // No manifest names a new hashed file yet, so it can go straight to its place. The others replace files in use.
-    const pending = joinPath(out, `${PENDING_NAME}/files`)
-    const [direct, staged] = [[...due.filter(isHashed), ...copies], due.filter((file) => !isHashed(file))]
-    const fresh = direct.filter((file) => !present.get(file) && !inUse.has(file.path)).map(({ path }) => path)
-    yield* writeFiles(build, out, direct).pipe(
-      Effect.andThen(writeFiles(build, pending, staged)),
-      Effect.andThen(build.sources.confirm()),
-      Effect.onError(() => Effect.ignore(Effect.andThen(removeWithFolders(out, fresh), restore)))
-    )
-    const moves = staged.map(({ path }) => ({ from: joinPath(pending, path), to: joinPath(out, path) }))
-    const [manifestBytes] = replaced.length > 0 ? yield* build.contents.read([manifest]) : []
-    const bridge = manifestBytes
-      ? replaceInOutput(out, MANIFEST_NAME, interimManifest(manifestBytes, replaced))
-      : Effect.void
-    yield* Effect.uninterruptible(Effect.andThen(bridge, fs.renameMany(moves)))
-
-    // With the last manifest damaged, nobody knows which of the old files players still ask for.
-    if (!published && ledger.size > 0) return { written: due.length, removed: 0, keptOld: true }
-    // The memo knows them only under their staged names so far.
-    yield* surveyIn(build, out, staged)
-    const keep = new Set(inUse)
-    for (const { path } of wanted) keep.add(path)
-    const removed = yield* removeOldFiles(out, journal, keep)
-    // Where no file left and none changed under its name, the journal is already the new ledger.
-    if (due.length === 0 || staged.length > 1 || [...journal.keys()].some((path) => !keep.has(path))) {
-      const stillOurs = [...previous.filter(({ path }) => journal.has(path)), ...ours]
-      yield* save(withFiles(new Map(), [...new Map(stillOurs.map((file) => [file.path, file])).values()]))
-    }
-    yield* surveyIn(build, out, [{ path: LEDGER_NAME }])
-    return {
-      written: due.length,
-      removed: removed.filter((path) => ledger.has(path)).length,
-      keptOld: keep.size > wanted.length
-    }
+/**
+ * `out` must be locked. `standing` is for a caller that has just found the published manifest and all of its files
+ * intact: they are not examined again, and `pack` must hold the very same record for each one that stays.
+ */
+export const publishFolder: (
+  build: Build,
+  out: string,
+  pack: PackFiles,
+  standing?: readonly FileRecord[]
+) => Step<Published> = Effect.fnUntraced(function* (build, out, { manifest, assets, archive }, standing) {
+  const fs = yield* FileSystem
+  yield* refuseLibrary(out)
+  const { ledger, claimed, save, restore } = yield* readOwnership(out)
+  // The order of the renames: the manifest is the pointer, so it comes last.
+  const wanted: PlannedFile[] = [...assets, ...(archive ? [archive] : []), manifest]
+  // What lies there matters only where it is not both ours and right, which in a large pack is seldom.
+  const present = new Map<PlannedFile, Found | undefined>()
+  const intact = new Set(standing)
+  const unseen = wanted.filter((file) => !intact.has(file) || !ledger.has(file.path))
+  for (let start = 0; start < unseen.length; start += STAT_SLICE) {
+    const some = unseen.slice(start, start + STAT_SLICE)
+    const found = yield* surveyIn(build, out, some)
+    some.forEach((file, at) => {
+      if (!sameDigest(found[at]?.digest, file) || !ledger.has(file.path)) present.set(file, found[at])
+    })
   }
-)
+  const doubtful = [...present.keys()]
+  const due = doubtful.filter((file) => !sameDigest(present.get(file)?.digest, file))
+
+  const unlisted = doubtful.filter((file) => present.get(file) && file !== manifest && !ledger.has(file.path))
+  const respelled = yield* aliasesAmong(
+    out,
+    unlisted.map(({ path }) => path),
+    ledger.keys()
+  )
+  const zip = archive && unlisted.includes(archive) ? present.get(archive) : undefined
+  const zipIsOurs =
+    archive && zip?.kind === "file" && (yield* isArchiveOfFolder(joinPath(out, archive.path), zip.byteLength))
+  const mayWrite = (file: PlannedFile): boolean => {
+    const there = present.get(file)
+    if (there?.kind !== "file") return !there
+    if (file === manifest) return claimed
+    if (file === archive && zipIsOurs) return true
+    return ledger.has(file.path) || respelled.has(file.path) || isHashed(file)
+  }
+  const duePaths = due.map(({ path }) => path)
+  const obstacles = [...(yield* blockedFolders(out, duePaths)), ...duePaths.filter((_, at) => !mayWrite(due[at]))]
+  yield* stopOnErrors(out, obstacles.map(inTheWay))
+
+  // A stranger's file that happens to be right is used, but does not become ours.
+  const strangers = new Set(doubtful.filter((file) => !mayWrite(file)))
+  const ours = wanted.filter((file) => file !== manifest && (strangers.size === 0 || !strangers.has(file)))
+  const published = due.includes(manifest) ? (standing ?? (yield* readPublished(out))) : []
+  const previous = published ?? []
+  const inUse = new Set(previous.map(({ path }) => path))
+  const replaced = due.filter((file) => inUse.has(file.path) && !isHashed(file))
+  const copies = replaced.map(interimCopy)
+  const journal = withFiles(ledger, [...ours, ...copies])
+  if (due.length > 0) yield* save(journal)
+
+  // No manifest names a new hashed file yet, so it can go straight to its place. The others replace files in use.
+  const pending = joinPath(out, `${PENDING_NAME}/files`)
+  const [direct, staged] = [[...due.filter(isHashed), ...copies], due.filter((file) => !isHashed(file))]
+  const fresh = direct.filter((file) => !present.get(file) && !inUse.has(file.path)).map(({ path }) => path)
+  yield* writeFiles(build, out, direct).pipe(
+    Effect.andThen(writeFiles(build, pending, staged)),
+    Effect.andThen(build.sources.confirm()),
+    Effect.onError(() => Effect.ignore(Effect.andThen(removeWithFolders(out, fresh), restore)))
+  )
+  const moves = staged.map(({ path }) => ({ from: joinPath(pending, path), to: joinPath(out, path) }))
+  const [manifestBytes] = replaced.length > 0 ? yield* build.contents.read([manifest]) : []
+  const bridge = manifestBytes
+    ? replaceInOutput(out, MANIFEST_NAME, interimManifest(manifestBytes, replaced))
+    : Effect.void
+  yield* Effect.uninterruptible(Effect.andThen(bridge, fs.renameMany(moves)))
+
+  // The memo knows them only under their staged names so far.
+  yield* surveyIn(build, out, staged)
+  for (const { from } of moves) build.memo.files.release(from)
+  for (const { path } of copies) build.memo.files.release(joinPath(out, path))
+  const added = due.filter((file) => !present.get(file)).map(({ path }) => path)
+  // With the last manifest damaged, nobody knows which of the old files players still ask for.
+  if (!published && ledger.size > 0) {
+    yield* surveyIn(build, out, [{ path: LEDGER_NAME }])
+    return { changes: { written: due.length, removed: 0 }, added, gone: [], keptOld: true }
+  }
+  const keep = new Set(inUse)
+  for (const { path } of wanted) keep.add(path)
+  const removed = yield* removeOldFiles(out, journal, keep)
+  // Where no file left and none changed under its name, the journal is already the new ledger.
+  if (due.length === 0 || staged.length > 1 || [...journal.keys()].some((path) => !keep.has(path))) {
+    const stillOurs = [...previous.filter(({ path }) => journal.has(path)), ...ours]
+    yield* save(withFiles(new Map(), [...new Map(stillOurs.map((file) => [file.path, file])).values()]))
+  }
+  yield* surveyIn(build, out, [{ path: LEDGER_NAME }])
+  const gone = removed.filter((path) => ledger.has(path))
+  return { changes: { written: due.length, removed: gone.length }, added, gone, keptOld: keep.size > wanted.length }
+})

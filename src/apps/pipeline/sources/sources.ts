@@ -18,8 +18,18 @@ export interface SourceRequest {
   readonly from?: Span
 }
 
+export interface OpenedSource {
+  /** Relative to the root, in NFC. */
+  readonly file: string
+  /** On disk. */
+  readonly path: string
+  readonly digest: Digest
+}
+
 export interface Sources {
   readonly open: (requests: readonly SourceRequest[]) => Step<Outcome<Digest>[]>
+  /** Counts as opened the files that an earlier build read, and that this one has found unchanged. */
+  readonly carryOver: (sources: readonly OpenedSource[]) => void
   /** Every file opened so far, sorted. */
   readonly opened: () => FileRecord[]
   readonly byteLength: () => number
@@ -46,7 +56,7 @@ const digestOf = (file: string, found: Found | undefined): Digest | Absence => {
 
 export const makeSources = (root: string, listing: Listing, memo: Memo, contents: Contents): Sources => {
   const known = new Map<string, Digest | Absence>()
-  const opened: { file: string; path: string; digest: Digest }[] = []
+  const opened: OpenedSource[] = []
 
   const load = Effect.fnUntraced(function* (files: readonly string[]) {
     const present: { file: string; path: string }[] = []
@@ -81,6 +91,9 @@ export const makeSources = (root: string, listing: Listing, memo: Memo, contents
         return outcome<Digest>(undefined, [error(code, message, { ...(from ?? { file: path }), hint })])
       })
     }),
+    carryOver: (sources) => {
+      for (const source of sources) opened.push(source)
+    },
     opened: () => sortBy(opened, ({ file }) => file).map(({ file, digest }) => recordAt(file, digest)),
     byteLength: () => opened.reduce((sum, { digest }) => sum + digest.byteLength, 0),
     confirm: Effect.fnUntraced(function* () {

@@ -1,0 +1,121 @@
+/**
+ * A folder build after an edit to sprites or recordings, and to nothing else. Each of those is one file that depends
+ * on no other, so only the edited ones are planned again, and take their old places in the last manifest.
+ */
+import * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../domain/diagnostic/diagnostic.ts"
+import { parseShallow } from "../../domain/json/stored-file.ts"
+import type { FileRecord } from "../../domain/pack/file-record.ts"
+import { planGamePack } from "../../domain/pack/game-pack.ts"
+import { type Asset, MANIFEST_NAME, type Manifest, manifestFiles } from "../../domain/pack/manifest.ts"
+import { placeAgain } from "../../domain/pack/place-by-path.ts"
+import type { PackSettings } from "../../domain/pack/settings.ts"
+import { joinPath, pathWithin } from "../../domain/path/path.ts"
+import { familyOf, type SourceFamily } from "../../domain/source/source-kind.ts"
+import { sha256Of } from "../files/digests.ts"
+import { readStored } from "../files/folders.ts"
+import type { Build } from "./build.ts"
+import type { Step } from "./contents.ts"
+import type { StoredTable } from "./memo.ts"
+import { gatherAssets } from "./products/by-path.ts"
+import { adaptForPack } from "./products/for-pack.ts"
+import { withProducts } from "./products/stages/stage.ts"
+import type { Changes, Settled } from "./settled.ts"
+import type { OpenedSource } from "./sources/sources.ts"
+import { hashIn } from "./survey.ts"
+
+export interface FolderJob {
+  readonly root: string
+  /** The output folder. */
+  readonly directory: string
+  readonly settings: PackSettings
+  /** Whether names carry a content hash. */
+  readonly hash: boolean
+}
+
+export interface Revision {
+  readonly manifest: Manifest
+  /** The files of the last manifest. */
+  readonly standing: readonly FileRecord[]
+}
+
+export interface Reviser {
+  /** Whether an edit to the file at this absolute path leaves every other asset as it was. */
+  readonly standsAlone: (path: string) => boolean
+  /** Nothing where only a whole plan will do, as when there is anything to warn of. */
+  readonly revise: (build: Build, changes: Changes) => Step<Revision | undefined>
+}
+
+const LONE_FAMILIES: readonly (SourceFamily | undefined)[] = ["image", "aseprite", "sound"]
+
+/** The name of the source at a path of the memo, or nothing for an output. Either folder may lie in the other. */
+const sourceNamer = ({ root, directory }: FolderJob) => {
+  const outputIsInner = pathWithin(root, directory) !== undefined
+  return (path: string): string | undefined => {
+    const file = pathWithin(root, path)
+    const isOutput = (outputIsInner || file === undefined) && pathWithin(directory, path) !== undefined
+    return isOutput ? undefined : (file ?? path).normalize("NFC")
+  }
+}
+
+const readLastManifest = Effect.fnUntraced(function* ({ memo }: Build, path: string) {
+  const bytes = yield* readStored(path)
+  const isIntact = bytes && (yield* sha256Of(bytes)) === hashIn(memo.files.get(path) ?? "")
+  return isIntact ? (parseShallow(bytes) as Manifest) : undefined
+})
+
+/** The assets' new entries, in the order of their ids. */
+const planAgain = Effect.fnUntraced(function* (build: Build, { settings, hash }: FolderJob, last: readonly Asset[]) {
+  const ids = last.map(({ id }) => id)
+  const gathered = yield* gatherAssets(build, ids, () => false)
+  if (gathered.diagnostics.length > 0) return undefined
+  const adapted = yield* adaptForPack(build, gathered.assets, settings)
+  const placements = withProducts(gathered.assets, adapted).flatMap(
+    (asset, at) => placeAgain(asset, last[at].files[0], hash) ?? []
+  )
+  if (adapted.diagnostics.length > 0 || placements.length < last.length) return undefined
+  const plan = planGamePack(placements, settings)
+  return plan.diagnostics.length > 0 ? undefined : plan.value?.assets
+})
+
+/** Nothing for a pack in which an edit reaches further: into an atlas page, or a ZIP of every file. */
+export const makeReviser = (
+  job: FolderJob,
+  { dependencies, result }: Settled<{ readonly warnings: readonly Diagnostic[] }>,
+  [paths, marks]: StoredTable<string>
+): Reviser | undefined => {
+  const { root, directory, settings } = job
+  const sourceAt = sourceNamer(job)
+  if (settings.archive || settings.atlas.length > 0) return undefined
+  if (dependencies.some((file) => sourceAt(joinPath(root, file)) === undefined)) return undefined
+  const tied = new Set([...dependencies, ...result.warnings.map(({ file }) => file)])
+
+  const standsAlone = (path: string): boolean => {
+    const file = sourceAt(path)
+    return file !== undefined && LONE_FAMILIES.includes(familyOf(file)) && !tied.has(file)
+  }
+
+  const revise = Effect.fnUntraced(function* (build: Build, { edited, byteLengths }: Changes) {
+    const last = yield* readLastManifest(build, joinPath(directory, MANIFEST_NAME))
+    const ids = new Set(edited.map((at) => sourceAt(paths[at])))
+    const before = last?.assets.filter(({ id }) => ids.has(id)) ?? []
+    const after = last && before.length === ids.size ? yield* planAgain(build, job, before) : undefined
+    if (!last || !after) return undefined
+
+    const unchanged: OpenedSource[] = []
+    for (let at = 0; at < byteLengths.length; at++) {
+      const file = sourceAt(paths[at])
+      if (file === undefined || ids.has(file)) continue
+      unchanged.push({ file, path: paths[at], digest: { sha256: hashIn(marks[at]), byteLength: byteLengths[at] } })
+    }
+    build.sources.carryOver(unchanged)
+    build.runner.carryOver(result.jobs.cached)
+    build.memo.carryOver()
+    for (const { files } of before) build.memo.files.release(joinPath(directory, files[0].path))
+    let next = 0
+    const assets = last.assets.map((asset) => (ids.has(asset.id) ? after[next++] : asset))
+    return { manifest: { ...last, assets }, standing: manifestFiles(last) }
+  })
+
+  return { standsAlone, revise }
+}
