@@ -7,12 +7,15 @@ const [signal, nth] = process.env.SIGNAL_AT.split(":")
 let changes = 0
 let depth = 0
 
-/** Calls that would change nothing are not worth a run each. */
+/**
+ * Calls that would change nothing are not worth a run each. Whether the memo needs a new subfolder depends on the
+ * project's path, so counting those would make the total differ between copies of one project.
+ */
 const CHANGES = {
   writeFileSync: () => true,
   renameSync: () => true,
   symlinkSync: () => true,
-  mkdirSync: (path) => !fs.existsSync(path),
+  mkdirSync: (path) => !fs.existsSync(path) && !/\bmemo.\w\w$/.test(path),
   rmSync: (path) => fs.existsSync(path),
   rmdirSync: (path) => fs.existsSync(path)
 }
