@@ -1,15 +1,12 @@
 /** Builds a plain folder, with no configuration, into one game pack. */
 import * as Effect from "effect/Effect"
-import { type Diagnostic, error } from "../../domain/diagnostic/diagnostic.ts"
+import { error } from "../../domain/diagnostic/diagnostic.ts"
 import { type FolderOptions, type FolderSelection, folderOptionFaults } from "../../domain/folder/options.ts"
-import { globsFromFlag, isHidden, unmatchedGlob } from "../../domain/folder/selection.ts"
-import { exportHint } from "../../domain/folder/unread-formats.ts"
 import { parseShallow } from "../../domain/json/stored-file.ts"
 import { totalBytes } from "../../domain/pack/file-record.ts"
 import { MANIFEST_NAME, type Manifest } from "../../domain/pack/manifest.ts"
 import { packFolders, placeByPath } from "../../domain/pack/place-by-path.ts"
 import { packSettings } from "../../domain/pack/settings.ts"
-import { coversFolder, matchAny } from "../../domain/path/glob.ts"
 import { joinPath, pathWithin } from "../../domain/path/path.ts"
 import { Encoder } from "../../ports/encoder.ts"
 import { FileSystem } from "../../ports/file-system.ts"
@@ -20,16 +17,15 @@ import { type Build, type BuildReport, withBuild } from "./build.ts"
 import { type CheckResult, sourceHashOf } from "./check.ts"
 import { openCache } from "./checked-cache.ts"
 import type { Step } from "./contents.ts"
+import { gatherFolder } from "./folder/gather.ts"
+import { makeReviser, type Revision } from "./folder/revise.ts"
+import { afterPublishing, changesSince, type Listings, lastSettled, listingsOf, noteSettled } from "./folder/settled.ts"
 import { readTable } from "./memo.ts"
-import { gatherAssets } from "./products/by-path.ts"
 import { planPack } from "./products/for-pack.ts"
 import { refuseWorkspaceOutput } from "./publish/claim.ts"
 import { lockOutput } from "./publish/files.ts"
 import { type FolderChanges, publishFolder } from "./publish/folder.ts"
 import { packFiles } from "./publish/game-pack.ts"
-import { makeReviser, type Revision } from "./revise.ts"
-import { afterPublishing, changesSince, type Listings, lastSettled, listingsOf, noteSettled } from "./settled.ts"
-import { scan } from "./sources/scan.ts"
 
 export interface FolderBuild extends BuildReport, FolderChanges {
   readonly directory: string
@@ -54,43 +50,6 @@ interface Plan extends Pick<FolderBuild, "manifest" | "skipped" | "warnings"> {
 const sourceFolder = (source: string, options: FolderOptions) =>
   Effect.andThen(stopOnErrors(".", folderOptionFaults(options)), requireEntry(source, "folder"))
 
-/** `out` is the output folder, where it lies inside the source. */
-const gatherFolder = Effect.fnUntraced(function* (build: Build, selection: FolderOptions, out?: string) {
-  const rule = (typed: string) => {
-    const globs = globsFromFlag(typed)
-    return { typed, file: matchAny(globs), folder: coversFolder(globs), used: false }
-  }
-  const [excludes, includes] = [(selection.exclude ?? []).map(rule), (selection.include ?? []).map(rule)]
-  const applies = (rules: typeof excludes, test: "file" | "folder", path: string): boolean => {
-    const matched = rules.filter((candidate) => candidate[test](path))
-    for (const candidate of matched) candidate.used = true
-    return matched.length > 0
-  }
-  const scanned = yield* scan(build, {
-    skipFolder: (path) => applies(excludes, "folder", path) || isHidden(path),
-    output: out,
-    skipFile: (path) => applies(excludes, "file", path) || isHidden(path)
-  })
-  const included = new Set(scanned.files.filter((path) => applies(includes, "file", path)))
-  const { encoding, tier, keepAttributes } = packSettings(selection)
-  // Simplifying for a tier has to come first.
-  const optimize = encoding === "optimized" && !tier ? { keepAttributes } : undefined
-  const gathered = yield* gatherAssets(build, scanned.files, (path) => included.has(path), {
-    optimize,
-    voxelSize: selection.voxelSize
-  })
-  const diagnostics: Diagnostic[] = [
-    ...excludes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("exclude", typed)),
-    ...includes.filter(({ used }) => !used).map(({ typed }) => unmatchedGlob("include", typed)),
-    ...scanned.diagnostics,
-    ...gathered.diagnostics
-  ]
-  const warnings = yield* stopOnErrors(build.root, diagnostics)
-  if (gathered.assets.length > 0) return { ...gathered, warnings }
-  const message = `"${build.root}" holds no model, image or sound to build.`
-  return yield* fail(build.root, ...warnings, error("source.empty", message, exportHint(gathered.skipped)))
-})
-
 export const buildFolder: (source: string, out: string, options?: FolderOptions) => Step<FolderBuild> =
   Effect.fnUntraced(function* (source, out, options = {}) {
     const fs = yield* FileSystem
@@ -108,7 +67,6 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
     // No stamp covers the version of FFmpeg, or of a caller's own encoder.
     const repeatable = settings.oggEncoder !== "ffmpeg" && isStockEncoder(yield* Encoder)
     const request = repeatable ? { ...options, ...settings } : null
-
     const job = { root, directory, settings, hash: options.hash ?? true }
 
     const planWhole = Effect.fnUntraced(function* (build: Build) {

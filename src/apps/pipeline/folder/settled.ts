@@ -6,16 +6,16 @@
  * stands. That takes one `stat` a file, and no planning.
  */
 import * as Effect from "effect/Effect"
-import { LEDGER_NAME } from "../../domain/folder/ledger.ts"
-import { canonicalText } from "../../domain/json/canonical.ts"
-import type { PathTest } from "../../domain/path/glob.ts"
-import { joinPath, nameOf, parentOf } from "../../domain/path/path.ts"
-import { FileSystem, type FolderEntry } from "../../ports/file-system.ts"
-import { digestFiles } from "../files/digests.ts"
-import type { Build, BuildReport } from "./build.ts"
-import type { StoredTable } from "./memo.ts"
-import type { Published } from "./publish/folder.ts"
-import { hashIn, isCurrent, isUnstamped, STAT_SLICE } from "./survey.ts"
+import { LEDGER_NAME } from "../../../domain/folder/ledger.ts"
+import { canonicalText } from "../../../domain/json/canonical.ts"
+import type { PathTest } from "../../../domain/path/glob.ts"
+import { joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
+import { FileSystem, type FolderEntry } from "../../../ports/file-system.ts"
+import { digestFiles } from "../../files/digests.ts"
+import type { Build, BuildReport } from "../build.ts"
+import type { StoredTable } from "../memo.ts"
+import type { Published } from "../publish/folder.ts"
+import { hashIn, isCurrent, isUnstamped, STAT_SLICE } from "../survey.ts"
 
 /** Each folder that was listed, with `describeListing` of what it held. */
 export type Listings = readonly (readonly [folder: string, entries: string])[]
