@@ -10,7 +10,7 @@ const MAKE = "library make --from exports --out out"
 const fromTheFuture = (sample: string, file: string) => {
   const copy = checkOut(sample)
   if (file.endsWith(".yaml")) copy.edit(file, "version: 1", "version: 7\nnovelty: 1")
-  else if (file === "ids.json") copy.edit(file, "{", '{ "version": 7, "novelty": 1,')
+  else if (["ids.json", "clips/nod.json"].includes(file)) copy.edit(file, "{", '{ "version": 7, "novelty": 1,')
   else copy.edit(file, /"version": ?\d/, '"novelty":1,"version":7')
   return copy
 }
@@ -25,6 +25,7 @@ describe.concurrent("a later version", () => {
     ["pack", "out/.ashfox-owned.json", "build art --out out"],
     ["pack", "out/.ashfox-owned.json", "clean out --all"],
     ["library", "ids.json", MAKE],
+    ["library", "clips/nod.json", MAKE],
     ["library", "out/.ashfox-owned.json", MAKE],
     ["library", "out/catalog.json", "verify out"],
     ["scenes", "assets/glade.scene.yaml", "check"],

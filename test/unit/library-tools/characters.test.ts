@@ -251,6 +251,19 @@ describe("authored clips", () => {
     }
   })
 
+  it.each([
+    ["one clip", wave],
+    ["a list", { clips: [wave] }]
+  ])("reads version 1 of %s, and refuses a later one for that alone", async (_, file) => {
+    const shop = await shopWith({ version: 1, ...file })
+    await shop.make()
+    expect(shop.item("gestures").clips).toMatchObject([{ name: "wave", duration: 1 }])
+    const later = await shopWith({ version: 2, novelty: true, ...file })
+    expect((await later.make()).errors).toMatchObject([
+      { file: "art/clips/wave.json", line: 2, message: "This file is of version 2, and this Ashfox reads version 1." }
+    ])
+  })
+
   it("names an unknown bone and a late notify, each at its line", async () => {
     const shop = await shopWith({ ...wave, notifies: [{ name: "late", time: 2 }], bones: { arn: wave.bones.arm } })
     expect((await shop.make()).errors.map(({ file, line, message }) => `${file}:${line} ${message}`)).toEqual([

@@ -6,6 +6,7 @@ import { isObject } from "../../../gltf/json.ts"
 import type { Model } from "../../../gltf/model.ts"
 import { type JsonPath, type Problem, schemaProblems, showPath } from "../../../json/schema-problems.ts"
 import { parseSettingsFile } from "../../../json/settings-file.ts"
+import { newerVersion } from "../../../json/version.ts"
 import { add, multiplyQuat, type Quat, type Trs, type Vec3, vec3At } from "../../../math/matrix.ts"
 import type { Track } from "../../../pose/clip.ts"
 import { poseAt } from "../../../pose/pose.ts"
@@ -43,6 +44,11 @@ const Clip = Schema.Struct({
     Schema.Struct({ position: optional(Keys), rotation: optional(Keys), scale: optional(Keys) })
   )
 })
+
+/** The version is the file's, so a clip in a list has none. */
+const VERSIONED = { version: optional(Schema.Literal(1)) }
+const ClipFile = Schema.Struct({ ...VERSIONED, ...Clip.fields })
+const ListFile = Schema.Struct({ ...VERSIONED, clips: Schema.NonEmptyArray(Clip) })
 
 type Clip = typeof Clip.Type
 type Key = (typeof Keys.Type)[number]
@@ -148,11 +154,8 @@ export const authorClips = (
     for (const fault of syntax) diagnostics.push(fault)
     if (!parsed) continue
     const isList = isObject(parsed.value) && "clips" in parsed.value
-    const problems = schemaProblems(
-      isList ? Schema.Struct({ clips: Schema.NonEmptyArray(Clip) }) : Clip,
-      parsed.value,
-      "error"
-    )
+    const newer = newerVersion(parsed.value)
+    const problems = newer.length > 0 ? newer : schemaProblems(isList ? ListFile : ClipFile, parsed.value, "error")
     const own = problems.length > 0 ? [] : isList ? (parsed.value as { clips: Clip[] }).clips : [parsed.value as Clip]
     for (const [index, clip] of own.entries()) {
       const [at, name] = [isList ? ["clips", index] : [], clip.name ?? stemOf(file)]
