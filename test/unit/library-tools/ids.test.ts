@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest"
 import { editJson } from "../../../src/domain/library/tools/ids/edit.ts"
 import { makeRegistry } from "../../../src/domain/library/tools/ids/registry.ts"
 import { parseIds, unusableIdReason } from "../../../src/domain/library/tools/ids/schema.ts"
-import { foldersOf, stemOf } from "../../../src/domain/library/tools/names.ts"
+import { foldersOf, stemOf, titleOf } from "../../../src/domain/library/tools/names.ts"
 import { flat, studio } from "../../support/library-exports.ts"
 
 /** Each call is a run on the `ids.json` that the last one left. A list of sources is one item. */
@@ -21,6 +21,35 @@ const runs =
   }
 
 describe("ids", () => {
+  it.each([
+    ["RedFox", "red-fox", "Red Fox"],
+    ["glTF", "gltf", "glTF"],
+    ["Fox_glTF2Export", "fox-gltf2-export", "Fox glTF2 Export"],
+    ["iOSIcon", "ios-icon", "iOS Icon"],
+    ["KayKit_Knight", "kaykit-knight", "KayKit Knight"],
+    ["DirectXDemo", "directx-demo", "DirectX Demo"],
+    ["SushiPad", "sushi-pad", "Sushi Pad"],
+    ["WebPage", "web-page", "Web Page"],
+    ["HDRI", "hdri", "HDRI"],
+    ["HDRISky", "hdri-sky", "HDRI Sky"],
+    ["TownNPCs", "town-npcs", "Town NPCs"],
+    ["TRex", "trex", "TRex"],
+    ["Hero2D", "hero-2d", "Hero 2D"],
+    ["My3DModel", "my-3d-model", "My 3D Model"],
+    ["3Dmodel", "3dmodel", "3Dmodel"],
+    ["Level2Door", "level2-door", "Level2 Door"],
+    ["R2D2", "r2d2", "R2D2"],
+    ["knight's horse", "knights-horse", "Knight's Horse"],
+    ["Bjørn", "bjorn", "Bjørn"],
+    ["Cafe\u0301Table", "cafe-table", "Cafe\u0301 Table"]
+  ])("reads %s as %s", (name, id, title) => {
+    expect([...runs()(`x/${name}.glb`), titleOf(name)]).toEqual([id, title])
+  })
+
+  it("keeps glTF whole in a folder's name", () => {
+    expect(runs()("x/glTF/fox.gltf", "x/glTF-Binary/fox.glb")).toEqual(["gltf-fox", "gltf-binary-fox"])
+  })
+
   it("tells namesakes apart by their folders, and never renames the first", () => {
     expect(runs()("x/red/glb/hero.glb", "x/blue/glb/hero.glb")).toEqual(["red-hero", "blue-hero"])
     const run = runs()

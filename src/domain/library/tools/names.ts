@@ -5,15 +5,39 @@ import { encodeUtf8 } from "../../text/encoding.ts"
 
 const MAX_SLUG_LENGTH = 60
 
-/** Split at punctuation and at the humps of `camelCase`, with their case kept. */
+/** Words with a hump of their own. No rule could tell `KayKit` from `RedFox`, or `iPad` from the end of `SushiPad`. */
+const WHOLE_WORD =
+  /(?:(?<!\p{L})(?:glTF|iOS|macOS|iPhone|iPad|sRGB|ambientCG)|GlTF|WebGL|WebGPU|WebP|OpenGL|DirectX|KayKit)(?:s|\d*)(?!\p{Ll})/u
+
+const HUMPS = [
+  // `Red|Fox`
+  /(?<=\p{Ll}\p{M}*)(?=\p{Lu})/u,
+  // `HDRI|Sky` and `3D|Model`, but not `TRex` or `NPCs`
+  /(?<=[\p{Lu}\d]\p{Lu})(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/u,
+  // `Tree01|Large`, but not `3Dmodel` or `4Kwood`
+  /(?<=\d)(?!(?<![\p{L}\d]\d)[DK])(?=\p{Lu}\p{Ll})/u,
+  // `Hero|2D`, but not `Level2Door`
+  /(?<=\p{Ll})(?=[23]D(?![\p{Ll}\d]))/u
+]
+
+const WORD_OR_HUMP = new RegExp([WHOLE_WORD, ...HUMPS].map(({ source }) => source).join("|"), "gu")
+
+/** Letters that Unicode does not take apart into a plain one and a mark. */
+const SPELLINGS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i" }
+
+/** Split at punctuation and at the humps of `camelCase`, with their case kept. `Knight's` is one word. */
 export const splitWords = (text: string): string[] =>
-  text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  text.replace(WORD_OR_HUMP, " $& ").match(/(?:[\p{L}\p{M}\p{N}]|(?<=[\p{L}\p{M}])['’](?=\p{Ll}))+/gu) ?? []
 
 export const wordsOf = (text: string): string[] => splitWords(text).map((word) => word.toLowerCase())
 
 /** A name in another script keeps an id of its own, by a checksum in place of the letters that an id cannot hold. */
 export const slugOf = (text: string): string => {
-  const plain = wordsOf(text).join("-").normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("ß", "ss")
+  const plain = wordsOf(text)
+    .join("-")
+    .normalize("NFKD")
+    .replace(/[\p{M}'’]/gu, "")
+    .replace(/\p{L}/gu, (letter) => SPELLINGS[letter] ?? letter)
   const kept = plain.slice(0, MAX_SLUG_LENGTH).match(/[a-z0-9]+/g) ?? []
   const isWhole = kept.length > 0 && /^[a-z0-9-]+$/.test(plain)
   return [...kept, ...(isWhole ? [] : [crc32(encodeUtf8(text)).toString(16).padStart(8, "0")])].join("-")
@@ -21,7 +45,7 @@ export const slugOf = (text: string): string => {
 
 export const titleOf = (text: string): string =>
   splitWords(text)
-    .map(([first, ...rest]) => first.toUpperCase() + rest.join(""))
+    .map((word) => (WHOLE_WORD.test(word) ? word : word.replace(/^./u, (first) => first.toUpperCase())))
     .join(" ") || "Unnamed"
 
 export const stemOf = (path: string): string => withoutExtension(nameOf(path))
