@@ -53,8 +53,7 @@ describe("the command line", async () => {
     for (const [name, { type, short }] of commands.flatMap(([, { flags }]) => Object.entries(flags))) {
       forms.set(name, (forms.get(name) ?? new Set()).add(JSON.stringify([type, short])))
     }
-    // `capture --atlas` draws one, and `build --atlas <glob>` packs one.
-    expect([...forms].flatMap(([name, seen]) => (seen.size > 1 ? name : []))).toEqual(["atlas"])
+    expect([...forms].flatMap(([name, seen]) => (seen.size > 1 ? name : []))).toEqual([])
   })
 })
 

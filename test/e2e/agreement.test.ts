@@ -29,6 +29,7 @@ describe.concurrent("commands agree", () => {
   it.each([
     ["build art --out out --units-per-meter 0", "--units-per-meter must be above 0 and at most 65536, but is 0."],
     ["export art/fox.ashfox --model-path a", "--model-path does not apply to this model as glb."],
+    ["capture art/gem.ashfox --uv", "--uv does not apply to this sprite."],
     ["capture art/gem.ashfox --no-shadow", "--no-shadow does not apply to this sprite."],
     ["export art/fox.ashfox --voxel-size 1", "--voxel-size applies only to a .vox source."],
     ["import art/fox.ashfox --to @assets/fox --voxel-size 1", "--voxel-size applies only to a .vox source."],

@@ -61,6 +61,7 @@ it("chooses the picture by the source and the options", async () => {
   }
   expect(await sizeOf("fox.ashfox", { clip: "idle", time: 0.5 })).toBe("640x360")
   expect(await sizeOf("fox.ashfox", { clip: "idle" })).toBe("1280x720")
+  expect(await sizeOf("fox.ashfox", { uv: true, scale: 2 })).toBe(await sizeOf("fox.ashfox", { texture: 0, scale: 2 }))
   expect(await sizeOf("gem.ashfox", { scale: 3 })).toBe("48x48")
   expect(await sizeOf("saw.ogg", { width: 300, height: 100 })).toBe("300x100")
 })

@@ -8,7 +8,7 @@ export const command = defineCommand({
     ["<source> --output <file.png> [flags]", "Draws a model, an enlarged sprite or a sound's waveform."],
     ["<model> --clip <name> --output <file.png>", "Draws a clip as a contact sheet; with --time, one moment of it."],
     ["<model> --sheet --output <file.png>", "Draws a model from several sides."],
-    ["<model> --atlas --output <file.png>", "Draws a model's texture with its UV outlines."]
+    ["<model> --uv --output <file.png>", "Draws a model's texture with its UV outlines."]
   ],
   arity: [1, 1],
   flags: {
@@ -28,9 +28,9 @@ export const command = defineCommand({
     time: { type: "number", value: "seconds", help: "The moment of the clip" },
     frames: { type: "number", help: "How many frames a contact sheet has" },
     sheet: { type: "switch", help: "Show the model from several sides" },
-    atlas: { type: "switch", help: "Show the model's texture" },
+    uv: { type: "switch", help: "Show the model's texture with its UV outlines" },
     texture: { type: "text", value: "name", help: "Which texture, by name or index" },
-    scale: { type: "number", help: "How many times to enlarge a sprite or an atlas" },
+    scale: { type: "number", help: "How many times to enlarge a sprite or a texture" },
     variant: { type: "text", value: "name", help: "A sound's variant, or a model's material variant" },
     forward: { type: ["north", "east", "south", "west"], help: "Which way the model faces (south, +Z, for glTF)" },
     "no-shadow": { type: "switch", help: "Leave out the shadow on the ground" },

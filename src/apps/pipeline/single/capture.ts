@@ -19,7 +19,7 @@ export interface CaptureOptions extends SourceOptions, Omit<ViewOptions, "varian
   readonly sheet?: boolean
   readonly frames?: number
   /** A model's texture with its UV outlines. `texture` implies it. */
-  readonly atlas?: boolean
+  readonly uv?: boolean
   /** A sound's variant, or a model's material variant. */
   readonly variant?: string
 }
@@ -30,7 +30,7 @@ const CAMERA = [...LOOK, "camera", "azimuth", "elevation"]
 
 /** What can be drawn, and the options that each takes. */
 const PICTURES = {
-  atlas: ["atlas", "texture", "scale"],
+  atlas: ["uv", "texture", "scale"],
   "sheet of frames": [...CAMERA, "frames"],
   "sheet of views": [...LOOK, "time"],
   still: [...CAMERA, "time"],
@@ -42,7 +42,7 @@ type Picture = keyof typeof PICTURES
 
 const pictureFor = ({ product }: OpenedSource, options: CaptureOptions): Picture => {
   if (product.kind !== "model") return product.kind === "sprite" ? "sprite" : "waveform"
-  if (options.atlas || options.texture !== undefined) return "atlas"
+  if (options.uv || options.texture !== undefined) return "atlas"
   if ((options.clip !== undefined && options.time === undefined) || options.frames !== undefined)
     return "sheet of frames"
   return options.sheet ? "sheet of views" : "still"
