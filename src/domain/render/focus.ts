@@ -1,15 +1,14 @@
 /** Which of a model's placements the camera is framed on. All are drawn. */
 import { warning } from "../diagnostic/diagnostic.ts"
 import { type Report, refuse } from "../diagnostic/refusal.ts"
-import type { Primitive } from "../gltf/json.ts"
 import { capitalize, label } from "../gltf/label.ts"
-import { sub, type Vec3 } from "../math/matrix.ts"
-import { type Bounds, boundsOfPoints } from "../pose/bounds.ts"
+import { boundsOfPoints } from "../pose/bounds.ts"
 import { choose } from "../pose/choose.ts"
 import { type Placement, placementsOf } from "../pose/placement.ts"
 import { poseAt } from "../pose/pose.ts"
 import { type Rig, subtreeOf } from "../pose/rig.ts"
 import { poseVertices } from "../pose/vertices.ts"
+import { findWideGround } from "./wide-ground.ts"
 
 export type Focus = (placement: Placement) => boolean
 
@@ -25,30 +24,15 @@ export const focusOnNode = (rig: Rig, shown: readonly number[], wanted: string |
   return ({ node }) => members.has(node)
 }
 
-/** How many times wider than all that stands on it a ground is before it is left out of the framing. */
-const GROUND_RATIO = 8
-
-const sizeOfBox = (bounds: Bounds | undefined): Vec3 => (bounds ? sub(bounds.max, bounds.min) : [0, 0, 0])
-
-/**
- * Everything, except that a level often stands on a plain that runs to the horizon, and would be a speck on it.
- * Such a ground is flat, far wider than the rest, and has under a tenth of the vertices.
- */
+/** Everything but a wide ground. */
 export const focusOnModel = (rig: Rig, shown: readonly number[], report: Report): Focus => {
-  const pieces = Array.from(placementsOf(rig, poseAt(rig), shown), (placement) => {
-    const { positions } = poseVertices(rig, placement)
-    const bounds = boundsOfPoints([positions])
-    const corners = new Float32Array(bounds ? [...bounds.min, ...bounds.max] : [])
-    return { primitive: placement.primitive, vertices: positions.length / 3, size: sizeOfBox(bounds), corners }
-  })
-  const widthOf = (some: typeof pieces): number =>
-    Math.max(...sizeOfBox(boundsOfPoints(some.map(({ corners }) => corners))))
-  const verticesOf = (some: typeof pieces): number => some.reduce((sum, { vertices }) => sum + vertices, 0)
-  const whole = widthOf(pieces)
-  const plains = pieces.filter(({ size: [x, y, z] }) => Math.min(x, z) > whole / 4 && y < Math.min(x, z) / 20)
-  const ground = new Set<Primitive>(plains.map(({ primitive }) => primitive))
-  const rest = pieces.filter(({ primitive }) => !ground.has(primitive))
-  if (!(widthOf(rest) * GROUND_RATIO < whole && verticesOf(rest) > 0.9 * verticesOf(pieces))) return () => true
+  const ground = findWideGround(
+    Array.from(placementsOf(rig, poseAt(rig), shown), (placement) => {
+      const { positions } = poseVertices(rig, placement)
+      return { shape: placement.primitive, vertices: positions.length / 3, bounds: boundsOfPoints([positions]) }
+    })
+  )
+  if (!ground) return () => true
   report(
     warning(
       "capture.wide-ground",

@@ -1,7 +1,9 @@
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { checkOut } from "../../frozen/samples.ts"
-import { ashfoxJson } from "../../support/cli.ts"
+import { ashfoxJson, folderOf } from "../../support/cli.ts"
+import { triangle } from "../../support/gltf-sources.ts"
+import { panoramaOf } from "../../support/hdr.ts"
 import { describeWith } from "../../support/needs.ts"
 import { POLL, viewerPages, viewServer } from "../../support/viewer.ts"
 
@@ -44,6 +46,48 @@ describeWith("chromium", "the viewer on scenes", () => {
     expect(await text(".stage pre")).toContain("name: Statue")
     await page.fill("input[type=search]", "glade.scene.yaml")
     await expect.poll(() => page.locator(".tile img").count(), POLL).toBe(1)
+    expectQuiet()
+  })
+
+  it("frames a level and not its ground, under its own sky, and lists no sidecar", async () => {
+    const red = triangle()
+    red.json.materials = [
+      { emissiveFactor: [1, 0, 0], pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1], metallicFactor: 0 } }
+    ]
+    red.json.meshes[0].primitives[0].material = 0
+    const houses = Array.from({ length: 12 }, (_, at) => ({ model: "@assets/house.glb", translation: [at / 10, 0, 0] }))
+    const flat = { rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2], scale: [900, 900, 900], translation: [-200, 0, 200] }
+    const nodes = [...houses, { model: "@assets/ground.glb", ...flat }]
+    const cwd = folderOf({
+      ".git/HEAD": "",
+      "sky.exr": panoramaOf(8, () => [0, 0, 1]),
+      "assets/house.glb": red.glb(),
+      "assets/ground.glb": triangle().glb(),
+      "assets/own.bin": "Not a sidecar",
+      "assets/level.scene.yaml": JSON.stringify({
+        version: 1,
+        environment: "@assets/sky/sky.environment.yaml",
+        extras: { data: "@assets/own.bin" },
+        nodes
+      })
+    })
+    await ashfoxJson(["import", "sky.exr", "--to", "@assets/sky"], { cwd })
+    const { url } = await viewServer(join(cwd, "assets/level.scene.yaml"))
+    const { opened, run, pixels, expectQuiet } = await visit(url, { viewport: { width: 360, height: 480 } })
+    const shareOf = async (channel: number) => {
+      const { all } = await pixels()
+      return (
+        all.filter((rgb) => 2 * rgb[channel] - rgb[(channel + 1) % 3] - rgb[(channel + 2) % 3] > 200).length /
+        all.length
+      )
+    }
+    await opened("@assets/level.scene.yaml")
+    await expect.poll(() => shareOf(0), POLL).toBeGreaterThan(0.05)
+    // The ground is a white metal, so only the sky can make it blue.
+    await expect.poll(() => shareOf(2), POLL).toBeGreaterThan(0.3)
+
+    expect(await idsAt(url)).toContain("@assets/level.scene.bin")
+    expect(await run("library.list", { text: ".bin" })).toMatchObject([{ id: "@assets/own.bin" }])
     expectQuiet()
   })
 })

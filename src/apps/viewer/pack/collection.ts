@@ -3,6 +3,7 @@ import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
 import type { Asset } from "../../../domain/pack/manifest.ts"
 import { aliasOf } from "../../../domain/path/logical.ts"
 import { nameOf } from "../../../domain/path/path.ts"
+import { ownerOfSidecar } from "../../../domain/scene/sidecar.ts"
 import { showSize } from "../../../domain/text/amounts.ts"
 import { openPack } from "../../../entries/runtime.ts"
 import { fold } from "../../runtime/library/search.ts"
@@ -17,6 +18,12 @@ const entryOf = (asset: Asset): Entry => ({
   type: sceneKindOf(asset) ?? asset.kind,
   name: nameOf(asset.id) || asset.id
 })
+
+/** It says what its document says, in a form that nobody reads. */
+const isSidecar = (pack: Pack<AnyAssets>, { id }: Asset): boolean => {
+  const owner = ownerOfSidecar(id)
+  return owner !== undefined && pack.has(owner)
+}
 
 const exhibitOf = async (pack: Pack<AnyAssets>, asset: Asset, selection: Selection): Promise<Exhibit> => {
   switch (asset.kind) {
@@ -40,7 +47,10 @@ export const openPackCollection = async (
 ): Promise<Collection> => {
   const pack = await openPack<AnyAssets>(url, { store })
   pack.onDiagnostics(onDiagnostics)
-  const indexed = () => pack.assets.map((asset) => ({ entry: entryOf(asset), text: fold(asset.id) }))
+  const indexed = () =>
+    pack.assets
+      .filter((asset) => !isSidecar(pack, asset))
+      .map((asset) => ({ entry: entryOf(asset), text: fold(asset.id) }))
   let index = indexed()
   pack.onChange(() => {
     index = indexed()

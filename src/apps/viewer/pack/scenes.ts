@@ -1,4 +1,4 @@
-/** A pack's scenes and prefabs, put together as a game would have them, in the studio's light. */
+/** A pack's scenes and prefabs, put together as a game would have them. One without an environment is in the studio's light. */
 import type { Scene } from "@babylonjs/core/scene.js"
 import type { Facing } from "../../../domain/library/items.ts"
 import { type LoadedScene, loadScene } from "../../../entries/babylon.ts"
@@ -18,13 +18,13 @@ const load = async (live: Pack<AnyAssets>, id: string, scene: Scene): Promise<[L
     file: (path: string) => live.file(path),
     onChange: () => () => {}
   }
-  const loaded = await loadScene(id, { pack, scene, environment: false })
+  const loaded = await loadScene(id, { pack, scene })
   return [loaded, facingIn(loaded.data().extras)]
 }
 
 export const sceneExhibit = async (pack: Pack<AnyAssets>, { id, clip }: Selection): Promise<Exhibit> => {
   const [loaded, facing] = await load(pack, id, theStage().scene)
-  const exhibit = modelExhibit(loaded, { facing, clip })
+  const exhibit = modelExhibit(loaded, { facing, clip, standing: !loaded.environment?.background })
   return {
     ...exhibit,
     dispose: () => {

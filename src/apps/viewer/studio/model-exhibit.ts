@@ -16,6 +16,8 @@ interface Showing {
   readonly clips?: readonly string[]
   /** By default the model's own. */
   readonly meshes?: readonly Mesh[]
+  /** `false` leaves out the studio's floor. */
+  readonly standing?: boolean
 }
 
 export const restingClip = (names: readonly string[]): string | undefined =>
@@ -70,7 +72,7 @@ const factsOf = (meshes: readonly Mesh[], { min, max }: Bounds): Fact[] => {
 /** Hides the model until it is presented. The caller disposes the model itself. */
 export const modelExhibit = (
   model: Model,
-  { facing, clip, clips: only, meshes = model.meshes() }: Showing
+  { facing, clip, clips: only, meshes = model.meshes(), standing = true }: Showing
 ): Exhibit => {
   const stage = theStage()
   const clips = model.clips.filter(({ name }) => !only || only.includes(name))
@@ -85,11 +87,7 @@ export const modelExhibit = (
     timeline,
     present: (place, again) => {
       model.root.setEnabled(true)
-      stage.present(
-        place,
-        { meshes, bounds, facing, standing: true, isMoving: () => timeline?.playing ?? false },
-        again
-      )
+      stage.present(place, { meshes, bounds, facing, standing, isMoving: () => timeline?.playing ?? false }, again)
     },
     dispose: () => stage.release(meshes)
   }

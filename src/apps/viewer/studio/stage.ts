@@ -72,7 +72,9 @@ class Stage {
     const bounds = subject.bounds ?? boundsOf(subject.meshes)
     this.#subject = { ...subject, bounds }
     this.#floor.remove()
-    fill(this.#caption, subject.standing && `Grid: ${showNumber(this.#floor.lay(bounds, subject.meshes))} m`)
+    // A level on a wide ground has its own floor, with which ours would flicker.
+    const needsFloor = subject.standing && !bounds.focus
+    fill(this.#caption, needsFloor && `Grid: ${showNumber(this.#floor.lay(bounds, subject.meshes))} m`)
     this.#fit()
     if (!keepsCamera) this.#frame()
   }

@@ -23,6 +23,8 @@ export interface Studio {
 /** The camera's angle about the vertical when it looks an item in the face. */
 const FRONT: Readonly<Record<Facing, number>> = { "+x": 0, "+z": Math.PI / 2, "-x": Math.PI, "-z": -Math.PI / 2 }
 
+const KEY_INTENSITY = 1.5
+
 export const createStudio = (): Studio => {
   const canvas = document.createElement("canvas")
   const options = { alpha: true, antialias: true, stencil: true }
@@ -37,18 +39,23 @@ export const createStudio = (): Studio => {
   scene.useRightHandedSystem = true
   scene.clearColor = new Color4(0, 0, 0, 0)
   scene.skipPointerMovePicking = true
-  scene.environmentTexture = createEnvironment(scene)
+  const environment = createEnvironment(scene)
+  scene.environmentTexture = environment
   scene.imageProcessingConfiguration.toneMappingEnabled = true
   scene.imageProcessingConfiguration.toneMappingType = ImageProcessingConfiguration.TONEMAPPING_KHR_PBR_NEUTRAL
   const camera = new ArcRotateCamera("camera", 0, 1, 1, Vector3.Zero(), scene)
   camera.fov = 0.55
   const key = new DirectionalLight("key", Vector3.Down(), scene)
-  key.intensity = 1.5
+  // A scene that brings an environment is lit as in its game, so that night stays dark.
+  scene.onBeforeRenderObservable.add(() => {
+    key.intensity = scene.environmentTexture === environment ? KEY_INTENSITY : 0
+  })
   return { canvas, engine, scene, camera, key }
 }
 
 /** A three-quarter view from a little above. `room` is how much larger than the item the picture is. */
-export const frame = ({ engine, camera, key }: Studio, { min, max }: Bounds, facing: Facing, room: number): void => {
+export const frame = ({ engine, camera, key }: Studio, bounds: Bounds, facing: Facing, room: number): void => {
+  const { min, max } = bounds.focus ?? bounds
   const [centre, span] = [Vector3.Center(min, max), Vector3.Distance(min, max)]
   const [alpha, beta] = [FRONT[facing] - 0.55, 1.25]
   const back = new Vector3(Math.cos(alpha) * Math.sin(beta), Math.cos(beta), Math.sin(alpha) * Math.sin(beta))
@@ -62,15 +69,18 @@ export const frame = ({ engine, camera, key }: Studio, { min, max }: Bounds, fac
     return corner.dot(back) + Math.max(Math.abs(corner.dot(right)) / aspect, Math.abs(corner.dot(up))) / slope
   })
   const radius = Math.max(...distances)
+  // A wide ground is drawn to its rim, and one can back away until all of it shows.
+  const whole = Vector3.Distance(bounds.min, bounds.max)
+  const farthest = (radius * 8 * whole) / span
   camera.target = centre
   Object.assign(camera, {
     alpha,
     beta,
     radius,
     lowerRadiusLimit: span / 20,
-    upperRadiusLimit: radius * 8,
+    upperRadiusLimit: farthest,
     minZ: span / 100,
-    maxZ: radius * 8 + span * 20,
+    maxZ: farthest + whole * 20,
     panningSensibility: 3000 / span
   })
   // From over the camera's left shoulder, whichever way the item faces.
