@@ -51,5 +51,20 @@ export const tinyJpeg = () =>
       "AQAAAAAAAAAAAAAAAAAAAAD/wAARCAAIABADASIAAhEAAxEA/9oADAMBAAIRAxEAPwCtAR06f//Z"
   )
 
+/** An 8 by 8 JPEG with Adobe's marker and four channels, each at half. FFmpeg reads it. */
+export const cmykJpeg = () => {
+  const segment = (marker: number, ...body: number[]) => [0xff, marker, 0, body.length + 2, ...body]
+  const channels = [1, 2, 3, 4]
+  return Uint8Array.from([
+    ...[0xff, 0xd8],
+    ...segment(0xee, ...Buffer.from("Adobe"), 0, 100, 0, 0, 0, 0, 0),
+    ...segment(0xdb, 0, ...Array(64).fill(1)),
+    ...segment(0xc0, 8, 0, 8, 0, 8, 4, ...channels.flatMap((id) => [id, 0x11, 0])),
+    ...[0x00, 0x10].flatMap((table) => segment(0xc4, table, 1, ...Array(16).fill(0))),
+    ...segment(0xda, 4, ...channels.flatMap((id) => [id, 0]), 0, 63, 0),
+    ...[0, 0xff, 0xd9]
+  ])
+}
+
 /** An orange lossless WebP, 6 wide and 4 high, from FFmpeg. */
 export const tinyWebp = () => fromBase64("UklGRhwAAABXRUJQVlA4TBAAAAAvBcAAAAdQ0vpH/wMR0f8A")

@@ -10,6 +10,7 @@ const decode = async (bytes: Uint8Array): Promise<Bitmap> => {
   const { value: info, diagnostics } = (await import("../../domain/image/inspect.ts")).inspectImage(bytes)
   if (!info) throw new Error(diagnostics[diagnostics.length - 1].message)
   if (info.format === "png") throw new Error("It is a PNG.")
+  if (diagnostics.some(({ code }) => code === "jpeg.cmyk")) throw new Error("It is in CMYK. Export it again in RGB.")
   if (info.width * info.height > MAX_PIXELS) throw new Error(`At ${info.width}×${info.height}, it is too large.`)
   const { buffer } = new Uint8Array(bytes)
   let image: ImageData

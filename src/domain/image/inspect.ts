@@ -32,6 +32,6 @@ export const inspectImage = (bytes: Uint8Array): Outcome<ImageInfo> =>
       readPngRows(png, report)
       return { format, width: png.header.width, height: png.header.height, byteLength: png.byteLength }
     }
-    const { width, height } = format === "jpeg" ? inspectJpeg(bytes) : inspectWebp(bytes)
+    const { width, height } = format === "jpeg" ? inspectJpeg(bytes, report) : inspectWebp(bytes)
     return { format, width, height, byteLength: bytes.length }
   })

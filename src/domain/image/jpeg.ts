@@ -1,6 +1,7 @@
 /** Walks a JPEG's markers (ITU-T T.81, annex B) from start to end. The coded pixels have no checksum to test. */
 import { hasTag, viewOf } from "../bytes/bytes.ts"
-import { refuse } from "../diagnostic/refusal.ts"
+import { warning } from "../diagnostic/diagnostic.ts"
+import { type Report, refuse } from "../diagnostic/refusal.ts"
 import type { Size } from "./bitmap.ts"
 import { findOrientation, isSideways, UPRIGHT } from "./exif.ts"
 import { DAMAGED, TRUNCATED } from "./hints.ts"
@@ -20,7 +21,18 @@ const unsupported = (feature: string): never =>
     hint: "Export it again as an ordinary 8-bit JPEG, baseline or progressive."
   })
 
-const readFrame = (marker: number, body: Uint8Array): Size => {
+/** Browsers show one, each with a conversion of its own, so it may ship. */
+const CMYK = /* @__PURE__ */ warning(
+  "jpeg.cmyk",
+  "The JPEG is in CMYK, so its colours differ from one decoder to the next, and Ashfox cannot draw or convert it.",
+  { hint: "Export it again in RGB." }
+)
+
+interface Frame extends Size {
+  readonly channels: number
+}
+
+const readFrame = (marker: number, body: Uint8Array): Frame => {
   if (body.length < 9 || body.length !== 6 + 3 * body[5]) invalid("has a frame header of the wrong length")
   if (marker >= 0xc9) unsupported("arithmetic coding")
   if (marker >= 0xc5) unsupported("hierarchical coding")
@@ -30,14 +42,14 @@ const readFrame = (marker: number, body: Uint8Array): Size => {
   const width = viewOf(body).getUint16(3)
   if (width === 0) invalid("has a width of 0")
   if (height === 0) unsupported("a height that is given only after the pixels")
-  return { width, height }
+  return { width, height, channels: body[5] }
 }
 
 /** The size as stored, and the byte that turns it. Segments are skipped whole, so a thumbnail's markers are never seen. */
-const walk = (bytes: Uint8Array, until: "pixels" | "end"): { size: Size; orientationAt: number } => {
+const walk = (bytes: Uint8Array, until: "pixels" | "end"): { size: Frame; orientationAt: number } => {
   const truncated = (): never =>
     refuse("jpeg.truncated", `The JPEG ends after ${bytes.length} bytes, before its end marker.`, TRUNCATED)
-  let size: Size | undefined
+  let size: Frame | undefined
   let orientationAt: number | undefined
   let quantized = false
   let scanned = false
@@ -75,9 +87,11 @@ const walk = (bytes: Uint8Array, until: "pixels" | "end"): { size: Size; orienta
 }
 
 /** The size as a browser shows it. */
-export const inspectJpeg = (bytes: Uint8Array): Size => {
+export const inspectJpeg = (bytes: Uint8Array, report: Report): Size => {
   const { size, orientationAt } = walk(bytes, "end")
-  return isSideways(bytes[orientationAt] ?? UPRIGHT) ? { width: size.height, height: size.width } : size
+  const { width, height, channels } = size
+  if (channels === 4) report(CMYK)
+  return isSideways(bytes[orientationAt] ?? UPRIGHT) ? { width: height, height: width } : { width, height }
 }
 
 /** For a sound JPEG: a copy that every decoder shows as stored, or nothing if they all do already. */

@@ -5,8 +5,9 @@ import { describe, expect, it } from "vitest"
 import { decodeImage } from "../../../src/adapters/codecs/image-decode.ts"
 import { readFloats } from "../../../src/domain/gltf/accessor.ts"
 import { describeModel } from "../../../src/domain/gltf/describe.ts"
+import { inspectImage } from "../../../src/domain/image/inspect.ts"
 import { floats, importModel, importValid, messagesOf, tinyPng, triangle } from "../../support/gltf-sources.ts"
-import { tinyJpeg } from "../../support/images.ts"
+import { cmykJpeg, tinyJpeg } from "../../support/images.ts"
 
 const firstOf = (model) => model.json.meshes[0].primitives[0]
 const read = (model, semantic: string) => [...readFloats(model, firstOf(model).attributes[semantic])]
@@ -180,6 +181,23 @@ describe.each([
   it.each([1, 9])("stays as it is under orientation %i", async (turn) => {
     expect(await shown(turn, [])).toEqual(jpegOf(turn))
   })
+})
+
+it("a CMYK JPEG gets one warning, in a model as by itself, and the decoder names the cause", async () => {
+  const message =
+    "The JPEG is in CMYK, so its colours differ from one decoder to the next, and Ashfox cannot draw or convert it."
+  expect(inspectImage(cmykJpeg())).toMatchObject({
+    value: { width: 8, height: 8 },
+    diagnostics: [{ severity: "warning", code: "jpeg.cmyk", message }]
+  })
+  const { json, view, glb } = triangle()
+  json.images = [{ name: "Felt", bufferView: view(cmykJpeg()), mimeType: "image/jpeg" }]
+  json.textures = [{ source: 0 }]
+  const imported = importModel(glb())
+  expect(messagesOf(imported)).toEqual([`jpeg.cmyk: In image "Felt": ${message}`])
+  const model = imported.value!
+  expect(new Uint8Array(model.views[model.json.images![0].bufferView])).toEqual(cmykJpeg())
+  await expect(Effect.runPromise(decodeImage(cmykJpeg()))).rejects.toThrow("It is in CMYK.")
 })
 
 describe("nodes, materials and clips", () => {
