@@ -13,6 +13,9 @@ import { THREE_SCENE } from "./engines.ts"
 const EMPTY = "version: 1\nnodes: []\n"
 const YARD = "@assets/yard.scene.yaml"
 
+const LAMP = "@assets/lamp.prefab.yaml"
+const FOX = "@assets/starter/fox.ashfox"
+
 const SHARED = {
   "lamp.prefab.yaml": "version: 1\nnodes:\n  - name: Bulb\n    light: { kind: point }\n",
   "logo.png": pngOf(2, 2)
@@ -43,33 +46,37 @@ const WALKING = { clip: "Walk", time: 0.5, triangles: 2 }
 export const SCENES: Plan[] = [
   {
     page: "docs/scenes.md",
-    files: () => {
-      const own = { "statue.glb": triangle().glb(), "menu.scene.yaml": EMPTY, "spare.prefab.yaml": EMPTY }
-      return {
-        ...under("assets", own),
-        ...under("art", own),
-        ...under("../shared", SHARED),
-        ...under("../common", SHARED),
-        "site/index.html": BLANK_PAGE
-      }
-    },
+    // The first scene comes first, and gets nothing but what the page gives.
     steps: {
+      "# assets/lamp.prefab.yaml": async ({ text, write, run }) => {
+        write({ "assets/lamp.prefab.yaml": text })
+        expect(await run("ashfox check")).toContain("1 prefab")
+      },
+      "Gate lamp": ({ text, write }) => {
+        expect(text).toMatch(/^# assets\/yard\.scene\.yaml\n/)
+        write({ "assets/yard.scene.yaml": text })
+      },
+      "ashfox init": ({ shell }) =>
+        shell({
+          meanwhile: async ({ url }) => {
+            const { assets } = await (await fetch(`${url}assets.json`)).json()
+            expect(assets.map(({ id }) => id)).toEqual(expect.arrayContaining([YARD, LAMP, FOX]))
+          }
+        }),
       "// .ashfoxworkspace": async ({ text, write, run, read }) => {
-        write({ ".ashfoxworkspace": text })
+        write({
+          ".ashfoxworkspace": text,
+          "art/menu.scene.yaml": EMPTY,
+          "site/index.html": BLANK_PAGE,
+          ...under("../shared", SHARED),
+          ...under("../common", SHARED)
+        })
         await run("ashfox build")
         expect(read("dist/exports/logo/current/logo.png")).toEqual(read("../shared/logo.png"))
       },
-      "Gate lamp": async ({ text, write, run }) => {
-        write({ "assets/yard.scene.yaml": text, "art/yard.scene.yaml": text })
-        expect((await run(`ashfox deps ${YARD}`)).match(/@\S+/g)).toEqual(
-          expect.arrayContaining(["@assets/statue.glb", "@shared/lamp.prefab.yaml"])
-        )
-      },
       "ashfox check": async ({ shell }) => {
         expect(await shell()).toEqual(
-          ["2 scenes, 2 prefabs", "2 scenes, 2 prefabs", "1 scene, 1 prefab"].map((part) =>
-            expect.stringContaining(part)
-          )
+          ["2 prefabs, 1 scene", "1 scene, 1 prefab", "1 prefab, 1 scene"].map((part) => expect.stringContaining(part))
         )
       },
       "ashfox dev": ({ shell }) =>
@@ -77,26 +84,21 @@ export const SCENES: Plan[] = [
           meanwhile: async ({ url }) => {
             const { assets } = await (await fetch(`${url}assets.json`)).json()
             expect(assets.map(({ id }) => id)).toEqual(
-              expect.arrayContaining([YARD, "@assets/spare.prefab.yaml", "@shared/lamp.prefab.yaml"])
+              expect.arrayContaining([
+                expect.stringMatching(/^@assets\/(yard|menu)\.scene\.yaml$/),
+                "@shared/lamp.prefab.yaml"
+              ])
             )
           }
         }),
       "ashfox bundle": async ({ shell, project, has, read }) => {
         await shell()
         const assets = assetsOf(project, "dist/game")
-        expect(Object.keys(assets)).toEqual([
-          "@assets/menu.scene.bin",
-          "@assets/menu.scene.yaml",
-          "@assets/statue.glb",
-          "@assets/yard.scene.bin",
-          YARD,
-          "@shared/lamp.prefab.bin",
-          "@shared/lamp.prefab.yaml"
-        ])
+        expect(Object.keys(assets)).toEqual(["@assets/lamp.prefab.bin", LAMP, FOX, "@assets/yard.scene.bin", YARD])
         expect(has("dist/game/assets.zip")).toBe(true)
 
         // As the table of docs/sidecar-format.md has it.
-        const sidecar = read(`dist/game/${assets["@shared/lamp.prefab.bin"].file}`)
+        const sidecar = read(`dist/game/${assets["@assets/lamp.prefab.bin"].file}`)
         const body = sidecar.subarray(48)
         expect([sidecar.toString("latin1", 0, 4), sidecar.readUInt16LE(4), sidecar.readUInt16LE(6)]).toEqual([
           "ASHS",
@@ -104,7 +106,7 @@ export const SCENES: Plan[] = [
           1
         ])
         expect([sidecar.readUInt32LE(8), sidecar.readUInt32LE(12)]).toEqual([body.length, crc32(body)])
-        expect(sidecar.toString("hex", 16, 48)).toBe(sha256(SHARED["lamp.prefab.yaml"]))
+        expect(sidecar.toString("hex", 16, 48)).toBe(sha256(read("assets/lamp.prefab.yaml")))
         expect(JSON.parse(String(body)).nodes).toMatchObject([{ name: "Bulb" }])
       }
     }
