@@ -42,7 +42,8 @@ type Stored = Omit<FolderBuild, "manifest" | keyof FolderChanges | "root" | "job
 
 interface Plan extends Pick<FolderBuild, "manifest" | "skipped" | "warnings"> {
   readonly dependencies: readonly string[]
-  /** These two are known where the plan is a revision of the last. */
+  /** These are known where the plan is a revision of the last. */
+  readonly edits?: number
   readonly listings?: Listings
   readonly standing?: Revision["standing"]
 }
@@ -68,10 +69,10 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
     const repeatable = settings.oggEncoder !== "ffmpeg" && isStockEncoder(yield* Encoder)
     const request = repeatable ? { ...options, ...settings } : null
     const job = { root, directory, settings, hash: options.hash ?? true }
+    const inner = pathWithin(root, directory)?.normalize("NFC")
 
     const planWhole = Effect.fnUntraced(function* (build: Build) {
-      const out = pathWithin(root, directory)?.normalize("NFC")
-      const { assets, skipped, warnings, dependencies } = yield* gatherFolder(build, options, out)
+      const { assets, skipped, warnings, dependencies } = yield* gatherFolder(build, options, inner)
       const naming = { hash: job.hash, reserved: [MANIFEST_NAME, archiveName], folders: packFolders(settings) }
       const plan = yield* planPack(build, assets, settings, {
         hash: job.hash,
@@ -82,7 +83,7 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
     })
 
     const publish = Effect.fnUntraced(function* (build: Build, plan: Plan) {
-      const { manifest, skipped, warnings, dependencies } = plan
+      const { manifest, skipped, warnings, dependencies, edits = 0 } = plan
       const files = yield* packFiles(build, manifest, settings.archive ? archiveName : undefined)
       const intruder =
         pathWithin(directory, root) && files.assets.find(({ path }) => pathWithin(root, joinPath(directory, path)))
@@ -99,13 +100,11 @@ export const buildFolder: (source: string, out: string, options?: FolderOptions)
         skipped,
         warnings
       }
-      // Which files in the output are strangers depends on the ledger, and that may just have changed.
-      const sawStrays = warnings.some(({ code }) => code === "source.in-output")
-      const listed = request && !sawStrays && (plan.listings ?? listingsOf(build))
-      if (listed) {
-        const listings = afterPublishing(listed, directory, published)
-        noteSettled(build, request, { listings, result, keptOld: published.keptOld, dependencies })
-      }
+      // The memo has one digest for a path, so it cannot tell what was read there from what was then written.
+      const readsOutput = inner !== undefined && dependencies.some((file) => pathWithin(inner, file) !== undefined)
+      const listed = request && !readsOutput && (plan.listings ?? listingsOf(build))
+      const listings = listed && afterPublishing(listed, directory, published, warnings)
+      if (listings) noteSettled(build, request, { listings, result, keptOld: published.keptOld, dependencies, edits })
       return { ...result, ...published.changes, manifest }
     })
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest"
 import { buildFolder } from "../../../src/apps/pipeline/folder.ts"
 import { FileSystem } from "../../../src/ports/file-system.ts"
 import { pngOf, tinyJpeg } from "../../support/images.ts"
-import { ART, intercept, memoryProject, placesOf, texturedGltf } from "../../support/projects.ts"
+import { ART, intercept, memoryProject, placesOf, sha256, texturedGltf } from "../../support/projects.ts"
 import { chunk, fmtChunk, riff, toneWav } from "../../support/sounds.ts"
 
 /** The two coins want one name once the PNG holds a JPEG, and the name of the last is not the name of its file. */
@@ -79,6 +79,29 @@ it("fails, and publishes nothing, if another source changes meanwhile", async ()
   })
   expect(placesOf((await build(meddle)).errors)).toEqual(["error source.changed models/textures/bark.png"])
   expect(snapshot("/out")).toEqual(before)
+})
+
+it("refuses a new name that is a folder's", async () => {
+  const { build, write } = setUp("/out")
+  const next = pngOf(2, 2)
+  write(`sprites/Coin.${sha256(next).slice(0, 12)}.png/inner.png`, pngOf(1, 1))
+  await build()
+  write("sprites/coin.png", next)
+  expect((await build()).errors).toMatchObject([{ code: "pack.collision" }])
+})
+
+it("keeps the memo from growing with the edits", async () => {
+  const { build, watched, write, cache } = setUp("/out")
+  const size = () => [...cache.values()].reduce((sum, { length }) => sum + length, 0)
+  await build()
+  const first = size()
+  const wholes = []
+  for (let edit = 1; edit <= 101; edit++) {
+    write("sounds/hit.wav", toneWav({ frames: edit }))
+    if ((await watched()).whole) wholes.push(edit)
+  }
+  expect(wholes).toEqual([101])
+  expect(size()).toBeLessThan(first * 1.1)
 })
 
 /** Few seeds, so that files often return to what they were, or come to equal one another. */

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest"
 import { buildFolder } from "../../../src/apps/pipeline/folder.ts"
 import { FileSystem } from "../../../src/ports/file-system.ts"
 import { pngOf } from "../../support/images.ts"
-import { ART, intercept, memoryProject, placesOf } from "../../support/projects.ts"
+import { ART, intercept, memoryProject, placesOf, texturedGltf } from "../../support/projects.ts"
 
 const built = async (options = {}) => {
   const project = memoryProject({ ...ART, "icon.png": pngOf(4, 4), "notes.txt": "hello" })
@@ -81,4 +81,41 @@ it("holds where its own output lies among the sources", async () => {
   })
   for (const layers of [[], [], [spy]]) await project.run(buildFolder("/project", "/project/dist"), ...layers)
   expect(read).toEqual(["/project/dist/assets.json"])
+})
+
+it("sees that a skipped file has become a link to a folder", async () => {
+  const project = memoryProject({ ...ART, more: "text" })
+  project.disk.write("/elsewhere/a.png", pngOf(2, 2))
+  await project.buildFolder()
+  project.disk.remove("/project/more")
+  project.disk.link("/project/more", "../elsewhere")
+  expect(placesOf((await project.buildFolder()).errors ?? [])).toEqual(["error source.symlink more"])
+})
+
+describe("with stable names in an output among the sources", () => {
+  const setUp = async () => {
+    const { disk, run } = memoryProject(ART)
+    const build = () => run(buildFolder("/project", "/project/dist", { hash: false }))
+    await build()
+    await build()
+    return { disk, build }
+  }
+
+  it("builds a model again that refers to a file which the last build replaced", async () => {
+    const { disk, build } = await setUp()
+    disk.write("/project/odd.gltf", texturedGltf("dist/sprites/coin.png"))
+    await build()
+    disk.write("/project/sprites/coin.png", pngOf(2, 2))
+    const model = async () => (await build()).manifest.assets.find(({ id }) => id === "odd.gltf").files[0].sha256
+    expect(await model()).not.toBe(await model())
+  })
+
+  it("warns of an old file that someone has made their own", async () => {
+    const { disk, build } = await setUp()
+    disk.remove("/project/sprites/coin.png")
+    await build()
+    disk.write("/project/dist/sprites/coin.png", pngOf(2, 2))
+    await build()
+    expect(placesOf((await build()).warnings)).toEqual(["warning source.in-output dist/sprites/coin.png"])
+  })
 })

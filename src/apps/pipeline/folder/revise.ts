@@ -10,7 +10,8 @@ import { planGamePack } from "../../../domain/pack/game-pack.ts"
 import { type Asset, MANIFEST_NAME, type Manifest, manifestFiles } from "../../../domain/pack/manifest.ts"
 import { placeAgain } from "../../../domain/pack/place-by-path.ts"
 import type { PackSettings } from "../../../domain/pack/settings.ts"
-import { joinPath, pathWithin } from "../../../domain/path/path.ts"
+import { foldPath } from "../../../domain/path/collisions.ts"
+import { foldersAbove, joinPath, pathWithin } from "../../../domain/path/path.ts"
 import { familyOf, type SourceFamily } from "../../../domain/source/source-kind.ts"
 import { sha256Of } from "../../files/digests.ts"
 import { readStored } from "../../files/folders.ts"
@@ -37,6 +38,8 @@ export interface Revision {
   readonly manifest: Manifest
   /** The files of the last manifest. */
   readonly standing: readonly FileRecord[]
+  /** Since the last whole plan, these included. */
+  readonly edits: number
 }
 
 export interface Reviser {
@@ -47,6 +50,10 @@ export interface Reviser {
 }
 
 const LONE_FAMILIES: readonly (SourceFamily | undefined)[] = ["image", "aseprite", "sound"]
+
+/** Each edit leaves a dead result in the memo. After this many, a whole plan clears them out. */
+const MIN_EDITS = 100
+const EDITS_PER_JOB = 0.1
 
 /** The name of the source at a path of the memo, or nothing for an output. Either folder may lie in the other. */
 const sourceNamer = ({ root, directory }: FolderJob) => {
@@ -78,16 +85,22 @@ const planAgain = Effect.fnUntraced(function* (build: Build, { settings, hash }:
   return plan.diagnostics.length > 0 ? undefined : plan.value?.assets
 })
 
+/** The one collision that another hash in a name can cause. */
+const takesFolderName = (assets: readonly Asset[], others: readonly FileRecord[]): boolean => {
+  const parents = new Set(others.map(({ path }) => path.slice(0, path.lastIndexOf("/") + 1)))
+  const folders = new Set([...parents].flatMap(foldersAbove).map(foldPath))
+  return assets.some(({ files }) => folders.has(foldPath(files[0].path)))
+}
+
 /** Nothing for a pack in which an edit reaches further: into an atlas page, or a ZIP of every file. */
 export const makeReviser = (
   job: FolderJob,
-  { dependencies, result }: Settled<{ readonly warnings: readonly Diagnostic[] }>,
+  { dependencies, result, edits: earlier }: Settled<{ readonly warnings: readonly Diagnostic[] }>,
   [paths, marks]: StoredTable<string>
 ): Reviser | undefined => {
-  const { root, directory, settings } = job
+  const { directory, settings } = job
   const sourceAt = sourceNamer(job)
   if (settings.archive || settings.atlas.length > 0) return undefined
-  if (dependencies.some((file) => sourceAt(joinPath(root, file)) === undefined)) return undefined
   const tied = new Set([...dependencies, ...result.warnings.map(({ file }) => file)])
 
   const standsAlone = (path: string): boolean => {
@@ -96,11 +109,15 @@ export const makeReviser = (
   }
 
   const revise = Effect.fnUntraced(function* (build: Build, { edited, byteLengths }: Changes) {
+    const edits = earlier + edited.length
+    if (edits > Math.max(MIN_EDITS, result.jobs.cached * EDITS_PER_JOB)) return undefined
     const last = yield* readLastManifest(build, joinPath(directory, MANIFEST_NAME))
     const ids = new Set(edited.map((at) => sourceAt(paths[at])))
     const before = last?.assets.filter(({ id }) => ids.has(id)) ?? []
     const after = last && before.length === ids.size ? yield* planAgain(build, job, before) : undefined
     if (!last || !after) return undefined
+    const standing = manifestFiles(last)
+    if (takesFolderName(after, standing)) return undefined
 
     const unchanged: OpenedSource[] = []
     for (let at = 0; at < byteLengths.length; at++) {
@@ -114,7 +131,7 @@ export const makeReviser = (
     for (const { files } of before) build.memo.files.release(joinPath(directory, files[0].path))
     let next = 0
     const assets = last.assets.map((asset) => (ids.has(asset.id) ? after[next++] : asset))
-    return { manifest: { ...last, assets }, standing: manifestFiles(last) }
+    return { manifest: { ...last, assets }, standing, edits }
   })
 
   return { standsAlone, revise }

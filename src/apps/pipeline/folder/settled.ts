@@ -6,11 +6,12 @@
  * stands. That takes one `stat` a file, and no planning.
  */
 import * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
 import { LEDGER_NAME } from "../../../domain/folder/ledger.ts"
 import { canonicalText } from "../../../domain/json/canonical.ts"
 import type { PathTest } from "../../../domain/path/glob.ts"
 import { joinPath, nameOf, parentOf } from "../../../domain/path/path.ts"
-import { FileSystem, type FolderEntry } from "../../../ports/file-system.ts"
+import { type EntryKind, FileSystem, type FolderEntry } from "../../../ports/file-system.ts"
 import { digestFiles } from "../../files/digests.ts"
 import type { Build, BuildReport } from "../build.ts"
 import type { StoredTable } from "../memo.ts"
@@ -30,9 +31,13 @@ export interface Settled<A> {
   readonly keptOld: boolean
   /** The files that other sources refer to. */
   readonly dependencies: readonly string[]
+  /** How many edits have been taken in since the last whole plan. */
+  readonly edits: number
 }
 
-const describeEntry = ({ name, kind }: FolderEntry): string => `${kind[1]}${name}`
+const LETTERS: Record<EntryKind, string> = { file: "f", folder: "d", link: "l", other: "o" }
+
+const describeEntry = ({ name, kind }: FolderEntry): string => LETTERS[kind] + name
 
 const describeListing = (entries: readonly FolderEntry[]): string => entries.map(describeEntry).sort().join("/")
 
@@ -50,10 +55,19 @@ export const listingsOf = ({ listing, memo }: Build): Listings | undefined => {
   return isCovered ? [...listing.seen].map(([folder, entries]) => [folder, describeListing(entries)]) : undefined
 }
 
-/** An output folder among the sources is listed too, and our own files in it change nothing that a scan finds. */
-export const afterPublishing = (listings: Listings, out: string, { added, gone }: Published): Listings => {
+/**
+ * An output folder among the sources is listed too, and our own files in it change nothing that a scan finds. Nothing
+ * where a stranger's file lies there, since the ledger tells which those are, and it may just have changed.
+ */
+export const afterPublishing = (
+  listings: Listings,
+  out: string,
+  { added, gone, disowned }: Published,
+  warnings: readonly Diagnostic[]
+): Listings | undefined => {
   const before = new Map(listings)
   if (!before.has(out)) return listings
+  if (disowned || warnings.some(({ code }) => code === "source.in-output")) return undefined
   const touched = new Map<string, Set<string>>()
   for (const [change, paths] of [
     ["add", added],

@@ -35,6 +35,8 @@ export interface Published {
   /** The paths that held no file before and do now, and the other way round. */
   readonly added: readonly string[]
   readonly gone: readonly string[]
+  /** Whether the ledger lost a path whose file was not removed. */
+  readonly disowned: boolean
   /** Whether files of the build before are still there, for the next build to remove. */
   readonly keptOld: boolean
 }
@@ -131,17 +133,19 @@ export const publishFolder: (
   // With the last manifest damaged, nobody knows which of the old files players still ask for.
   if (!published && ledger.size > 0) {
     yield* surveyIn(build, out, [{ path: LEDGER_NAME }])
-    return { changes: { written: due.length, removed: 0 }, added, gone: [], keptOld: true }
+    return { changes: { written: due.length, removed: 0 }, added, gone: [], disowned: false, keptOld: true }
   }
   const keep = new Set(inUse)
   for (const { path } of wanted) keep.add(path)
   const removed = yield* removeOldFiles(out, journal, keep)
+  const left = [...journal.keys()].filter((path) => !keep.has(path)).length
   // Where no file left and none changed under its name, the journal is already the new ledger.
-  if (due.length === 0 || staged.length > 1 || [...journal.keys()].some((path) => !keep.has(path))) {
+  if (due.length === 0 || staged.length > 1 || left > 0) {
     const stillOurs = [...previous.filter(({ path }) => journal.has(path)), ...ours]
     yield* save(withFiles(new Map(), [...new Map(stillOurs.map((file) => [file.path, file])).values()]))
   }
   yield* surveyIn(build, out, [{ path: LEDGER_NAME }])
   const gone = removed.filter((path) => ledger.has(path))
-  return { changes: { written: due.length, removed: gone.length }, added, gone, keptOld: keep.size > wanted.length }
+  const changes = { written: due.length, removed: gone.length }
+  return { changes, added, gone, disowned: removed.length < left, keptOld: keep.size > wanted.length }
 })
