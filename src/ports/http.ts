@@ -15,6 +15,8 @@ export interface HttpRequest {
   readonly range?: { readonly start: number; readonly end: number }
   /** The body is given up once it grows past this, whatever the headers declare. */
   readonly maxBytes: number
+  /** A tighter limit for a body that comes with a `Content-Encoding`, of which a few megabytes may hold gigabytes. */
+  readonly maxInflatedBytes?: number
   /** Do not answer from an HTTP cache without asking the server. */
   readonly fresh?: boolean
   /** Called with the number of decoded bytes so far. */

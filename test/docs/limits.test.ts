@@ -38,8 +38,11 @@ const SECTIONS: Record<string, () => number[][]> = {
     project("SCANNED_ENTRIES", "PACK_FILES", "SOURCE_BYTES", "WORKSPACE_BYTES"),
     domain("json/settings-file", "DEPTH"),
     project("STORED_JSON_BYTES"),
-    of("apps/runtime", "MAX_MARKS"),
+    domain("json", "MARKS"),
     Object.values(constant("apps/validator", "INFLATED_JSON")),
+    Object.values(constant("apps/validator", "INFLATED_FILE")),
+    of("apps/validator", "MAX_INFLATED_BYTES"),
+    of("apps/cli", "MAX_WORDS"),
     domain("path", "PATH_LENGTH"),
     domain("zip", "INFLATED_LENGTH"),
     of("apps/runtime", "MAX_UNRANGED_BYTES")

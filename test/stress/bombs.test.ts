@@ -1,12 +1,15 @@
 /** Small files that ask for gigabytes. Each is refused by name, and the command stays small. */
 import { constants, crc32, deflateRawSync, deflateSync, gzipSync } from "node:zlib"
 import { expect, it } from "vitest"
+import { canonicalJson } from "../../src/domain/json/canonical.ts"
+import { INDEX_NAME } from "../../src/domain/library/catalog.ts"
 import { writeZip } from "../../src/domain/zip/write.ts"
 import { openPack } from "../../src/entries/runtime-node.ts"
 import { aseChunk, aseFile, layer, words } from "../support/aseprite-files.ts"
 import { triangle } from "../support/gltf-sources.ts"
 import { exrOf, ints, radianceOf } from "../support/hdr.ts"
 import { pngChunk, pngFrom, pngHeader } from "../support/images.ts"
+import { manifestOf, recordOf } from "../support/packs.ts"
 import { serve } from "../support/server.ts"
 import { projectOf } from "./deliveries.ts"
 
@@ -18,9 +21,10 @@ const BLOCK = deflateRawSync(SPACES, { finishFlush: constants.Z_FULL_FLUSH })
 const deflated = (mib: number) => Buffer.concat([...Array(mib).fill(BLOCK), Buffer.of(3, 0)])
 const zlibOf = (mib: number) => Buffer.concat([Buffer.of(0x78, 0x9c), deflated(mib), Buffer.alloc(4)])
 
-/** Each name holds a stream of `mib`, and says that it is `declared` long. */
-const zipBomb = (names: string[], mib: number, declared = mib * MIB) => {
-  const zip = Buffer.from(writeZip(names.map((path) => ({ path, bytes: deflated(mib) }))))
+/** Each name holds a stream of `mib`, and says that it is `declared` long. A `manifest` is stored as it is. */
+const zipBomb = (names: string[], mib: number, declared = mib * MIB, manifest?: string) => {
+  const stored = manifest ? [{ path: "assets.json", bytes: Buffer.from(manifest) }] : []
+  const zip = Buffer.from(writeZip([...stored, ...names.map((path) => ({ path, bytes: deflated(mib) }))]))
   let crc = 0
   for (let at = 0; at < mib; at++) crc = crc32(SPACES, crc)
   for (const [tag, method] of [
@@ -28,12 +32,20 @@ const zipBomb = (names: string[], mib: number, declared = mib * MIB) => {
     ["PK\x01\x02", 10]
   ] as const) {
     for (let at = zip.indexOf(tag); at >= 0; at = zip.indexOf(tag, at + 1)) {
+      if (zip.readUInt32LE(at + method + 14) === manifest?.length) continue
       zip.writeUInt16LE(8, at + method)
       zip.writeUInt32LE(crc, at + method + 6)
       zip.writeUInt32LE(declared, at + method + 14)
     }
   }
   return zip
+}
+
+/** A pack of one file of so many MiB of spaces, by a manifest that gives it this hash. */
+const packOfSpaces = (mib: number, sha256: string) => {
+  const files = [{ path: "a.bin", byteLength: mib * MIB, sha256 }]
+  const manifest = JSON.parse(manifestOf([{ id: "a", kind: "file", file: "a.bin", files }]))
+  return zipBomb(["a.bin"], mib, mib * MIB, Buffer.from(canonicalJson(manifest)).toString())
 }
 
 const hugePng = () =>
@@ -89,6 +101,8 @@ const laughs = Array.from({ length: 12 }, (_, at) => `  l${at + 1}: &l${at + 1} 
 const ALIASES = `version: 1\nvalues:\n  l0: &l0 ha\n${laughs.join("")}`
 
 const models = Array.from({ length: 8 }, (_, at) => `assets/mine/models/m${at}.json`)
+
+const EMPTY_OBJECTS = `[${"{},".repeat(10_000_000)}{}]`
 
 const BUILD = "build . --out out"
 const IMPORT = "import {} --to @assets/sky"
@@ -154,6 +168,22 @@ const BOMBS: [string, string, Uint8Array | string, string, number, RegExp][] = [
     /does not hold the 100 bytes/
   ],
   [
+    "a ZIP's file of 1 GiB, as its manifest says",
+    "a.zip",
+    packOfSpaces(1024, "0".repeat(64)),
+    "verify {}",
+    3,
+    /would inflate from .* to 1(\.0+)? GiB, which is too much to check/
+  ],
+  ...["a.zip", "a.ferret"].map((name): (typeof BOMBS)[number] => [
+    `ten million empty objects in ${name}`,
+    name,
+    writeZip([{ path: name === "a.zip" ? "assets.json" : INDEX_NAME, bytes: Buffer.from(EMPTY_OBJECTS) }]),
+    "verify {}",
+    3,
+    /holds more values than/
+  ]),
+  [
     "a resource pack of many large models",
     "a.zip",
     zipBomb(["pack.mcmeta", ...models], 100),
@@ -182,8 +212,46 @@ it.each(BOMBS)("%s", async (_, name, content, line, status, cause) => {
 const serveGzip = (body: Uint8Array) =>
   serve({}, { intercept: (_, response) => Boolean(response.writeHead(200, { "content-encoding": "gzip" }).end(body)) })
 
+const GZIP_BOMB = Buffer.concat([gzipSync("").subarray(0, 10), deflated(4096)])
+
+it.each(["a.zip", "a.ferret"])("a served %s that inflates to 4 GiB", async (name) => {
+  const { url } = await serveGzip(GZIP_BOMB)
+  const { status, diagnostics, peakMib } = await run({}, `verify ${url}${name}`)
+  expect([status, diagnostics[0].message]).toEqual([
+    3,
+    `${url}${name} inflates to over 268435456 bytes. Serve it without Content-Encoding.`
+  ])
+  expect(peakMib).toBeLessThan(500)
+})
+
+it("a valid pack with a file of over 256 MiB passes, deflated in a ZIP or on a server that compresses", async () => {
+  const mib = 260
+  const content = Buffer.alloc(mib * MIB, " ")
+  const record = recordOf("a.bin", content)
+  const manifest = canonicalJson(JSON.parse(manifestOf([{ id: "a", kind: "file", file: "a.bin", files: [record] }])))
+  const { url } = await serve(
+    { "assets.json": manifest, "a.zip": packOfSpaces(mib - 3, recordOf("", content.subarray(3 * MIB)).sha256) },
+    {
+      gzip: true,
+      intercept: (path, response, { headers }) => {
+        if (path !== "a.bin") return false
+        const [, first, last] = /(\d+)-(\d+)/.exec(headers.range ?? "")?.map(Number) ?? []
+        if (last === undefined) response.writeHead(200, { "content-encoding": "gzip" }).end(GZIP_BOMB)
+        else
+          response
+            .writeHead(206, { "content-range": `bytes ${first}-${last}/${content.length}` })
+            .end(content.subarray(first, last + 1))
+        return true
+      }
+    }
+  )
+  for (const name of ["assets.json", "a.zip"]) {
+    expect(await run({}, `verify ${url}${name}`)).toMatchObject({ status: 0, diagnostics: [] })
+  }
+})
+
 it("a served manifest that inflates to 4 GiB", async () => {
-  const { url } = await serveGzip(Buffer.concat([gzipSync("").subarray(0, 10), deflated(4096)]))
+  const { url } = await serveGzip(GZIP_BOMB)
   const { status, diagnostics, peakMib } = await run({}, `verify ${url}assets.json`)
   expect([status, diagnostics[0].message]).toEqual([
     3,
@@ -193,7 +261,7 @@ it("a served manifest that inflates to 4 GiB", async () => {
 })
 
 it("a served manifest of ten million empty objects", async () => {
-  const { url } = await serveGzip(gzipSync(`[${"{},".repeat(10_000_000)}{}]`, { level: 1 }))
+  const { url } = await serveGzip(gzipSync(EMPTY_OBJECTS, { level: 1 }))
   const message = `${url}assets.json holds more values than a manifest or a catalog can.`
   expect(await run({}, `verify ${url}assets.json`)).toMatchObject({ status: 3, diagnostics: [{ message }] })
   await expect(openPack(`${url}assets.json`)).rejects.toMatchObject({ code: "load.integrity", message })

@@ -10,6 +10,9 @@ export interface FetchOptions {
   readonly stallMs?: number
 }
 
+const isCompressed = ({ headers }: Response): boolean =>
+  /\b(gzip|deflate|br|zstd)\b/i.test(headers.get("content-encoding") ?? "")
+
 const readBody = async (response: Response, request: HttpRequest, onChunk: () => void): Promise<Uint8Array> => {
   const chunks: Uint8Array[] = []
   const reader = response.ok ? response.body?.getReader() : undefined
@@ -23,6 +26,10 @@ const readBody = async (response: Response, request: HttpRequest, onChunk: () =>
         : `${request.url} is larger than the expected ${request.maxBytes} bytes.`
       throw new HttpError({ reason: "too-large", url: request.url, message })
     }
+    if (loaded > (request.maxInflatedBytes ?? loaded) && isCompressed(response)) {
+      const message = `${request.url} inflates to over ${request.maxInflatedBytes} bytes. Serve it without Content-Encoding.`
+      throw new HttpError({ reason: "too-large", url: request.url, message })
+    }
     chunks.push(step.value)
     onChunk()
     request.onProgress?.(loaded)
@@ -34,8 +41,7 @@ const readBody = async (response: Response, request: HttpRequest, onChunk: () =>
  * A range counts the bytes of the compressed file (RFC 9110, 14.1.2), and such a part cannot be decoded. `fetch` asks
  * for no compression with a range, but a bucket sends a file as it was uploaded.
  */
-const isCompressedPart = ({ status, headers }: Response): boolean =>
-  status === 206 && /\b(gzip|deflate|br|zstd)\b/i.test(headers.get("content-encoding") ?? "")
+const isCompressedPart = (response: Response): boolean => response.status === 206 && isCompressed(response)
 
 const get = async (request: HttpRequest, options: FetchOptions, signal: AbortSignal): Promise<HttpResponse> => {
   const { url, range, fresh } = request

@@ -8,9 +8,14 @@ export const COMMON_FLAGS: Flags = {
   help: { type: "switch", short: "h", help: "Show this help" }
 }
 
+const withoutCredentials = (word: string): string => {
+  const [scheme, at] = [word.indexOf("://"), word.lastIndexOf("@")]
+  return scheme >= 0 && at > scheme ? `${word.slice(0, scheme)}://...${word.slice(at)}` : word
+}
+
 /** The message may quote any argument, so a URL's credentials are taken out of it. */
 export const usageError = (message: string, hint?: string): Diagnostic =>
-  error("cli.arguments", message.replace(/:\/\/\S*@/g, "://...@"), { hint })
+  error("cli.arguments", message.replace(/\S+/g, withoutCredentials), { hint })
 
 /** `--out <folder>`. */
 export const flagForm = (name: string, { type, value }: Flag): string =>
@@ -47,8 +52,21 @@ const readValue = (name: string, { type }: Flag, text: string | undefined): Outc
   return fault(`takes ${type.join(" or ")}, not "${text}"`, didYouMean(text, type))
 }
 
+const QUOTE_HINT = "Put quotes around a path with spaces, and around a glob, so that the shell leaves it alone."
+
+/** Node's parser makes a word of each letter in `-abc`. Its time grows with the square of their number. */
+const MAX_WORDS = 10_000
+
+const countWords = (argv: readonly string[]): number =>
+  argv.reduce((sum, word) => sum + (/^-[^-]/.test(word) ? word.length - 1 : 1), 0)
+
 /** Reports every mistake in one run. */
 export const parseArguments = (name: string, command: Command, argv: readonly string[]): Outcome<Arguments> => {
+  if (countWords(argv) > MAX_WORDS) {
+    return outcome<Arguments>(undefined, [
+      usageError(`"ashfox ${name}" takes at most ${MAX_WORDS} arguments.`, QUOTE_HINT)
+    ])
+  }
   const known = new Map(Object.entries({ ...command.flags, ...COMMON_FLAGS }))
   const options = Object.fromEntries(
     [...known].map(([flag, { type, short }]) => [
@@ -75,7 +93,9 @@ export const parseArguments = (name: string, command: Command, argv: readonly st
     const { value, diagnostics } = readValue(token.name, flag, token.value)
     faults.push(...diagnostics)
     if (token.name in COMMON_FLAGS) continue
-    flags[token.name] = flag.type === "list" ? [...((flags[token.name] as unknown[]) ?? []), value] : value
+    const earlier = flags[token.name]
+    if (Array.isArray(earlier)) earlier.push(value)
+    else flags[token.name] = flag.type === "list" ? [value] : value
   }
   const [least, most] = command.arity
   // An unknown flag's value would count as an argument.
@@ -87,8 +107,7 @@ export const parseArguments = (name: string, command: Command, argv: readonly st
     if (needs.length > 0) faults.push(missingError(name, needs.join(" and ")))
   }
   if (faults.length === 0 && positionals.length > most) {
-    const hint = "Put quotes around a path with spaces, and around a glob, so that the shell leaves it alone."
-    faults.push(usageError(`"${positionals[most]}" is one argument too many.`, hint))
+    faults.push(usageError(`"${positionals[most]}" is one argument too many.`, QUOTE_HINT))
   }
   return outcome({ args: positionals, flags: flags as FlagValues<Flags> }, faults)
 }

@@ -9,13 +9,14 @@ import { MAX_STORED_JSON_BYTES } from "../../domain/limits.ts"
 import { MANIFEST_NAME } from "../../domain/pack/manifest.ts"
 import { Http } from "../../ports/http.ts"
 import { DiagnosticError, type Failure, fail } from "../failure.ts"
+import { BATCH_BYTES } from "../files/batches.ts"
 import type { Load } from "../runtime/promises.ts"
 import { refuseOvergrown } from "../runtime/store/json-size.ts"
 import { type Answer, type Attempt, makeTransport, type Transport } from "../runtime/store/transport.ts"
 import { looksLikeHtml, SPARE_BYTES, webPageError } from "../runtime/store/verified.ts"
 import { AssetError } from "../runtime/types.ts"
 import { MAX_PACKAGE_BYTES, PACKAGE_EXTENSION, type Site } from "./site.ts"
-import { refused, type Sought, sizeFault, type Tree, zipTree } from "./tree.ts"
+import { MAX_INFLATED_BYTES, refused, type Sought, sizeFault, type Tree, zipTree } from "./tree.ts"
 
 const FRESH: Attempt = { caches: "revalidate" }
 const CONCURRENCY = 8
@@ -39,6 +40,35 @@ const download = (transport: Transport, url: string, maxBytes: number, byteLengt
       : Effect.succeed(answer)
   )
 
+/**
+ * For a file that may be larger than an answer may inflate to. A request for a range asks for no compression, so a
+ * server that compresses as it sends leaves the file alone.
+ */
+const downloadByRanges = Effect.fnUntraced(
+  function* (transport: Transport, url: string, maxBytes: number): Effect.fn.Return<Uint8Array, AssetError> {
+    const byteLength = yield* transport.lengthOf(url, FRESH)
+    const range = (start: number) => transport.range(url, start, Math.min(byteLength, start + BATCH_BYTES), FRESH)
+    const first = yield* range(0)
+    if (byteLength !== maxBytes && looksLikeHtml(first)) return yield* Effect.fail(webPageError(url))
+    if (byteLength > Math.min(maxBytes, MAX_PACKAGE_BYTES)) {
+      const message = `${url} is larger than the expected ${Math.min(maxBytes, MAX_PACKAGE_BYTES)} bytes.`
+      return yield* Effect.fail(new AssetError("load.integrity", message, url))
+    }
+    const bytes = new Uint8Array(byteLength)
+    let filled = 0
+    for (let part = first; ; part = yield* range(filled)) {
+      bytes.set(part, filled)
+      filled += part.length
+      if (part.length < BATCH_BYTES) return bytes.subarray(0, filled)
+    }
+  },
+  (load, transport, url) =>
+    Effect.ensuring(
+      load,
+      Effect.sync(() => transport.forget(url))
+    )
+)
+
 const urlIn = (folder: string, path: string): string =>
   new URL(path.split("/").map(encodeURIComponent).join("/"), folder).href
 
@@ -55,12 +85,17 @@ const folderAt = (transport: Transport, folder: string): Tree => {
         )
         return Effect.succeed(refused([faultOf(cause, path)]))
       }
-      return Effect.match(download(transport, urlIn(folder, path), maxBytes, byteLength), {
+      const url = urlIn(folder, path)
+      const load =
+        byteLength !== undefined && byteLength > MAX_INFLATED_BYTES
+          ? downloadByRanges(transport, url, byteLength)
+          : Effect.map(download(transport, url, maxBytes, byteLength), ({ bytes }) => bytes)
+      return Effect.match(load, {
         onFailure: (cause) => {
           if (cause.code === "load.network") unreached++
           return refused([faultOf(cause, path)])
         },
-        onSuccess: ({ bytes }) => {
+        onSuccess: (bytes) => {
           unreached = 0
           const faults = sizeFault(file, bytes.length)
           return faults.length > 0 ? refused(faults) : { value: bytes, diagnostics: [] }
@@ -108,7 +143,8 @@ export const remoteSite = Effect.fnUntraced(function* (target: string): Effect.f
     )
   }
   if (!URL.canParse(target)) return yield* fail(target, error("output.unreachable", `"${target}" is not a valid URL.`))
-  const transport = makeTransport(http, { concurrency: CONCURRENCY, retries: RETRIES, disk: undefined })
+  const get: typeof http.get = (request) => http.get({ ...request, maxInflatedBytes: MAX_INFLATED_BYTES })
+  const transport = makeTransport({ get }, { concurrency: CONCURRENCY, retries: RETRIES, disk: undefined })
   const location = new URL(target)
   location.hash = ""
   const { href: path, pathname } = location
@@ -118,8 +154,7 @@ export const remoteSite = Effect.fnUntraced(function* (target: string): Effect.f
 
   if (/\.zip$/i.test(pathname)) return { ...place, kind: "pack", tree: remoteZip(transport, path) }
   if (PACKAGE_EXTENSION.test(pathname)) {
-    const bytes = Effect.map(download(transport, path, MAX_PACKAGE_BYTES), (answer) => answer.bytes)
-    return { ...place, kind: "package", bytes: orFail(path, bytes) }
+    return { ...place, kind: "package", bytes: orFail(path, downloadByRanges(transport, path, MAX_PACKAGE_BYTES)) }
   }
   if (/\.json$/i.test(pathname)) {
     const answer = yield* orFail(place.root, readPointer(path))

@@ -1,6 +1,7 @@
 /** The places where a delivery can lie, each as the same few operations. */
 import * as Effect from "effect/Effect"
-import { type Diagnostic, inFile, type Outcome } from "../../domain/diagnostic/diagnostic.ts"
+import { type Diagnostic, error, inFile, type Outcome } from "../../domain/diagnostic/diagnostic.ts"
+import { holdsTooManyValues, TOO_MANY_VALUES } from "../../domain/json/size.ts"
 import { MAX_STORED_JSON_BYTES } from "../../domain/limits.ts"
 import { packFolderIn } from "../../domain/pack/archive-layout.ts"
 import type { FileRecord } from "../../domain/pack/file-record.ts"
@@ -90,16 +91,39 @@ const runsOf = (entries: readonly ZipEntry[]): ZipEntry[][] => {
   return runs
 }
 
+/** What a file may inflate to however few bytes it came as, in a ZIP or in a server's answer. */
+export const MAX_INFLATED_BYTES = 256 * 1024 * 1024
+
 /** No record vouches for the size of a JSON file, and parsing takes many times its length. Real ones deflate far less. */
 const INFLATED_JSON = { freeBytes: 16 * 1024 * 1024, ratio: 100 }
 
-const refuseBomb = (root: string, entries: readonly ZipEntry[]): Effect.Effect<void, Failure> => {
-  const excessOf = ({ byteLength, declared }: ZipEntry) => byteLength - INFLATED_JSON.ratio * declared.compressedLength
-  if (entries.reduce((sum, entry) => sum + excessOf(entry), 0) <= INFLATED_JSON.freeBytes) return Effect.void
-  const { path, byteLength, declared } = entries.reduce((a, b) => (excessOf(b) > excessOf(a) ? b : a))
-  const sizes = `${showSize(declared.compressedLength)} to ${showSize(byteLength)}`
-  return fail(root, integrityFault(path, `The file would inflate from ${sizes}, which no real JSON does.`))
+/** A file is checked in one piece, and whoever made the ZIP also wrote the record of its size. */
+const INFLATED_FILE = { freeBytes: MAX_INFLATED_BYTES, ratio: 10 }
+
+/** The worst of these entries, if together they would inflate past the allowance. */
+const bombIn = (entries: readonly ZipEntry[], { freeBytes, ratio }: typeof INFLATED_JSON): ZipEntry | undefined => {
+  const excessOf = ({ byteLength, declared }: ZipEntry) => byteLength - ratio * declared.compressedLength
+  if (entries.reduce((sum, entry) => sum + excessOf(entry), 0) <= freeBytes) return undefined
+  return entries.reduce((a, b) => (excessOf(b) > excessOf(a) ? b : a))
 }
+
+const inflation = ({ byteLength, declared }: ZipEntry): string =>
+  `The file would inflate from ${showSize(declared.compressedLength)} to ${showSize(byteLength)}`
+
+const refuseJsonBomb = (root: string, entries: readonly ZipEntry[]): Effect.Effect<void, Failure> => {
+  const bomb = bombIn(entries, INFLATED_JSON)
+  return bomb ? fail(root, integrityFault(bomb.path, `${inflation(bomb)}, which no real JSON does.`)) : Effect.void
+}
+
+const unpack = (entry: ZipEntry, range: Uint8Array): Outcome<Uint8Array> => {
+  if (!bombIn([entry], INFLATED_FILE)) return readZipEntry(entry, range)
+  const hint = "Unpack the archive and verify the folder, or zip it again without compression."
+  return refused([error("output.integrity", `${inflation(entry)}, which is too much to check.`, { hint })])
+}
+
+/** For a JSON file that nothing has measured. */
+const unlessOvergrown = ({ path }: Sought, read: Outcome<Uint8Array>): Outcome<Uint8Array> =>
+  read.value && holdsTooManyValues([read.value]) ? refused([integrityFault(path, TOO_MANY_VALUES)]) : read
 
 /** Reads by ranges, since the archive may be larger than memory. `root` is what a failure is reported under. */
 export const zipTree = Effect.fnUntraced(function* (
@@ -123,7 +147,7 @@ export const zipTree = Effect.fnUntraced(function* (
     const readRun = (run: readonly ZipEntry[]) =>
       Effect.map(readRange(run[0].start, run[run.length - 1].end), (range) => {
         for (const entry of run) {
-          contents.set(entry, readZipEntry(entry, range.subarray(entry.start - run[0].start, entry.end - run[0].start)))
+          contents.set(entry, unpack(entry, range.subarray(entry.start - run[0].start, entry.end - run[0].start)))
         }
       })
     yield* Effect.forEach(runsOf(wanted), readRun, { concurrency: 8, discard: true })
@@ -134,7 +158,10 @@ export const zipTree = Effect.fnUntraced(function* (
     files.flatMap(({ path, byteLength }) => (byteLength === undefined ? (entries.get(path) ?? []) : []))
   return {
     only: [...entries.keys()],
-    read: (files) => Effect.andThen(refuseBomb(root, unmeasured(files)), read(files))
+    read: (files) =>
+      Effect.map(Effect.andThen(refuseJsonBomb(root, unmeasured(files)), read(files)), (contents) =>
+        files.map((file, at) => (file.byteLength === undefined ? unlessOvergrown(file, contents[at]) : contents[at]))
+      )
   }
 })
 

@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema"
 import type { Diagnostic } from "../diagnostic/diagnostic.ts"
 import { isObject } from "../gltf/json.ts"
 import { schemaProblems } from "../json/schema-problems.ts"
+import { holdsTooManyValues, TOO_MANY_VALUES } from "../json/size.ts"
 import { parseJson } from "../json/stored-file.ts"
 import { newerVersion } from "../json/version.ts"
 import { SafePath, Sha256 } from "../pack/record-schema.ts"
@@ -53,6 +54,8 @@ const problemsAt = (path: string, diagnostics: readonly Diagnostic[]): LibraryPr
 /** For all of a package. One that is compressed is at fault anyway, and this only serves to say what else is. */
 const MAX_INFLATED_BYTES = 16 * 1024 * 1024
 
+const describesPackage = (path: string): boolean => path === INDEX_NAME || idOfItemPath(path) !== undefined
+
 const unpack = (
   archive: Uint8Array,
   entry: ZipEntry,
@@ -63,8 +66,7 @@ const unpack = (
   if (!isStored) {
     problems.push(problem(entry.path, "The file is compressed, so a client cannot read it by range."))
     // Only what describes the package is worth inflating.
-    const describes = entry.path === INDEX_NAME || idOfItemPath(entry.path)
-    if (!describes || entry.byteLength > room.bytes) return undefined
+    if (!describesPackage(entry.path) || entry.byteLength > room.bytes) return undefined
     room.bytes -= entry.byteLength
   }
   const range = archive.subarray(entry.start, entry.end)
@@ -86,6 +88,8 @@ export const readPackage = (archive: Uint8Array, digest: Digester = digestOf): R
   const stored = entries.get(INDEX_NAME)
   if (!entries.has(INDEX_NAME)) problems.push(problem(INDEX_NAME, "The file is missing."))
   if (!stored) return { problems, files }
+  const texts = [...entries].flatMap(([path, file]) => (file && describesPackage(path) ? file.bytes : []))
+  if (holdsTooManyValues(texts)) return { problems: [...problems, problem("", TOO_MANY_VALUES)], files }
   entries.delete(INDEX_NAME)
   const index = parseJson(stored.bytes) as PackageIndex | undefined
   if (!isObject(index)) {
