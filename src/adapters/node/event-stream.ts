@@ -12,7 +12,7 @@ export interface EventStream {
 }
 
 /** Takes the stream's text in pieces cut anywhere. */
-const eventReader = (wanted: string, onData: (data: string) => void): ((text: string) => void) => {
+export const eventReader = (wanted: string, onData: (data: string) => void): ((text: string) => void) => {
   let rest = ""
   let event = ""
   let data: string[] = []

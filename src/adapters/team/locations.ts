@@ -11,6 +11,14 @@ const parseUrl = (text: string, what: string): URL => {
   throw new SetupError({ message: `The ${what} is not a valid URL.` })
 }
 
+const folderAt = (url: URL): string => {
+  try {
+    return fileURLToPath(url)
+  } catch {
+    throw new SetupError({ message: "The shared cache's URL names no folder.", hint: "Write the folder's own path." })
+  }
+}
+
 /** A timer that is set beyond this fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
@@ -34,7 +42,7 @@ const bucketUrl = (url: URL, region: string, env: NodeJS.ProcessEnv): URL => {
 export const cacheLocation = (text: string, env: NodeJS.ProcessEnv): CacheLocation => {
   if (!/^[a-z][a-z0-9+.-]+:\/\//i.test(text)) return { label: text, folder: text }
   const given = parseUrl(text, "shared cache")
-  if (given.protocol === "file:" && given.host === "") return { label: text, folder: fileURLToPath(given) }
+  if (given.protocol === "file:" && given.host === "") return { label: text, folder: folderAt(given) }
   const region = env.AWS_REGION || env.AWS_DEFAULT_REGION || "us-east-1"
   const url = bucketUrl(given, region, env)
   if ([given, url].some(({ username, password, search }) => username || password || search)) {

@@ -7,13 +7,13 @@ import { Hasher } from "../../ports/hasher.ts"
 import { notify } from "../../ports/notices.ts"
 import type { QueueLocation } from "./locations.ts"
 import {
-  fetchBlobs,
   heartbeatKeyFor,
   loadBullmq,
   PATIENCE_MS,
   type QueuedResult,
   type QueuedTask,
   queueNameFor,
+  receiveResult,
   sendBlobs
 } from "./queue-protocol.ts"
 import type { SharedStore } from "./shared-store.ts"
@@ -122,15 +122,7 @@ export const makeQueueExecutor = Effect.fnUntraced(function* (
         )
       )
     )
-    const blobs = yield* fetchBlobs(
-      store,
-      result.outputs.filter((output) => typeof output !== "number")
-    )
-    if (!blobs) return yield* Effect.fail("A worker's output is not in this build's shared cache.")
-    return {
-      ...result,
-      outputs: result.outputs.map((output) => (typeof output === "number" ? output : (blobs.shift() as Uint8Array)))
-    }
+    return yield* receiveResult(store, result, inputs.length)
   })
 
   const run: Executor["Service"]["run"] = (tasks, here) => {

@@ -1,6 +1,7 @@
 /** What travels through Redis: digests and JSON. The bytes go through the shared cache. */
 import * as Effect from "effect/Effect"
 import { isKey } from "../../domain/cache/entry.ts"
+import { isJobResult } from "../../domain/cache/job-result.ts"
 import type { Task, TaskResult } from "../../ports/executor.ts"
 import { Hasher } from "../../ports/hasher.ts"
 import { SetupError } from "./setup-error.ts"
@@ -56,4 +57,22 @@ export const fetchBlobs = Effect.fnUntraced(function* (store: SharedStore, keys:
   if (!keys.every(isKey)) return undefined
   const found = yield* store.get("blob", keys)
   return found.every((bytes) => bytes !== undefined) ? found : undefined
+})
+
+/** A worker's answer with its bytes. Fails with a sentence. */
+export const receiveResult = Effect.fnUntraced(function* (
+  store: SharedStore,
+  result: QueuedResult | null,
+  inputCount: number
+): Effect.fn.Return<TaskResult, string> {
+  if (!result || !isJobResult(result, inputCount, isKey)) return yield* Effect.fail("A worker's answer is malformed.")
+  const blobs = yield* fetchBlobs(
+    store,
+    result.outputs.filter((output) => typeof output !== "number")
+  )
+  if (!blobs) return yield* Effect.fail("A worker's output is not in this build's shared cache.")
+  return {
+    ...result,
+    outputs: result.outputs.map((output) => (typeof output === "number" ? output : (blobs.shift() as Uint8Array)))
+  }
 })

@@ -22,5 +22,11 @@ export const jsonBody = (key: string, value: unknown): Uint8Array => encodeUtf8(
 
 export const sealJson = (body: Uint8Array, sha256: string): Uint8Array => concatBytes([encodeUtf8(sha256), body])
 
-/** Of an intact entry. */
-export const openJson = (entry: Uint8Array): unknown => JSON.parse(decodeUtf8(entry.subarray(2 * HEX_LENGTH)) ?? "")
+/** Of an intact entry. Nothing if what was sealed is not JSON. */
+export const openJson = (entry: Uint8Array): unknown => {
+  try {
+    return JSON.parse(decodeUtf8(entry.subarray(2 * HEX_LENGTH)) ?? "")
+  } catch {
+    return undefined
+  }
+}

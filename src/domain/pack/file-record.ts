@@ -9,6 +9,14 @@ export interface FileRecord extends Digest {
   readonly path: string
 }
 
+/** For one that came as JSON. */
+export const isDigest = (value: unknown): value is Digest => {
+  const { sha256, byteLength = -1 } = (value ?? {}) as Partial<Digest>
+  return (
+    typeof sha256 === "string" && /^[0-9a-f]{64}$/.test(sha256) && Number.isSafeInteger(byteLength) && byteLength >= 0
+  )
+}
+
 export const recordAt = (path: string, { sha256, byteLength }: Digest): FileRecord => ({ byteLength, path, sha256 })
 
 export const underFolder = (folder: string, files: readonly FileRecord[]): FileRecord[] =>

@@ -2,12 +2,14 @@
  * A model's clips. We sample them, and not the engines: a pose and a cross-fade are then the same in both, and an
  * instance does not copy every track of every clip, as Babylon's animation groups must.
  */
-import { readFloats } from "../../../domain/gltf/accessor.ts"
+import { accessorAt, COMPONENTS, elementLayout, readFloats } from "../../../domain/gltf/accessor.ts"
 import { describeModel } from "../../../domain/gltf/describe.ts"
 import { isObject } from "../../../domain/gltf/json.ts"
+import { MAX_COMPONENTS } from "../../../domain/gltf/limits.ts"
 import type { Model } from "../../../domain/gltf/model.ts"
 import { readTracks, type Track } from "../../../domain/pose/clip.ts"
 import { remember } from "../../../domain/pose/rig.ts"
+import { unreadable } from "../errors.ts"
 
 export interface ClipInfo<Name extends string = string> {
   readonly name: Name
@@ -21,9 +23,21 @@ export interface Clip extends ClipInfo {
   tracks(): readonly Track[]
 }
 
+/** A game may load a GLB that no build has checked, so a count is held against the bytes before room is made for it. */
+const readKeys = (model: Model, index: number): Float32Array => {
+  const accessor = accessorAt(model.json, index)
+  const { bufferView, count, sparse, type } = accessor
+  const room =
+    bufferView === undefined
+      ? MAX_COMPONENTS / COMPONENTS[type]
+      : model.views[bufferView].length / elementLayout(accessor).byteLength
+  if (count <= room && (sparse?.count ?? 0) <= count) return readFloats(model, index)
+  throw new Error(`Accessor ${index} declares more values than it holds.`)
+}
+
 export const readClips = (model: Model): Clip[] => {
   const summaries = describeModel(model.json).clips
-  const floats = remember((accessor: number) => readFloats(model, accessor))
+  const floats = remember((accessor: number) => readKeys(model, accessor))
   return (model.json.animations ?? []).map((animation, index) => {
     const { ashfoxLoop: loop, ashfoxDurationSeconds: declared } = isObject(animation.extras) ? animation.extras : {}
     let tracks: Track[] | undefined
@@ -32,7 +46,14 @@ export const readClips = (model: Model): Clip[] => {
       // A clip may go on after its last key.
       durationSeconds: Math.max(summaries[index].durationSeconds, typeof declared === "number" ? declared : 0),
       loop: loop === "once" || loop === "hold_on_last_frame" ? loop : "loop",
-      tracks: () => (tracks ??= readTracks({ model, floats }, index))
+      tracks: () => {
+        try {
+          tracks ??= readTracks({ model, floats }, index)
+          return tracks
+        } catch (cause) {
+          throw unreadable(`The clip "${summaries[index].name}"`, cause)
+        }
+      }
     }
   })
 }

@@ -42,8 +42,10 @@ export const parseGlb = (bytes: Uint8Array, supported: readonly string[]): GltfF
   const json: StoredGltf = JSON.parse(new TextDecoder().decode(value.text))
   const { nodes = [], extensionsUsed = [], extensionsRequired = [] } = json
   const children = nodes.flatMap((node) => node.children ?? [])
-  const isTree = new Set(children).size === children.length && children.every((child) => nodes[child])
+  const isTree =
+    new Set(children).size === children.length && children.every((child) => Number.isInteger(child) && nodes[child])
   if (!isTree || hierarchyOf(nodes).order.length < nodes.length) throw new Error("Its nodes do not form a tree.")
+  if (nodes.some(({ name }) => typeof (name ?? "") !== "string")) throw new Error("A node's name is not text.")
   // Engines reach for their Draco decoder even where the file calls it optional.
   const needed = [...extensionsRequired, ...extensionsUsed.filter((name) => name === "KHR_draco_mesh_compression")]
   const lacking = needed.find((name) => !supported.includes(name) && !OWN_EXTENSIONS.includes(name))

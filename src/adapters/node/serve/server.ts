@@ -22,7 +22,8 @@ const PORTS_TO_TRY = 100
 const METHODS = "GET, HEAD, OPTIONS"
 const LOOPBACK_HOST = /^(([a-z\d-]+\.)*localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i
 
-const guard = (request: IncomingMessage, response: ServerResponse, serve: Middleware): unknown => {
+/** Judges a request's host, origin and method before `serve` sees it. */
+export const guard = (request: IncomingMessage, response: ServerResponse, serve: Middleware): unknown => {
   const { host = "", origin = "" } = request.headers
   // A web site can point its own name at 127.0.0.1 and then read from here as its own origin. Its Host shows that.
   if (!LOOPBACK_HOST.test(host)) return answerText(403, `Ask for localhost or ${ADDRESS}.`)(request, response)

@@ -1,9 +1,10 @@
 /** Runs jobs, each at most once: answers from the memo or the cache where it can, and from the executor otherwise. */
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
+import { isJobResult } from "../../../domain/cache/job-result.ts"
 import { type Diagnostic, hasErrors, inFile, type Outcome } from "../../../domain/diagnostic/diagnostic.ts"
 import { canonicalText } from "../../../domain/json/canonical.ts"
-import { type Digest, totalBytes } from "../../../domain/pack/file-record.ts"
+import { type Digest, isDigest, totalBytes } from "../../../domain/pack/file-record.ts"
 import { encodeUtf8 } from "../../../domain/text/encoding.ts"
 import { Encoder } from "../../../ports/encoder.ts"
 import { Executor, type TaskResult } from "../../../ports/executor.ts"
@@ -52,6 +53,10 @@ const nameOf = ({ kind, options, inputs }: Job): string =>
 
 const isBytes = (output: Uint8Array | number): output is Uint8Array => typeof output !== "number"
 
+/** A shared cache has other writers, and a hash shows only that an entry is as one of them left it. */
+const isStored = (found: unknown, { inputs }: Job): found is Stored =>
+  Array.isArray(found) && isJobResult({ outputs: found[1], diagnostics: found[2] }, inputs.length, isDigest)
+
 export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, contents: Contents): Runner => {
   const answers = new Map<string, Stored>()
   const counts = { run: 0, cached: 0 }
@@ -89,8 +94,8 @@ export const makeRunner = (root: string, cache: CheckedCache, memo: Memo, conten
     const keys = yield* (yield* Hasher).sha256Many(heavy.map(({ name }) => encodeUtf8(`${BUILD} ${name}`)))
     for (const [at, stored] of (yield* cache.getJson("result", keys)).entries()) {
       heavy[at].key = keys[at]
-      if (!stored) continue
-      answers.set(heavy[at].name, stored as Stored)
+      if (!isStored(stored, heavy[at].job)) continue
+      answers.set(heavy[at].name, stored)
       memo.set(heavy[at].name, stored)
       counts.cached++
     }

@@ -3,7 +3,7 @@
  * over every entry, and would refuse a whole library for one item of a later version's type.
  */
 import { CATALOG_FORMAT, type LibraryCatalog, type Slice } from "../../../domain/library/catalog.ts"
-import type { Digest } from "../../../domain/pack/file-record.ts"
+import { isDigest } from "../../../domain/pack/file-record.ts"
 import { jsonOf } from "../json.ts"
 import { looksLikeHtml, webPageError } from "../store/verified.ts"
 import { AssetError } from "../types.ts"
@@ -14,9 +14,6 @@ export const invalid = (url: string, fault: string, subject = url): AssetError =
 export const isTable = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value)
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0
-
-export const isDigest = (digest: Digest | undefined): digest is Digest =>
-  typeof digest?.sha256 === "string" && /^[0-9a-f]{64}$/.test(digest.sha256) && isCount(digest.byteLength)
 
 export const isSlice = (slice: Slice | undefined): slice is Slice => isDigest(slice) && isCount(slice.offset)
 

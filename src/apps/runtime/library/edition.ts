@@ -12,6 +12,7 @@ import {
 import { packagesFor } from "../../../domain/library/choose-package.ts"
 import type { Item } from "../../../domain/library/items.ts"
 import type { Tier } from "../../../domain/library/tiers.ts"
+import { isDigest } from "../../../domain/pack/file-record.ts"
 import { unsafePathReason } from "../../../domain/path/safe-path.ts"
 import { didYouMean } from "../../../domain/text/nearest.ts"
 import { jsonOf } from "../json.ts"
@@ -20,7 +21,7 @@ import type { Store } from "../store/store.ts"
 import { isLocal } from "../store/transport.ts"
 import type { Wanted } from "../store/verified.ts"
 import { AssetError, type Latest } from "../types.ts"
-import { invalid, isDigest, isSlice, isTable } from "./catalog-file.ts"
+import { invalid, isSlice, isTable } from "./catalog-file.ts"
 import type { LibraryEntry } from "./types.ts"
 
 export interface Found {

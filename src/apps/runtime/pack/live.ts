@@ -1,5 +1,6 @@
 /** Follows a development server's builds. Loaded only when a manifest comes from one. */
 import type { Diagnostic } from "../../../domain/diagnostic/diagnostic.ts"
+import { areDiagnostics } from "../../../domain/diagnostic/received.ts"
 import { renderDiagnostic } from "../../../domain/diagnostic/render.ts"
 import type { Host } from "../host.ts"
 
@@ -14,8 +15,7 @@ export interface Follower {
 const parseBuild = (data: string): { ok: boolean; diagnostics: readonly Diagnostic[] } | undefined => {
   try {
     const { ok, diagnostics = [] } = JSON.parse(data)
-    const readable = diagnostics.every((one: Diagnostic) => typeof one.message === "string")
-    return typeof ok === "boolean" && readable ? { ok, diagnostics } : undefined
+    return typeof ok === "boolean" && areDiagnostics(diagnostics) ? { ok, diagnostics } : undefined
   } catch {
     return undefined
   }

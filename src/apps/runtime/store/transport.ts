@@ -90,13 +90,14 @@ const unseen = (url: string): string => {
   return changed.href
 }
 
-/** A server on another origin hides this header unless it lists it in `Access-Control-Expose-Headers`. */
-const declaredLength = ({ header }: Answer): number | undefined =>
-  Number(/\/(\d+)$/.exec(header("content-range") ?? "")?.[1]) || undefined
-
-const declaredStart = ({ header }: Answer): number | undefined => {
-  const digits = /(\d+)-/.exec(header("content-range") ?? "")?.[1]
-  return digits === undefined ? undefined : Number(digits)
+/**
+ * Where a part starts, and the whole file's length. A server on another origin hides this header unless it lists it in
+ * `Access-Control-Expose-Headers`, and one that is malformed counts as hidden.
+ */
+const declaredRange = ({ header }: Answer): { first?: number; length?: number } => {
+  const [, first, length] =
+    /^(?:bytes[ =])?(\d+)-\d+\/(\d+|\*)$/i.exec(header("content-range") ?? "")?.map(Number) ?? []
+  return { first, length: (Number.isSafeInteger(length) && length) || undefined }
 }
 
 const httpTransport = (http: Http["Service"], { concurrency, retries }: TransportSettings): Transport => {
@@ -142,15 +143,18 @@ const httpTransport = (http: Http["Service"], { concurrency, retries }: Transpor
       Effect.suspend((): Load<{ bytes: Uint8Array; length?: number }> => {
         const all = kept.get(url)
         if (all) return Effect.succeed(cut(all))
-        return Effect.map(request, (response) => {
+        return Effect.flatMap(request, (response) => {
           if (response.status === 206) {
             ranged.add(url)
+            const { first = start, length } = declaredRange(response)
+            if (first > start) {
+              return Effect.fail(new AssetError("load.integrity", `The server sent another part of ${url}.`, url))
+            }
             // A cache that stores blocks may send more than was asked for, on either side.
-            const skip = Math.max(0, start - (declaredStart(response) ?? start))
-            return { bytes: response.bytes.subarray(skip, skip + end - start), length: declaredLength(response) }
+            return Effect.succeed({ bytes: response.bytes.subarray(start - first, end - first), length })
           }
           kept.set(url, response.bytes)
-          return cut(response.bytes)
+          return Effect.succeed(cut(response.bytes))
         })
       })
     const ask = askBy(Effect.suspend(() => sendRange(url, start, end, attempt)))
