@@ -1,6 +1,7 @@
 /** Runs cases in the capped process that run.mjs starts, and writes a line of JSON before and after each. */
 import { writeFileSync, writeSync } from "node:fs"
 import { caseOf, refusalOf } from "./cases.ts"
+import { allowance } from "./target.ts"
 import { TARGETS } from "./targets.ts"
 
 const { target, from, seconds, cases = Infinity, memoryMib, save } = JSON.parse(process.argv[2])
@@ -11,7 +12,7 @@ const tell = (message: object) => writeSync(3, `${JSON.stringify(message)}\n`)
 /** CPU time, so that a busy machine makes no case look slow. */
 const now = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6
 
-const allowedSeconds = (byteLength: number) => 2 + (4 * byteLength) / 2 ** 20
+const allowedSeconds = (byteLength: number) => 2 + (4 * byteLength) / 2 ** 20 + allowance.seconds
 
 /** Refusals of a signature, a length, a checksum or the syntax. A case that ends at one has tested little. */
 const FIRST_CHECKS = [
@@ -26,6 +27,7 @@ const run = async (seed: number) => {
   const { format, bytes } = input
   if (save) writeFileSync(save, bytes)
   tell({ started: { seed, format: format.name, byteLength: bytes.length } })
+  allowance.seconds = 0
   const start = now()
   try {
     const refusal = await refusalOf(input)
@@ -47,7 +49,8 @@ const run = async (seed: number) => {
 if (target === undefined) tell({ targets: Object.keys(TARGETS) })
 else {
   const start = now()
-  for (let seed = from; seed < from + cases && now() - start < seconds; seed++) {
+  // One case at least, or a sliver of time that is left would never be used up.
+  for (let seed = from; seed < from + cases && (seed === from || now() - start < seconds); seed++) {
     const before = now()
     const ended = await run(seed)
     tell({ ended: { ...ended, seconds: now() - before } })

@@ -1,5 +1,9 @@
 /** What the fuzzer found, and others of each kind, as the smallest inputs that show them. */
+import * as Effect from "effect/Effect"
 import { describe, expect, it, vi } from "vitest"
+import { cacheLocation, queueLocation } from "../../src/adapters/team/locations.ts"
+import { parseArguments, usageError } from "../../src/apps/cli/arguments.ts"
+import { command as build } from "../../src/apps/cli/commands/build.ts"
 import { inspectSound } from "../../src/domain/audio/inspect.ts"
 import { readOggStreams, writeOggPage } from "../../src/domain/audio/ogg-pages.ts"
 import { bake } from "../../src/domain/blockbench/curves.ts"
@@ -11,8 +15,12 @@ import { expandScene } from "../../src/domain/scene/expand.ts"
 import { parseWorkspace } from "../../src/domain/workspace/parse.ts"
 import { importModel, messagesOf, richSource } from "../support/gltf-sources.ts"
 import { libraryOf, materialDraft } from "../support/library.ts"
+import { digestOf } from "../support/packs.ts"
 import { clip, decode, key, project } from "../unit/blockbench/projects.ts"
 import { golden, jsonBytes } from "./target.ts"
+import { buildEvent, FILE, followStream, scriptedTransport } from "./targets/answers.ts"
+import { receive, runJobOver, sealed, WARNING } from "./targets/cache.ts"
+import { loadWithoutEngine } from "./targets/engines.ts"
 import { checkBuiltModel } from "./targets/outputs.ts"
 
 vi.mock("../../src/domain/blockbench/curves.ts", { spy: true })
@@ -112,5 +120,143 @@ describe("of many faults among many names, all are reported and the first 20 get
       checkItem({ ...item, graph: { initial: "thing0", states } }).problems,
       '"graph.states.thing299.next" is "thingy299", which is not a state.'
     )
+  })
+})
+
+const BAD_DIAGNOSTICS = [
+  null,
+  [null],
+  [{ ...WARNING, message: undefined }],
+  [{ ...WARNING, hint: 1 }],
+  [{ ...WARNING, file: {} }],
+  [{ ...WARNING, notes: "a" }],
+  [{ ...WARNING, notes: [null] }],
+  [{ ...WARNING, more: JSON.parse("[".repeat(100) + "]".repeat(100)) }]
+]
+
+describe("a job's result from another process", () => {
+  const cached = async (json: string) => (await runJobOver(sealed(Buffer.from(json)))).value
+
+  it("is taken from the cache where it is sound", async () => {
+    expect(await cached(JSON.stringify(["kept", [digestOf("b"), 0], [WARNING]]))).toEqual({
+      value: "kept",
+      outputs: [digestOf("b"), digestOf("a")]
+    })
+  })
+
+  it("counts as missing where it is sealed but malformed", async () => {
+    const outputs = [
+      null,
+      [1],
+      [-1],
+      [0.5],
+      [null],
+      [{ sha256: "../a", byteLength: 1 }],
+      [{ ...digestOf("b"), byteLength: -1 }]
+    ]
+    const results = [-1, {}, ...outputs.map((bad) => [1, bad, []]), ...BAD_DIAGNOSTICS.map((bad) => [1, [], bad])]
+    for (const json of ["[", ...results.map((result) => JSON.stringify(result))]) {
+      expect(await cached(json), json).toEqual({ value: "fresh", outputs: [] })
+    }
+  })
+
+  it("is a setback where a worker's answer is malformed", () => {
+    const outputs = [undefined, "a", [1], ["../a"]].map((outputs) => ({ outputs, diagnostics: [] }))
+    for (const answer of [
+      null,
+      1,
+      ...outputs,
+      ...BAD_DIAGNOSTICS.map((diagnostics) => ({ outputs: [], diagnostics }))
+    ]) {
+      expect(receive(answer)).toBe("A worker's answer is malformed.")
+    }
+  })
+})
+
+it("passes over a development server's event whose diagnostics are malformed", () => {
+  const events = [...BAD_DIAGNOSTICS, [WARNING]].map((diagnostics) => buildEvent(jsonBytes({ ok: false, diagnostics })))
+  expect(followStream(events.join(""))).toEqual([[WARNING]])
+})
+
+describe("a Content-Range", () => {
+  const served = (header: string) => scriptedTransport(`206\nContent-Range: ${header}`)
+  const URL = "https://game.test/a"
+
+  it("that starts after what was asked for is refused", async () => {
+    await expect(Effect.runPromise(served("bytes 11-59/100").range(URL, 10, 60, {}))).rejects.toMatchObject({
+      code: "load.integrity",
+      message: `The server sent another part of ${URL}.`
+    })
+  })
+
+  it.each(["bytes 0-/100", "bytes 1 0-59/100", `bytes 0-59/${"9".repeat(400)}`])(
+    "tells nothing as %.20s",
+    async (header) => {
+      expect(await Effect.runPromise(served(header).range(URL, 10, 60, {}))).toEqual(FILE.subarray(10, 60))
+      expect(await Effect.runPromise(served(header).lengthOf(URL, {}))).toBe(100)
+    }
+  )
+})
+
+describe("the engines' GLB reader", () => {
+  const load = (change: (json: ReturnType<typeof richSource>["json"]) => unknown) => {
+    const source = richSource()
+    change(source.json)
+    return loadWithoutEngine(source.glb())
+  }
+
+  it.each([
+    [[{ children: [1] }, { children: ["1"] }], "Its nodes do not form a tree."],
+    [[{ name: 7 }], "A node's name is not text."]
+  ])("refuses the nodes %j", async (nodes, reason) => {
+    await expect(load((json) => Object.assign(json, { nodes }))).rejects.toThrow(
+      `The model "model" cannot be loaded. ${reason}`
+    )
+  })
+
+  it.each([
+    [{ count: 2 ** 28 }, /declares more values than it holds/],
+    [{ bufferView: undefined, count: 2 ** 30 }, /declares more values than it holds/],
+    [{ sparse: { count: 2 ** 28 } }, /declares more values than it holds/],
+    [{ bufferView: 999 }, /^The clip "Nod" cannot be loaded/],
+    [{ componentType: 1 }, /^The clip "Nod" cannot be loaded/]
+  ])("names the clip whose values have %j", async (fields, message) => {
+    const { clips } = await load(({ accessors, animations }) =>
+      Object.assign(accessors[animations[0].samplers[0].output], fields)
+    )
+    expect(clips[0].tracks).toThrow(
+      expect.objectContaining({ code: "asset.unreadable", message: expect.stringMatching(message) })
+    )
+  })
+})
+
+describe("a command line", () => {
+  it("is refused with more words than Node's parser takes in good time", () => {
+    for (const words of [[`-${"x".repeat(130_000)}`], Array(10_001).fill("a")]) {
+      expect(messagesOf(parseArguments("build", build, words))).toEqual([
+        'cli.arguments: "ashfox build" takes at most 10000 arguments.'
+      ])
+    }
+    const globs = times(10_000, (nth) => `a${nth}`)
+    expect(
+      parseArguments(
+        "build",
+        build,
+        globs.map((glob) => `--exclude=${glob}`)
+      ).value!.flags.exclude
+    ).toEqual(globs)
+  })
+
+  it("is quoted without credentials, however many URLs a word seems to start", () => {
+    const slashes = "://".repeat(300_000)
+    expect(usageError(`${slashes} a@b://c s3://a:b@c@d/e`).message).toBe(`${slashes} a@b://c s3://...@d/e`)
+  })
+
+  it("is refused with a queue whose database has no exact number", () => {
+    expect(() => queueLocation(`redis://redis.test/${"9".repeat(20)}`, {})).toThrow("The queue is not a Redis URL.")
+  })
+
+  it.each(["file:///C:/a%zz", "file:///C:/a%2Fb"])("is refused with the shared cache %s", (url) => {
+    expect(() => cacheLocation(url, {})).toThrow("The shared cache's URL names no folder.")
   })
 })

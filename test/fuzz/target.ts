@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import type { Diagnostic, Outcome } from "../../src/domain/diagnostic/diagnostic.ts"
+import type { AssetError } from "../../src/ports/asset-error.ts"
 import type { Mutator } from "./random.ts"
 
 export interface Format {
@@ -81,3 +82,32 @@ export const documented = (language: string): Uint8Array[] =>
   )
 
 export const jsonBytes = (value: unknown): Uint8Array => Buffer.from(JSON.stringify(value))
+
+export const texts = (...lines: string[]) => lines.map((line) => Buffer.from(line))
+export const textOf = (bytes: Uint8Array) => Buffer.from(bytes).toString()
+
+export const once = <A>(make: () => A): (() => A) => {
+  let made: A | undefined
+  return () => {
+    made ??= make()
+    return made
+  }
+}
+
+export const refuse = (reason: string): never => {
+  throw new Refused(reason)
+}
+
+/** The runtime and the engine bindings refuse by throwing an `AssetError`. */
+export const acceptLoad = async <A>(load: () => A | Promise<A>): Promise<A> => {
+  try {
+    return await load()
+  } catch (thrown) {
+    const { name, code, message } = thrown as AssetError
+    if (name !== "AssetError") throw thrown
+    throw new Refused(`${code}: ${message}`)
+  }
+}
+
+/** CPU time that the running case gets beyond the usual, for output that a small input may rightly ask for. */
+export const allowance = { seconds: 0 }

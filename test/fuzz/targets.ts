@@ -1,8 +1,15 @@
 import type { Target } from "./target.ts"
+import { answers } from "./targets/answers.ts"
+import { typed } from "./targets/arguments.ts"
+import { cache } from "./targets/cache.ts"
 import { authored, settings, yaml } from "./targets/documents.ts"
+import { engineGlb } from "./targets/engines.ts"
 import { aseprite, hdr, images } from "./targets/images.ts"
 import { modelSources, soundSources, spriteSources } from "./targets/language.ts"
+import { markers } from "./targets/markers.ts"
 import { bbmodel, gltf, vox } from "./targets/models.ts"
+import { names } from "./targets/names.ts"
+import { requests } from "./targets/requests.ts"
 import { sounds } from "./targets/sounds.ts"
 import { archives, stored } from "./targets/stored.ts"
 
@@ -20,5 +27,12 @@ export const TARGETS: Readonly<Record<string, Target>> = {
   yaml: [...yaml, ...authored],
   settings,
   stored,
-  archives
+  archives,
+  "engine-glb": engineGlb,
+  cache,
+  markers,
+  arguments: typed,
+  names,
+  answers,
+  requests
 }

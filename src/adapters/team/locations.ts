@@ -88,7 +88,7 @@ export const queueLocation = (text: string, env: NodeJS.ProcessEnv): QueueLocati
   const url = parseUrl(text, "queue")
   // A "?" or "#" in a password would make its start the port, which the label shows.
   const rest = url.pathname + url.search + url.hash
-  if (!/^rediss?:$/.test(url.protocol) || url.hostname === "" || !/^(\/\d*)?$/.test(rest)) {
+  if (!/^rediss?:$/.test(url.protocol) || url.hostname === "" || !/^(\/\d{0,9})?$/.test(rest)) {
     throw new SetupError({
       message: "The queue is not a Redis URL.",
       hint: "Write redis://host:6379/0, or rediss:// for TLS, and put the password in ASHFOX_REDIS_PASSWORD."

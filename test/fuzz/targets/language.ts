@@ -12,7 +12,18 @@ import { decodeText } from "../../../src/domain/text/encoding.ts"
 import { CHIRP, FM, layer, layered, sourceOf, VOCAL, voiced } from "../../support/sound-sources.ts"
 import { orBytes, stacked } from "../mutate/bytes.ts"
 import { mutateSource, resaved } from "../mutate/text.ts"
-import { accept, documented, ensure, examples, type Format, golden, insist, Refused, type Target } from "../target.ts"
+import {
+  accept,
+  allowance,
+  documented,
+  ensure,
+  examples,
+  type Format,
+  golden,
+  insist,
+  Refused,
+  type Target
+} from "../target.ts"
 import { checkBitmap, checkCuboids } from "./outputs.ts"
 
 const ofUnit = (unit: string, sources: Uint8Array[]) =>
@@ -52,7 +63,12 @@ const programOf = (entry: Uint8Array, own?: Uint8Array): Program => {
 const check = async (entry: Uint8Array, module?: Uint8Array) => {
   const program = programOf(entry, module)
   const { unit } = accept(outlineSource(entry, program.entry))
-  if (unit === "asset") await checkCuboids(accept(compileModel(program)), entry.length)
+  if (unit === "asset") {
+    const model = accept(compileModel(program))
+    // Each atlas is painted, and then encoded twice.
+    allowance.seconds = model.textures.reduce((sum, { bitmap }) => sum + (bitmap.width * bitmap.height) / 2e6, 0)
+    await checkCuboids(model, entry.length)
+  }
   if (unit === "sprite") checkBitmap(accept(compileSprite(program)))
   if (unit !== "sound") return
   for (const { sound } of accept(compileSound(program))) {

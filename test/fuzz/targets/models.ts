@@ -67,7 +67,7 @@ const manyImages = () => {
   return source.glb()
 }
 
-const glb: Format = {
+export const glb: Format = {
   name: "glb",
   samples: () => [triangle().glb(), richSource().glb(), manyImages(), writeGlb(dancer(3).model), ...golden(/\.glb$/)],
   moreSamples: () => corpus(/^gltf\/.*\.glb$/, 60_000),

@@ -33,17 +33,25 @@ import { mutatePackage, mutateZipRecords } from "../mutate/containers.ts"
 import { mutateJson } from "../mutate/json.ts"
 import { mutateLines } from "../mutate/text.ts"
 import type { Mutator } from "../random.ts"
-import { accept, ensure, type Format, golden, insist, jsonBytes, Refused, type Target, tolerate } from "../target.ts"
+import {
+  accept,
+  ensure,
+  type Format,
+  golden,
+  insist,
+  jsonBytes,
+  once,
+  Refused,
+  type Target,
+  tolerate
+} from "../target.ts"
 
-const once = <A>(make: () => A): (() => A) => {
-  let made: A | undefined
-  return () => {
-    made ??= make()
-    return made
-  }
-}
-
-const jsonFormat = (name: string, samples: Format["samples"], check: Format["check"], mutate = mutateJson): Format => ({
+export const jsonFormat = (
+  name: string,
+  samples: Format["samples"],
+  check: Format["check"],
+  mutate = mutateJson
+): Format => ({
   name,
   samples,
   mutate: orBytes(mutate, 20),
@@ -110,7 +118,7 @@ const WALL = {
   variants: { wet: { roughness: 0.1, worldAligned: { size: [1, 1] } } }
 }
 
-const drafts = once(() => {
+export const drafts = once(() => {
   const { model, sprite } = contents()
   return [
     { ...library.characterDraft("fox", { desktop: model, low: model }, FOX), dependencies: ["chr-hat", "clips-moves"] },
