@@ -7,18 +7,21 @@ import { command as build } from "../../src/apps/cli/commands/build.ts"
 import { inspectSound } from "../../src/domain/audio/inspect.ts"
 import { readOggStreams, writeOggPage } from "../../src/domain/audio/ogg-pages.ts"
 import { bake } from "../../src/domain/blockbench/curves.ts"
+import { INDEX_NAME } from "../../src/domain/library/catalog.ts"
 import { validateCatalog } from "../../src/domain/library/catalog-check.ts"
 import { checkItem } from "../../src/domain/library/item-check.ts"
 import { authorClips } from "../../src/domain/library/tools/cast/authored.ts"
+import { emittedNames } from "../../src/domain/path/emitted-names.ts"
 import { parseDocument } from "../../src/domain/scene/document.ts"
 import { expandScene } from "../../src/domain/scene/expand.ts"
 import { parseWorkspace } from "../../src/domain/workspace/parse.ts"
+import { writeZip } from "../../src/domain/zip/write.ts"
 import { importModel, messagesOf, richSource } from "../support/gltf-sources.ts"
 import { libraryOf, materialDraft } from "../support/library.ts"
 import { digestOf } from "../support/packs.ts"
 import { clip, decode, key, project } from "../unit/blockbench/projects.ts"
 import { golden, jsonBytes } from "./target.ts"
-import { buildEvent, FILE, followStream, scriptedTransport } from "./targets/answers.ts"
+import { buildEvent, FILE, followStream, libraryWith, scriptedTransport } from "./targets/answers.ts"
 import { receive, runJobOver, sealed, WARNING } from "./targets/cache.ts"
 import { loadWithoutEngine } from "./targets/engines.ts"
 import { checkBuiltModel } from "./targets/outputs.ts"
@@ -258,5 +261,21 @@ describe("a command line", () => {
 
   it.each(["file:///C:/a%zz", "file:///C:/a%2Fb"])("is refused with the shared cache %s", (url) => {
     expect(() => cacheLocation(url, {})).toThrow("The shared cache's URL names no folder.")
+  })
+})
+
+it("names a file below a folder that reads like a drive", () => {
+  const request = { key: "a:/b/c.png", stem: "a:/b/c", extension: "png" }
+  expect(emittedNames([request], [])).toEqual([{ stem: "a/b/c", ending: ".png" }])
+})
+
+it("refuses a served item whose file is not text", async () => {
+  const item = { path: "items/moves.json", bytes: jsonBytes({ id: "moves", type: "clips", file: { toString: 0 } }) }
+  const offset = Buffer.from(writeZip([item])).indexOf(item.bytes)
+  const index = { name: "clips-moves", version: 1, files: [{ path: item.path, ...digestOf(item.bytes), offset }] }
+  const library = await libraryWith(index.name, writeZip([item, { path: INDEX_NAME, bytes: jsonBytes(index) }]))
+  await expect(library.bytes("moves")).rejects.toMatchObject({
+    code: "library.invalid",
+    message: 'The item "moves" names its file by something other than text.'
   })
 })

@@ -4,7 +4,7 @@
  */
 import { crc32 } from "../bytes/crc32.ts"
 import { encodeUtf8 } from "../text/encoding.ts"
-import { foldersAbove, joinPath, nameOf, parentOf } from "./path.ts"
+import { foldersAbove, joinPath, nameOf } from "./path.ts"
 import { isDeviceName } from "./safe-path.ts"
 
 export interface NameRequest {
@@ -32,6 +32,9 @@ const safeSegment = (segment: string): string => {
   return isDeviceName(name) ? `x-${name}` : name
 }
 
+/** Not `parentOf`, which takes a folder named `a:` for a drive, and so for its own parent. */
+const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")))
+
 /** Gives each folder one spelling, the first seen: `Art/` and `art/` would merge on Windows and split again later. */
 const folderNamer = (reserved: readonly string[]): ((folder: string) => string) => {
   const names = new Map([["", ""]])
@@ -40,7 +43,7 @@ const folderNamer = (reserved: readonly string[]): ((folder: string) => string) 
   const nameFolder = (folder: string): string => {
     const known = names.get(folder)
     if (known !== undefined) return known
-    const safe = joinPath(nameFolder(folder.includes("/") ? parentOf(folder) : ""), safeSegment(nameOf(folder)))
+    const safe = joinPath(nameFolder(folderOf(folder)), safeSegment(nameOf(folder)))
     const wanted = barred.has(safe.toLowerCase()) ? `x-${safe}` : safe
     const name = spellings.get(wanted.toLowerCase()) ?? wanted
     spellings.set(wanted.toLowerCase(), name)
@@ -60,7 +63,7 @@ export interface EmittedName {
 export const emittedNames = (requests: readonly NameRequest[], reserved: readonly string[]): EmittedName[] => {
   const nameFolder = folderNamer(reserved)
   const names = requests.map(({ key, stem, extension }) => {
-    const wanted = joinPath(nameFolder(stem.slice(0, Math.max(0, stem.lastIndexOf("/")))), safeSegment(nameOf(stem)))
+    const wanted = joinPath(nameFolder(folderOf(stem)), safeSegment(nameOf(stem)))
     const ending = extension.replace(/\W/g, "").slice(0, MAX_EXTENSION_LENGTH)
     return {
       stem: wanted.length > MAX_STEM_LENGTH ? `${tagOf(key)}/${nameOf(wanted)}` : wanted,

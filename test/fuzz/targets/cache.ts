@@ -8,6 +8,7 @@ import { makeRunner } from "../../../src/apps/pipeline/jobs/runner.ts"
 import { makeShelf } from "../../../src/apps/runtime/store/shelf.ts"
 import { equalBytes } from "../../../src/domain/bytes/bytes.ts"
 import { renderDiagnostic } from "../../../src/domain/diagnostic/render.ts"
+import { parseShallow } from "../../../src/domain/json/stored-file.ts"
 import { Cache } from "../../../src/ports/cache.ts"
 import { Executor } from "../../../src/ports/executor.ts"
 import { digestOf, sha256Of } from "../../support/packs.ts"
@@ -114,7 +115,7 @@ const queued: Format = {
   // BullMQ parses the JSON.
   mutate: mutateJson,
   check: (bytes) => {
-    const received = receive(JSON.parse(textOf(bytes)))
+    const received = receive(parseShallow(bytes))
     if (typeof received === "string") return refuse(`queue: ${received}`)
     for (const diagnostic of received.diagnostics) renderDiagnostic(diagnostic)
     ensure(
