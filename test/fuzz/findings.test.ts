@@ -21,10 +21,11 @@ import { libraryOf, materialDraft } from "../support/library.ts"
 import { digestOf } from "../support/packs.ts"
 import { clip, decode, key, project } from "../unit/blockbench/projects.ts"
 import { golden, jsonBytes } from "./target.ts"
-import { buildEvent, FILE, followStream, libraryWith, scriptedTransport } from "./targets/answers.ts"
+import { buildEvent, FILE, followStream, libraryUnder, libraryWith, scriptedTransport } from "./targets/answers.ts"
 import { receive, runJobOver, sealed, WARNING } from "./targets/cache.ts"
 import { loadWithoutEngine } from "./targets/engines.ts"
 import { checkBuiltModel } from "./targets/outputs.ts"
+import { drafts } from "./targets/stored.ts"
 
 vi.mock("../../src/domain/blockbench/curves.ts", { spy: true })
 
@@ -192,6 +193,10 @@ describe("a Content-Range", () => {
     })
   })
 
+  it.each(["bytes: 0-99/100", "bytes 0-99/100, bytes 0-99/100"])("places a widened part as %s", async (header) => {
+    expect(await Effect.runPromise(served(header).range(URL, 10, 60, {}))).toEqual(FILE.subarray(10, 60))
+  })
+
   it.each(["bytes 0-/100", "bytes 1 0-59/100", `bytes 0-59/${"9".repeat(400)}`])(
     "tells nothing as %.20s",
     async (header) => {
@@ -269,13 +274,46 @@ it("names a file below a folder that reads like a drive", () => {
   expect(emittedNames([request], [])).toEqual([{ stem: "a/b/c", ending: ".png" }])
 })
 
-it("refuses a served item whose file is not text", async () => {
-  const item = { path: "items/moves.json", bytes: jsonBytes({ id: "moves", type: "clips", file: { toString: 0 } }) }
-  const offset = Buffer.from(writeZip([item])).indexOf(item.bytes)
-  const index = { name: "clips-moves", version: 1, files: [{ path: item.path, ...digestOf(item.bytes), offset }] }
-  const library = await libraryWith(index.name, writeZip([item, { path: INDEX_NAME, bytes: jsonBytes(index) }]))
-  await expect(library.bytes("moves")).rejects.toMatchObject({
-    code: "library.invalid",
-    message: 'The item "moves" names its file by something other than text.'
+describe("a served library", () => {
+  const withItem = (name: string, content: { id: string }) => {
+    const item = { path: `items/${content.id}.json`, bytes: jsonBytes(content) }
+    const packageWith = (offset: number) => {
+      const index = { name, version: 1, files: [{ path: item.path, ...digestOf(item.bytes), offset }] }
+      return Buffer.from(writeZip([item, { path: INDEX_NAME, bytes: jsonBytes(index) }]))
+    }
+    // The index comes first, so the trial offset has as many digits as the real one.
+    return libraryWith(name, packageWith(packageWith(100).indexOf(item.bytes)))
+  }
+
+  it("refuses an item whose file is not text", async () => {
+    const library = await withItem("clips-moves", { id: "moves", type: "clips", file: { toString: 0 } })
+    await expect(library.bytes("moves")).rejects.toMatchObject({
+      code: "library.invalid",
+      message: 'The item "moves" names its file by something other than text.'
+    })
+  })
+
+  it("says that a material has no file, whatever its variants hold", async () => {
+    const library = await withItem("mat-wall", { id: "wall", type: "material", variants: { wet: null } })
+    await expect(library.bytes("wall")).rejects.toMatchObject({ code: "asset.kind" })
+  })
+
+  it("refuses a package whose index has a path that is not text", async () => {
+    const files = [{ path: { toString: 0 }, ...digestOf(Buffer.from("{}")), offset: 0 }]
+    const index = { name: "clips-moves", version: 1, files }
+    const library = await libraryWith(index.name, writeZip([{ path: INDEX_NAME, bytes: jsonBytes(index) }]))
+    await expect(library.item("moves")).rejects.toMatchObject({
+      code: "library.invalid",
+      message: expect.stringContaining("is not that package's index")
+    })
+  })
+
+  it("passes over tags and tiers of the wrong shape", async () => {
+    const { catalog } = libraryOf(drafts())
+    catalog.assets.moves.tags = [{ toString: 0 }, "dance"]
+    catalog.packages["clips-moves"].tiers = 5
+    const library = await libraryUnder(jsonBytes(catalog))
+    expect(library.list({ text: "dance" }).map(({ id }) => id)).toEqual(["moves"])
+    expect(await library.item("moves")).toMatchObject({ type: "clips" })
   })
 })

@@ -11,7 +11,7 @@ export const packagesFor = (
   wanted: Tier
 ): string[] => {
   const own = memberOf(packages, name)?.tiers
-  if (!own) return [name]
+  if (!Array.isArray(own)) return [name]
   const names = tierPreference(wanted).map((tier) => (own.includes(tier) ? name : siblingName(name, tier)))
   return [...new Set(names)].filter((one) => memberOf(packages, one))
 }

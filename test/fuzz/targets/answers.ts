@@ -53,7 +53,8 @@ export const scriptedTransport = (script: string) => {
     const { status, headers } = turn
     ensure(!Number.isNaN(askedPauseMs((name) => headers.get(name) ?? undefined)), "The pause is no number.")
     if (status !== 206) return new Response(status === 200 ? FILE : null, { status, headers })
-    const [, first, last] = /^(?:bytes[ =])?(\d+)-(\d+)\/(\d+|\*)$/i.exec(headers.get("content-range") ?? "") ?? []
+    const [, first, last] =
+      /^(?:bytes(?:[ =]|: ?))?(\d+)-(\d+)\/(\d+|\*)(?:,|$)/i.exec(headers.get("content-range") ?? "") ?? []
     return new Response(first ? FILE.slice(Number(first), Number(last) + 1) : partOf(FILE, init).body, {
       status,
       headers
@@ -108,7 +109,10 @@ const zip: Format = {
     })
 }
 
-const library = once(() => libraryOf(drafts()))
+const library = once(() => libraryOf(drafts(), { previews: { fox: noise("fox", 50) } }))
+
+const openServed = (files: Record<string, Uint8Array>) =>
+  new AssetLibrary({ store: storeOf((path) => files[path] ?? new Uint8Array()) }).open(SITE)
 
 /** The package takes the place of its namesake, and the catalog pins its index. */
 export const libraryWith = (name: string, bytes: Uint8Array) => {
@@ -116,8 +120,11 @@ export const libraryWith = (name: string, bytes: Uint8Array) => {
   const catalog = structuredClone(library().catalog)
   const offset = Buffer.from(bytes).lastIndexOf(index)
   Object.assign(catalog.packages[name], digestOf(bytes), { index: { ...digestOf(index), offset } })
-  const files = { ...library().files, [packagePath(catalog.packages[name])]: bytes, "catalog.json": jsonBytes(catalog) }
-  return new AssetLibrary({ store: storeOf((path) => files[path] ?? new Uint8Array()) }).open(SITE)
+  return openServed({
+    ...library().files,
+    [packagePath(catalog.packages[name])]: bytes,
+    "catalog.json": jsonBytes(catalog)
+  })
 }
 
 const checkServedPackage = async (bytes: Uint8Array) => {
@@ -126,7 +133,28 @@ const checkServedPackage = async (bytes: Uint8Array) => {
   const [{ id, type }] = items
   const opened = await libraryWith(name, bytes)
   await acceptLoad(() => opened.item(id, { tier: "low" }))
-  if (type !== "material") await acceptLoad(() => opened.bytes(id))
+  // A material has no file, and that refusal is right.
+  if (type === "material")
+    await opened.bytes(id).catch((thrown) => ensure(thrown.name === "AssetError", thrown.message))
+  else await acceptLoad(() => opened.bytes(id))
+}
+
+export const libraryUnder = (catalog: Uint8Array) => openServed({ ...library().files, "catalog.json": catalog })
+
+const catalog: Format = {
+  name: "served catalog",
+  samples: () => [jsonBytes(library().catalog)],
+  mutate: mutateJson,
+  check: (bytes) =>
+    acceptLoad(async () => {
+      const opened = await libraryUnder(bytes)
+      opened.list({ text: "fox", type: "character" })
+      for (const { id, type } of opened.list().slice(0, 10)) {
+        await opened.preview(id)
+        await opened.item(id, { tier: "low" })
+        if (type !== "material") await opened.bytes(id)
+      }
+    })
 }
 
 /** Follows a server whose stream is this text. Gives the diagnostics that reach the game. */
@@ -182,4 +210,4 @@ const ferret: Format = {
   check: checkServedPackage
 }
 
-export const answers: Target = [ranges, ranges, ranges, zip, ferret, ferret, events, s3]
+export const answers: Target = [ranges, ranges, ranges, zip, catalog, ferret, ferret, events, s3]

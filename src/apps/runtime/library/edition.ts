@@ -82,7 +82,7 @@ export const editionOf = (store: Store, { value: catalog, url, offline }: Latest
       index?.name !== name ||
       index.version !== 1 ||
       !Array.isArray(index.files) ||
-      index.files.some((file) => !isSlice(file))
+      index.files.some((file) => typeof file?.path !== "string" || !isSlice(file))
     ) {
       return yield* Effect.fail(invalid(packageUrl, "is not that package's index, in version 1", pinned.label))
     }

@@ -43,11 +43,12 @@ const catalogUrl = (location: URL): string => {
 
 const mainFileOf = (item: Item, tier: Tier): FileReference => {
   const tiers = item.type === "character" ? (item.tiers ?? {}) : undefined
-  const file = tiers ? tiers[chooseTier(tier, tiers) ?? tier]?.file : filesNamedBy(item)?.[0]?.value
+  const named = tiers || item.type === "material" ? undefined : filesNamedBy(item)
+  const file = tiers ? tiers[chooseTier(tier, tiers) ?? tier]?.file : named?.[0]?.value
   if (file !== undefined && typeof file !== "string") {
     throw new AssetError("library.invalid", `The item "${item.id}" names its file by something other than text.`)
   }
-  if (file !== undefined && item.type !== "material") return file
+  if (file !== undefined) return file
   const what = tiers ? "is assembled from parts" : `is a ${item.type}`
   throw new AssetError("asset.kind", `"${item.id}" ${what}, and has no file of its own. Its item names what it uses.`)
 }

@@ -10,6 +10,10 @@ export const fold = (text: string): string =>
     .normalize("NFD")
     .replace(/[\u0300-\u036f]/g, "")
 
+/** A catalog is opened without a check of these lists. */
+const textIn = (list: unknown): string =>
+  Array.isArray(list) ? list.filter((word) => typeof word === "string").join() : ""
+
 export type Search = (query: LibraryQuery) => LibraryEntry[]
 
 export const searchIn = ({ assets }: LibraryCatalog): Search => {
@@ -22,7 +26,9 @@ export const searchIn = ({ assets }: LibraryCatalog): Search => {
     }
     const words = fold(String(text ?? "")).match(/\S+/g) ?? []
     if (words.length > 0) {
-      texts ??= ids.map((id) => fold(`${id} ${assets[id].name} ${assets[id].tags ?? ""} ${assets[id].aliases ?? ""}`))
+      texts ??= ids.map((id) =>
+        fold(`${id} ${assets[id].name} ${textIn(assets[id].tags)} ${textIn(assets[id].aliases)}`)
+      )
     }
     return ids
       .filter((id, at) => (!type || assets[id].type === type) && words.every((word) => texts?.[at].includes(word)))

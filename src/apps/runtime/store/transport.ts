@@ -92,11 +92,11 @@ const unseen = (url: string): string => {
 
 /**
  * Where a part starts, and the whole file's length. A server on another origin hides this header unless it lists it in
- * `Access-Control-Expose-Headers`, and one that is malformed counts as hidden.
+ * `Access-Control-Expose-Headers`, and one that is malformed counts as hidden. A proxy may repeat it.
  */
 const declaredRange = ({ header }: Answer): { first?: number; length?: number } => {
   const [, first, length] =
-    /^(?:bytes[ =])?(\d+)-\d+\/(\d+|\*)$/i.exec(header("content-range") ?? "")?.map(Number) ?? []
+    /^(?:bytes(?:[ =]|: ?))?(\d+)-\d+\/(\d+|\*)(?:,|$)/i.exec(header("content-range") ?? "")?.map(Number) ?? []
   return { first, length: (Number.isSafeInteger(length) && length) || undefined }
 }
 
