@@ -48,6 +48,7 @@ describe("loose texture sets", () => {
     ["oak", "oak_albedo_low", "mobile/oak_normal"],
     ["tile", "tile_diffuse_1024x1024", "tile_normal@2x"],
     ["Wood01", "Wood01Albedo", "Wood01Normal"],
+    ["Rock_2", "Rock_2Diffuse", "Rock_2Normal"],
     ["Crate", "Crate_BaseMap", "Crate_Normal"]
   ])("finds the colour and the normals of %s", (name, colour, normal) => {
     const images = [

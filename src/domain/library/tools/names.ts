@@ -12,8 +12,8 @@ const WHOLE_WORD =
 const HUMPS = [
   // `Red|Fox`
   /(?<=\p{Ll}\p{M}*)(?=\p{Lu})/u,
-  // `HDRI|Sky` and `3D|Model`, but not `TRex` or `NPCs`
-  /(?<=[\p{Lu}\d]\p{Lu})(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/u,
+  // `HDRI|Sky`, `3D|Model` and `HUD|On`, but not `TRex`, `NPCs` or `HDRi`
+  /(?<=[\p{Lu}\d]\p{Lu})(?=\p{Lu}\p{Ll}\p{M}*\p{Ll}|On|In|Up|To|Of|At|No|Go|Bg|Fx)/u,
   // `Tree01|Large`, but not `3Dmodel` or `4Kwood`
   /(?<=\d)(?!(?<![\p{L}\d]\d)[DK])(?=\p{Lu}\p{Ll})/u,
   // `Hero|2D`, but not `Level2Door`
@@ -27,7 +27,7 @@ const SPELLINGS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o
 
 /** Split at punctuation and at the humps of `camelCase`, with their case kept. `Knight's` is one word. */
 export const splitWords = (text: string): string[] =>
-  text.replace(WORD_OR_HUMP, " $& ").match(/(?:[\p{L}\p{M}\p{N}]|(?<=[\p{L}\p{M}])['’](?=\p{Ll}))+/gu) ?? []
+  text.replace(WORD_OR_HUMP, " $& ").match(/(?:[\p{L}\p{M}\p{N}]|(?<=[\p{L}\p{M}])['’](?=\p{L}))+/gu) ?? []
 
 export const wordsOf = (text: string): string[] => splitWords(text).map((word) => word.toLowerCase())
 

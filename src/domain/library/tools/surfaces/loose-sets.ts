@@ -72,7 +72,10 @@ const folderOf = (source: string): string => {
 }
 
 const wordsIn = (source: string): string[] => {
-  const stem = stemOf(source).replace(WORKFLOW, "$1")
+  // Here `Rock_2Diffuse` is likelier than the `2Dsprite` that `splitWords` keeps whole.
+  const stem = stemOf(source)
+    .replace(WORKFLOW, "$1")
+    .replace(/(\d)(\p{Lu}\p{Ll})/gu, "$1 $2")
   const words = splitWords(stem).filter((word, at) => !NOISE.test(word) && !(at === 0 && word === "T"))
   // `oak_albedo_low` is a size of `oak`, but `grass_low_albedo` may be another grass.
   const isSized = SIZE_WORD.test(words.at(-1) ?? "") && rolesBefore("", words, words.length - 1).length > 0
