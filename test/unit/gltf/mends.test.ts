@@ -3,9 +3,11 @@ import * as Effect from "effect/Effect"
 import { Matrix4, Quaternion, Vector3 } from "three"
 import { describe, expect, it } from "vitest"
 import { decodeImage } from "../../../src/adapters/codecs/image-decode.ts"
+import { imagesOf } from "../../../src/apps/pipeline/single/values.ts"
 import { readFloats } from "../../../src/domain/gltf/accessor.ts"
 import { describeModel } from "../../../src/domain/gltf/describe.ts"
 import { inspectImage } from "../../../src/domain/image/inspect.ts"
+import { Encoder } from "../../../src/ports/encoder.ts"
 import { floats, importModel, importValid, messagesOf, tinyPng, triangle } from "../../support/gltf-sources.ts"
 import { cmykJpeg, tinyJpeg } from "../../support/images.ts"
 
@@ -197,7 +199,10 @@ it("a CMYK JPEG gets one warning, in a model as by itself, and the decoder names
   expect(messagesOf(imported)).toEqual([`jpeg.cmyk: In image "Felt": ${message}`])
   const model = imported.value!
   expect(new Uint8Array(model.views[model.json.images![0].bufferView])).toEqual(cmykJpeg())
-  await expect(Effect.runPromise(decodeImage(cmykJpeg()))).rejects.toThrow("It is in CMYK.")
+  const decoded = await Effect.runPromise(Effect.provideService(imagesOf(model), Encoder, { decodeImage } as never))
+  expect(messagesOf(decoded)).toEqual([
+    'source.decode: Image "Felt" (image/jpeg) is left out. The image does not decode. It is in CMYK. Export it again in RGB.'
+  ])
 })
 
 describe("nodes, materials and clips", () => {

@@ -42,11 +42,12 @@ export const imagesOf: (model: Model) => Decoding<(Bitmap | undefined)[]> = Effe
 }) {
   const images = json.images ?? []
   const decoded = yield* Effect.forEach(images, ({ bufferView }) => bitmapOf(views[bufferView]))
-  const warnings = images.flatMap(({ name, mimeType }, at) =>
-    decoded[at].value
-      ? []
-      : [warning("source.decode", `Image ${name ? `"${name}"` : at} (${mimeType}) cannot be decoded, and is left out.`)]
-  )
+  const warnings = images.flatMap(({ name, mimeType }, at) => {
+    const { value, diagnostics } = decoded[at]
+    if (value) return []
+    const cause = diagnostics.find(({ severity }) => severity === "error")?.message ?? "It cannot be decoded."
+    return [warning("source.decode", `Image ${name ? `"${name}"` : at} (${mimeType}) is left out. ${cause}`)]
+  })
   return outcome(
     decoded.map(({ value }) => value),
     warnings
