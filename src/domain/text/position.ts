@@ -15,6 +15,9 @@ export const spansOf = (text: string, file?: string): ((offset: number, length?:
       if (starts[middle] <= offset) low = middle
       else high = middle - 1
     }
-    return { ...(file === undefined ? {} : { file }), line: low + 1, column: offset - starts[low] + 1, length }
+    const line = low + 1
+    const column = offset - starts[low] + 1
+    // A parser asks for one at each token, and a spread here would take most of its time.
+    return file === undefined ? { line, column, length } : { file, line, column, length }
   }
 }
