@@ -68,16 +68,18 @@ describe("ashfox library", () => {
     }
     await strike(0)
     const whole = await strike(0)
-    const changes = Number(/changes: (\d+)/.exec(whole.stderr)?.[1])
     const [before, after] = [prepared, whole.cwd].map((root) => readTree(join(root, "lib")))
     let survivors = 0
-    for (let nth = changes - 1; nth > 0; nth -= 4) {
-      const { cwd, signal } = await strike(nth)
+    // Until a run ends by itself: the number of changes varies by one or two with the folder's path.
+    for (let nth = 1, killed = true; killed; nth++) {
+      const { cwd, signal, status } = await strike(nth)
+      killed = signal === "SIGKILL"
+      if (!killed) expect([status, nth > 15], `change ${nth}`).toEqual([0, true])
       const left = readTree(join(cwd, "lib"))
       const isOld = left["catalog.json"].equals(before["catalog.json"])
       survivors += Number(isOld)
       const needed = Object.entries(isOld ? before : after).filter(([path]) => /^(c\/|catalog)/.test(path))
-      expect([signal, left], `change ${nth}`).toMatchObject(["SIGKILL", Object.fromEntries(needed)])
+      expect(left, `change ${nth}`).toMatchObject(Object.fromEntries(needed))
       const again = makeLibrary([join(cwd, "art")], join(cwd, "lib"), { ids: cwd })
       await Effect.runPromise(Effect.provide(again, nodeLayer({ cacheDirectory: env.ASHFOX_CACHE_DIR })))
       expect(readTree(join(cwd, "lib")), `change ${nth}`).toEqual(after)

@@ -110,7 +110,10 @@ export const publishLibrary: (work: Work, out: string, edition: Edition, commit:
     if (before) warnings.push(...setbacks(before, catalog))
 
     // Without a new catalog, or with the last one damaged, nobody knows which old files players still ask for.
-    if (!paths.includes(CATALOG_NAME) || (!before && ledger.size > 0)) return { written: due.length, removed: 0 }
+    if (!paths.includes(CATALOG_NAME) || (!before && ledger.size > 0)) {
+      yield* save(new Map([...journal, ...withFiles(new Map(), ours)]))
+      return { written: due.length, removed: 0 }
+    }
     const kept = new Map(
       [...previous.filter(({ path }) => journal.has(path)), ...ours].map((file) => [file.path, file])
     )
