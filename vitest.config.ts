@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os"
 import { configDefaults, defineConfig } from "vitest/config"
 
-/** Sweeps of the whole corpus through other hosts and engines, and an install that builds the package anew. */
+/** Sweeps of the whole corpus through builds, other hosts and engines, and an install that builds the package anew. */
 const LONG = [
-  "test/corpus/{hosts,viewer}.test.ts",
+  "test/corpus/{folder-builds,hosts,library-tools,viewer}.test.ts",
   "test/e2e/engines/{corpus,library-corpus,load-scene-corpus}.test.ts",
   "test/e2e/install/git.test.ts"
 ]
