@@ -1,6 +1,7 @@
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
+import type { Codec } from "../domain/base/cache/codecs.ts"
 import { type Diagnostic, error } from "../domain/base/diagnostic/diagnostic.ts"
 import type { Piece, SoundReader } from "../domain/formats/audio/reader.ts"
 import type { Sound, SoundInfo } from "../domain/formats/audio/sound.ts"
@@ -10,9 +11,6 @@ import type { MeshEncoders } from "../domain/operations/optimize/mesh-encoders.t
 import type { ImageEncoding } from "../domain/operations/texture/encoding.ts"
 
 export type VorbisTool = "builtin" | "ffmpeg"
-
-/** `image` is JPEG and WebP, both ways, and repacking PNG. */
-export type Codec = "image" | "ktx2" | "mesh" | "mp3" | "font" | "svg"
 
 export interface Drawing {
   /** An SVG that names no other file. */

@@ -20,11 +20,11 @@ import type { PipelinePorts } from "../../../ports/pipeline.ts"
 import type { Failure, Step } from "../../failure.ts"
 import type { Build } from "../engine/build.ts"
 import type { Contents } from "../engine/contents.ts"
-import { linkAssets } from "../engine/link.ts"
 import { isAskedFor } from "../engine/toolkit.ts"
 import { applyTransforms } from "../engine/transform.ts"
 import { clipsTransform } from "../transforms/clips.ts"
 import { copySources } from "./copy.ts"
+import { linkAssets } from "./link.ts"
 import { atOwnSize } from "./own-size.ts"
 
 export interface PackContent {

@@ -14,15 +14,17 @@ import type { FileProduct, PackAsset, Product } from "../../../domain/deliveries
 import { type Step, stopOnErrors } from "../../failure.ts"
 import type { Build } from "../engine/build.ts"
 import { detectFormats, type Graph } from "../engine/graph.ts"
-import { type Read, readSources } from "../engine/read.ts"
+import type { AnyFormat } from "../engine/plugin.ts"
+import type { Read } from "../engine/read.ts"
 import { PRIVATE_KEY } from "../engine/sources/screen.ts"
 import type { SourceRequest } from "../engine/sources/sources.ts"
 import { candidatesFor, extensionsOf, formatByName } from "../engine/toolkit.ts"
-import { variantsOf, withVariants } from "../engine/variants.ts"
 import { headerOf } from "../formats/language.ts"
 import { isPictureFormat } from "../formats/pictures.ts"
 import { svgFormat } from "../formats/svg.ts"
+import { readSources, type Selecting } from "./reach.ts"
 import { findTwins } from "./twins.ts"
+import { variantsOf, withVariants } from "./variants.ts"
 
 export interface Gathered extends Graph {
   /** In the order of the files, each with its variants. Those that one of them needs from elsewhere follow. */
@@ -52,7 +54,7 @@ export const formatsOf = Effect.fnUntraced(function* (build: Build, files: reado
   return { formats, diagnostics: detected.diagnostics }
 })
 
-export const readPaths = (build: Build, paths: readonly string[], settings: Settings): Step<Read> =>
+export const readPaths = (build: Selecting, paths: readonly string[], settings: Settings): Step<Read> =>
   readSources(
     build,
     paths.map((path) => ({ path })),
@@ -74,7 +76,7 @@ const drawingsParts = ({ nodes }: Read): [string, string[]][] =>
  * also comes in a better format. `pack` has the rules of the pack, where `settings` are only those for reading.
  */
 export const gatherAssets: (
-  build: Build,
+  build: Selecting,
   files: readonly string[],
   include: PathTest,
   settings: Settings,
@@ -160,6 +162,9 @@ export const notAnAsset = ({ toolkit }: Build, { path, from }: SourceRequest, re
 
 /** A model, a sprite or a sound: what can be exported, drawn or played by itself. */
 export type MediaProduct = Exclude<Product, FileProduct>
+
+/** As that of a map does, where others give a model, a sprite or a sound. */
+export const givesOnlyFiles = (format: AnyFormat | undefined): boolean => format?.kinds?.join() === "file"
 
 export const notMedia = ({ path, from }: SourceRequest, product: Product | undefined): Diagnostic[] =>
   product?.kind === "file"

@@ -39,8 +39,6 @@ export interface Build {
   readonly runner: Runner
   readonly memo: Memo
   readonly taken?: TakenFiles
-  /** The files that ship though no format reads them. By default there are none. */
-  readonly isIncluded?: PathTest
   /** The files that a search by name must not find, beside those that are hidden or were built. */
   readonly isPassedOver?: PathTest
 }

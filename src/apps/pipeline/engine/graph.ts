@@ -6,7 +6,6 @@ import { reach } from "../../../domain/base/graph.ts"
 import { aliasOf, looksLogical } from "../../../domain/base/path/logical.ts"
 import { parentOf, resolveWithinRoot } from "../../../domain/base/path/path.ts"
 import type { Settings } from "../../../domain/base/settings.ts"
-import { isInHiding } from "../../../domain/deliveries/folder/selection.ts"
 import type { Digest } from "../../../domain/deliveries/pack/file-record.ts"
 import type { Step } from "../../failure.ts"
 import type { Build } from "./build.ts"
@@ -112,20 +111,6 @@ const outline = Effect.fnUntraced(function* (build: Build, sources: readonly Ope
   return { nodes: yield* withFoundFiles(build, nodes), diagnostics }
 })
 
-/** Gives a fault to each reference that would otherwise publish a file which nobody has asked to ship. */
-const keepingPrivate = ({ isIncluded }: Build, node: SourceNode, nodes: Graph["nodes"]): SourceNode => {
-  const guarded = (one: LinkedReference): LinkedReference => {
-    const { path, span, optional, ifPublic, faults } = one
-    if (!ifPublic || faults.length > 0 || isIncluded?.(path)) return one
-    const isHidden = isInHiding(path)
-    if (nodes.get(path)?.format && !(isHidden && optional)) return one
-    const message = `This refers to "${path}", which is ${isHidden ? "hidden" : "no asset"}, and so stays private.`
-    const hint = `To ship it, ${isHidden ? "give it a path that is not hidden" : 'name it in "include"'}.`
-    return { ...one, faults: [error("source.private", message, { ...span, hint })] }
-  }
-  return { ...node, references: node.references.map(guarded) }
-}
-
 export const readGraph: (build: Build, starts: readonly SourceRequest[], settings: Settings) => Step<Graph> =
   Effect.fnUntraced(function* (build, starts, settings) {
     const nodes = new Map<string, SourceNode>()
@@ -155,9 +140,6 @@ export const readGraph: (build: Build, starts: readonly SourceRequest[], setting
       for (const [at, { path, namesParts, span }] of edges.entries()) {
         meet(path, opened[at].value, namesParts ? nodes.get(span.file as string)?.format : undefined)
       }
-    }
-    for (const node of nodes.values()) {
-      if (node.references.some(({ ifPublic }) => ifPublic)) nodes.set(node.path, keepingPrivate(build, node, nodes))
     }
     return { nodes, diagnostics }
   })

@@ -2,6 +2,8 @@
  * What a build can be taught: formats, which read sources, and transforms, which change what was read.
  * Ashfox's own are values of these same types. docs/plugins.md is their manual.
  */
+
+import type { CodecName } from "../../../domain/base/cache/codecs.ts"
 import type { Details, Diagnostic, Outcome, Span } from "../../../domain/base/diagnostic/diagnostic.ts"
 import type { Edge } from "../../../domain/base/graph.ts"
 import type { Variant } from "../../../domain/base/path/variant.ts"
@@ -61,7 +63,7 @@ export interface Reference extends Omit<Span, "file"> {
   readonly optional?: boolean
   /** Of a part that few builds use. It may be an asset too, and no bundle follows it. */
   readonly spare?: boolean
-  /** Of a name that may lead to a private file. It is followed only to an asset, or to what `include` names. */
+  /** Of a name that may lead to a private file. A selection follows it only to an asset, or to what `include` names. */
   readonly ifPublic?: boolean
   /** With `findsByName`: the endings that the file may have. A name with another stands for itself with one of these. */
   readonly endings?: readonly string[]
@@ -107,9 +109,6 @@ export interface Effort {
   readonly codecs?: readonly CodecName[]
 }
 
-/** `ffmpeg` is this machine's, so work that uses it stays here. */
-export type CodecName = "image" | "ktx2" | "mesh" | "font" | "svg" | "mp3" | "vorbis" | "ffmpeg"
-
 export interface LinkedReference
   extends Edge,
     Pick<Reference, "optional" | "spare" | "ifPublic" | "endings" | "namesParts"> {
@@ -139,8 +138,6 @@ export interface Format<D extends Declared = Declared, Options = Resolved<D>, Va
   readonly extensions: readonly string[]
   /** Whether a file with such a name is in this format, for an extension that many formats have. */
   detect?(source: Source, tools: Tools): Answer<boolean>
-  /** With `detect`: most files of such a name are in this format, so one counts as that until it has been looked into. */
-  readonly isPresumed?: boolean
   /** The kinds of asset that it may give. By default any. */
   readonly kinds?: readonly Product["kind"][]
   readonly settings?: D
@@ -148,8 +145,15 @@ export interface Format<D extends Declared = Declared, Options = Resolved<D>, Va
   references?(source: Source & Digest, tools: Tools): Answer<Outline | Outline["references"]>
   /** The asset, or nothing for a source that gives none. `options` are by default the format's own settings. */
   read(source: SourceWithParts, options: Options, tools: Tools): Answer<Product<FileBytes> | Output | undefined>
-  /** Writes into its file where the assets that it needs lie in the pack: a relative URL for each reference's name. */
-  link?(file: FileBytes, urls: Readonly<Record<string, string>>, tools: Tools): Answer<Output["bytes"]>
+  /**
+   * Writes into its file where the assets that it needs lie in the pack: for each reference's name, a URL from the
+   * file's `folder`. A format that spells them in another way also gives the `urls` that it wrote.
+   */
+  link?(
+    file: FileBytes & { readonly folder: string },
+    urls: Readonly<Record<string, string>>,
+    tools: Tools
+  ): Answer<Output["bytes"] | { readonly bytes: Output["bytes"]; readonly urls: typeof urls }>
 
   /** The asset whose file is the source as it is, for `copy`. Nothing where no game could load that. */
   copy?(source: Source, tools: Tools): Answer<Product<FileBytes> | undefined>
@@ -171,8 +175,6 @@ export interface Format<D extends Declared = Declared, Options = Resolved<D>, Va
   readonly hasVariants?: boolean
   /** That of `read`, unless a plan gives its own. */
   readonly memory?: Effort["memory"]
-  /** How the file at one path of a pack names that at another, where a plain relative URL will not do. */
-  urlOf?(from: string, to: string): string
   /** Says that `read` does not look at the path, which is then empty. Equal files are read once. */
   readonly ignoresPath?: boolean
   /** Says that a file which is only a part of other sources, as a texture is, is no asset of a folder. */

@@ -11,11 +11,10 @@ import { mapHolders, type Product, productFile } from "../../../domain/deliverie
 import { settingsFor } from "../../../domain/deliveries/pack/settings/rules.ts"
 import type { Step } from "../../failure.ts"
 import type { Build } from "./build.ts"
-import { faultsOf, type Graph, isFollowed, readGraph, withParts } from "./graph.ts"
+import { faultsOf, type Graph, isFollowed, withParts } from "./graph.ts"
 import type { Job } from "./jobs/job.ts"
 import { jobsOfFormat, type PartsList, type ReadOptions } from "./jobs/of-values.ts"
 import type { AnyFormat, LinkedReference, Plan, SourceNode, Tools } from "./plugin.ts"
-import type { SourceRequest } from "./sources/sources.ts"
 
 export interface Read extends Graph {
   /** By source path, with all that those sources need. A source that failed, or is no asset, has none. */
@@ -99,7 +98,7 @@ export const readFromGraph: (build: Build, graph: Graph, paths: readonly string[
       const files = withParts(source, nodes)
       const own = files.length > 1 ? files.filter((file) => file.format === source.format) : files
       const edges = source.references.length > 0 ? own.flatMap(({ references }) => references) : []
-      for (const edge of edges) if (ships(edge) && edge.faults.length === 0) wanted.add(edge.path)
+      if (edges.length > 0) for (const edge of neededBy(files)) wanted.add(edge.path)
       const builtIn = [...(variant ? (nodes.get(path) as SourceNode).references : []), ...edges].filter(
         (one) => one.role === "part" && isFollowed(one) && one.path !== path
       )
@@ -136,11 +135,6 @@ export const readFromGraph: (build: Build, graph: Graph, paths: readonly string[
     }
     return { nodes, products, parts, diagnostics }
   })
-
-export const readSources = (build: Build, requests: readonly SourceRequest[], settings: Settings): Step<Read> => {
-  const paths = requests.map(({ path }) => path)
-  return Effect.flatMap(readGraph(build, requests, settings), (graph) => readFromGraph(build, graph, paths, settings))
-}
 
 /** For a format's `plan`: reports what is wrong with the source's references, and ends the plan at an error. */
 export const requireReferences = (source: SourceNode, { report }: Tools): void =>

@@ -67,20 +67,19 @@ export const candidatesFor = (toolkit: Toolkit, path: string): readonly AnyForma
   return all.filter(({ extensions }) => extensions.some((one) => one === last || path.endsWith(`.${one}`)))
 }
 
+/** A format of our own that never gives a plain file, and so has extensions that mean a model, an image or a sound. */
+const readsMedia = (toolkit: Toolkit, format: AnyFormat): boolean =>
+  !toolkit.authorOf(format) && format.kinds?.includes("file") === false
+
 /** The format that a file is in by its name alone, unless the content shows it to be in another. */
 export const formatByName = (toolkit: Toolkit, path: string): AnyFormat | undefined =>
-  candidatesFor(toolkit, path).find(({ detect, isPresumed }) => !detect || isPresumed)
+  candidatesFor(toolkit, path).find((format) => !format.detect || readsMedia(toolkit, format))
 
 /** Whether a reader checks all of the file, so that it cannot be something else under that name. */
 export const isMedia = (toolkit: Toolkit, path: string): boolean => {
   const candidates = candidatesFor(toolkit, path)
-  const checks = (format: AnyFormat) =>
-    !toolkit.authorOf(format) && !format.isPresumed && format.kinds?.includes("file") === false
-  return candidates.length > 0 && candidates.every(checks)
+  return candidates.length > 0 && candidates.every((format) => !format.detect && readsMedia(toolkit, format))
 }
-
-/** As that of a map does, where others give a model, a sprite or a sound. */
-export const givesOnlyFiles = (format: AnyFormat | undefined): boolean => format?.kinds?.join() === "file"
 
 export const settingsOf = (values: readonly Pick<Format, "settings">[]): Declared =>
   Object.assign({}, ...values.map(({ settings }) => settings))

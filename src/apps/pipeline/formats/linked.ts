@@ -1,6 +1,6 @@
 /** Maps, sheets, Spine's files and bitmap fonts. Each ships as it is, but for the names of the files that it needs. */
 
-import { LINKED_EXTENSIONS, type LinkedFamily, linkedUrl } from "../../../domain/formats/linked/families.ts"
+import { LINKED_EXTENSIONS, type LinkedFamily } from "../../../domain/formats/linked/families.ts"
 import { defineFormat } from "../engine/plugin.ts"
 
 const load = () => import("../media/linked.ts")
@@ -14,8 +14,7 @@ const linkedFormat = (family: LinkedFamily) =>
     references: async (source, tools) => (await load()).listReferences(family, source, tools),
     plan: async (source, { graph }, tools) => (await load()).checkReferences(source, graph, tools),
     read: async (source, _, tools) => (await load()).importLinked(family, source, tools),
-    link: async (file, urls, tools) => (await load()).writeUrls(family, file, urls, tools),
-    urlOf: linkedUrl
+    link: async (file, urls, tools) => (await load()).writeUrls(family, file, urls, tools)
   })
 
 export const LINKED_FORMATS = (Object.keys(LINKED_EXTENSIONS) as LinkedFamily[]).map(linkedFormat)

@@ -35,7 +35,6 @@ export const objFormat = defineFormat({
   ...classic,
   limit: { bytes: MAX_OBJ_BYTES, code: "obj.limit", what: "an OBJ file", hint: "Split it, or export it as glTF." },
   detect: async ({ bytes }) => (await loadText()).isWavefront(bytes),
-  isPresumed: true,
   references: (source) => (extensionOf(source.path) === "mtl" ? texturesOf(source) : librariesOf(source)),
   memory: async (inputs) => MEMORY_PER_BYTE * inputs[0].length + (await classic.memory(inputs)),
   read: (source) => withReader(({ importObj }) => importObj(source))

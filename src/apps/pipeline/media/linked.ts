@@ -7,7 +7,7 @@ import { FILE_FORMATS, type FileFormat } from "../../../domain/deliveries/pack/k
 import type { FileBytes, FileProduct } from "../../../domain/deliveries/pack/product.ts"
 import { imageSizeOf } from "../../../domain/formats/image/inspect.ts"
 import type { LinkedFamily } from "../../../domain/formats/linked/families.ts"
-import { cutFaults, namedBy, pathOf, readLinked, withUrls } from "../../../domain/formats/linked/linked.ts"
+import { cutFaults, namedBy, pathOf, readLinked, spellUrl, withUrls } from "../../../domain/formats/linked/linked.ts"
 import { readTileFacts, type TileFacts, unknownTiles } from "../../../domain/formats/linked/tile-numbers.ts"
 import { isGif, readGif } from "../../../domain/formats/raster/gif-blocks.ts"
 import type { Outline, Reference, Source, SourceNode, SourceWithParts, Tools } from "../engine/plugin.ts"
@@ -132,7 +132,10 @@ export const importLinked = (
 
 export const writeUrls = (
   family: LinkedFamily,
-  { extension, bytes }: FileBytes,
-  urls: Readonly<Record<string, string>>,
+  { extension, folder, bytes }: FileBytes & { readonly folder: string },
+  plain: Readonly<Record<string, string>>,
   { report }: Tools
-): Uint8Array => withUrls(take(readLinked(family, extension, bytes), report), urls)
+) => {
+  const urls = Object.fromEntries(Object.entries(plain).map(([name, url]) => [name, spellUrl(url, extension, folder)]))
+  return { bytes: withUrls(take(readLinked(family, extension, bytes), report), urls), urls }
+}

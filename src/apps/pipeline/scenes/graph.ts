@@ -12,8 +12,9 @@ import { cycleFaults, type EdgesByFile } from "../../../domain/deliveries/scene/
 import type { Edge } from "../../../domain/deliveries/scene/outline.ts"
 import { decodeSidecar, ownerOfSidecar } from "../../../domain/deliveries/scene/sidecar.ts"
 import type { Step } from "../../failure.ts"
+import { type Selecting, selectGraph } from "../deliveries/reach.ts"
 import type { Build } from "../engine/build.ts"
-import { isFollowed, readGraph as readSourceGraph, type Graph as Sources } from "../engine/graph.ts"
+import { isFollowed, type Graph as Sources } from "../engine/graph.ts"
 import type { LinkedReference } from "../engine/plugin.ts"
 import { passingOver } from "../engine/sources/exclusion.ts"
 import { candidatesFor } from "../engine/toolkit.ts"
@@ -56,10 +57,10 @@ const wrongFormat = ({ toolkit }: Build, { path, role, span }: Edge): Diagnostic
   ]
 }
 
-export const readSceneGraph: (build: Assets, starts: readonly LogicalPath[]) => Step<Graph> = Effect.fnUntraced(
-  function* (build, starts) {
+export const readSceneGraph: (build: Assets & Selecting, starts: readonly LogicalPath[]) => Step<Graph> =
+  Effect.fnUntraced(function* (build, starts) {
     const requests = starts.map((path) => ({ path }))
-    const { nodes, diagnostics } = yield* readSourceGraph(
+    const { nodes, diagnostics } = yield* selectGraph(
       passingOver(build, ignoredIn(build.roots)?.file),
       requests,
       build.settings
@@ -82,8 +83,7 @@ export const readSceneGraph: (build: Assets, starts: readonly LogicalPath[]) => 
     }
     const errors = partErrors.filter(({ severity }) => severity === "error")
     return { nodes, documents, edges, partErrors: errors, diagnostics: [...found.flat(), ...cycleFaults(edges)] }
-  }
-)
+  })
 
 export const digestIn = ({ nodes }: Sources, path: LogicalPath): Digest => nodes.get(path)?.digest as Digest
 

@@ -67,8 +67,6 @@ const guardFormat = (format: AnyFormat, plugin: string): Partial<AnyFormat> => (
   screen: undefined,
   // No reader of ours could check such a file.
   copy: undefined,
-  // It too runs where no one could catch its exception, and `link` may change a URL as it likes.
-  urlOf: undefined,
   resolve:
     format.resolve &&
     ((reference, from, settings) => {
@@ -84,13 +82,13 @@ const guardFormat = (format: AnyFormat, plugin: string): Partial<AnyFormat> => (
   link:
     format.link &&
     (async (file, urls, tools) => {
-      const bytes = (await checked("link", format.link?.(file, urls, tools))) ?? file.bytes
+      const made = (await checked("link", format.link?.(file, urls, tools))) ?? file.bytes
       await readAgain(
-        { bytes },
+        { bytes: typeof made === "object" && "urls" in made ? made.bytes : made },
         { extension: file.extension, kind: isMedia(BUILT_IN, `made.${file.extension}`) ? undefined : "file" },
         tools
       )
-      return bytes
+      return made
     }),
   read: async (source, [options, settings]: readonly [unknown, Settings], tools) => {
     const made = await checked("read", format.read(source, options, tools))

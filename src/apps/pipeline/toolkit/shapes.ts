@@ -47,7 +47,7 @@ const ANSWERS = {
   references: Schema.Union([References, Schema.Struct({ references: References })]),
   plan: Schema.Union([Schema.Struct({ options: Schema.Unknown }), Schema.Struct({ product: productWith(Stored) })]),
   read: Schema.Union([Output, productWith(Output)]),
-  link: Content,
+  link: Schema.Union([Content, Schema.Struct({ bytes: Content, urls: Schema.Record(Schema.String, Schema.String) })]),
   apply: Output,
   run: Schema.Struct({ outputs: Schema.Array(Bytes) }),
   applyToPack: Schema.Struct({

@@ -32,13 +32,13 @@ import { type Step, stopOnErrors } from "../../failure.ts"
 import type { CheckedProduct } from "../deliveries/check.ts"
 import { exportMinecraftModels } from "../deliveries/minecraft/models.ts"
 import { selectTaken, unreadPins } from "../deliveries/pins/select.ts"
+import { readSources, type Selecting } from "../deliveries/reach.ts"
 import { gatherAssets, notAnAsset, notMedia } from "../deliveries/select.ts"
+import { withVariants } from "../deliveries/variants.ts"
 import type { Build } from "../engine/build.ts"
-import { readSources } from "../engine/read.ts"
 import { passingOver, withExclusion } from "../engine/sources/exclusion.ts"
 import { type Scan, scan } from "../engine/sources/scan.ts"
 import { candidatesFor, formatByName, variantIn } from "../engine/toolkit.ts"
-import { withVariants } from "../engine/variants.ts"
 import { headersAmong, languageFormat } from "../formats/language.ts"
 
 /** What a binding stands for. */
@@ -173,7 +173,7 @@ const includedBy = (binding: GlobBinding, files: readonly string[]): string[] =>
   chosenBy(binding, files.filter(matchAny(binding.include)))
 
 const gatherGlob = Effect.fnUntraced(function* (
-  build: Build,
+  build: Selecting,
   workspace: Workspace,
   files: readonly string[],
   binding: GlobBinding,
@@ -220,7 +220,7 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
       const bindings = pack.assets.filter((asset) => "glob" in asset)
       const included = new Set(bindings.flatMap((binding) => includedBy(binding, scanned.files)))
       const open = isExcluded ? withExclusion(build, isExcluded) : build
-      const selected: Build = { ...open, isIncluded: (path) => included.has(path) }
+      const selected: Selecting = { ...open, isIncluded: (path) => included.has(path) }
       for (const binding of bindings) {
         const gathered = yield* gatherGlob(selected, workspace, scanned.files, binding, pack.settings)
         globs.set(binding, gathered)

@@ -1,6 +1,6 @@
 /** What a build knows of the files that name files before it loads their readers. */
 
-import { extensionOf, parentOf, relativeUri } from "../../base/path/path.ts"
+import { extensionOf, parentOf } from "../../base/path/path.ts"
 
 export type LinkedFamily = "tiled" | "ldtk" | "sheet" | "spine" | "bitmap-font"
 
@@ -14,9 +14,3 @@ export const LINKED_EXTENSIONS: Readonly<Record<LinkedFamily, readonly string[]>
 
 /** A path in the folder that the names in a file start from. An LDtk level's start from its project's. */
 export const baseOf = (path: string): string => (extensionOf(path) === "ldtkl" ? parentOf(path) : path)
-
-/** How the file at `from` names the one at `to`. PixiJS reads a font's page "8bit.png" as the number 8. */
-export const linkedUrl = (from: string, to: string): string => {
-  const url = relativeUri(baseOf(from), to)
-  return extensionOf(from) === "fnt" && /^\d/.test(url) ? `./${url}` : url
-}

@@ -2,7 +2,7 @@
 
 import { type Diagnostic, error, type Outcome, type Span, warning } from "../../base/diagnostic/diagnostic.ts"
 import { attempt, refuse, take } from "../../base/diagnostic/refusal.ts"
-import { extensionOf, nameOf, withoutExtension } from "../../base/path/path.ts"
+import { extensionOf, joinPath, nameOf, withoutExtension } from "../../base/path/path.ts"
 import { showSize } from "../../base/text/amounts.ts"
 import { decodeText, decodeVerbatim, encodeUtf8 } from "../../base/text/encoding.ts"
 import { spansOf } from "../../base/text/position.ts"
@@ -94,6 +94,15 @@ export const cutFaults = (
   const message = `${label}, ${width}×${height} at ${x}, ${y}, leaves "${name}", which is ${bounds.width}×${bounds.height}.${others}`
   const hint = "Save or export the file again, so that it and the image agree."
   return [(isFatal ? error : warning)("image.bounds", message, { ...spanOf(at), hint })]
+}
+
+/**
+ * How a file in `folder` spells a URL that starts there. An LDtk level's start from its project's folder, which is the
+ * one above. PixiJS reads a font's page "8bit.png" as the number 8.
+ */
+export const spellUrl = (url: string, extension: string, folder: string): string => {
+  if (extension === "ldtkl") return url.startsWith("../") ? url.slice(3) : joinPath(nameOf(folder), url)
+  return extension === "fnt" && /^\d/.test(url) ? `./${url}` : url
 }
 
 /**

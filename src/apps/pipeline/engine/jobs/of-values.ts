@@ -35,6 +35,11 @@ interface Named {
   readonly extension: string
 }
 
+interface LinkOptions extends Named {
+  readonly folder: string
+  readonly urls: Readonly<Record<string, string>>
+}
+
 export const sourceOf = ({ files = [[""]], variant }: ReadOptions, inputs: readonly Uint8Array[]): SourceWithParts => {
   const all = files.map(([path], at) => ({ path, bytes: inputs[at], parts: new Map<string, SourceWithParts>() }))
   for (const [at, [, parts = []]] of files.entries())
@@ -95,11 +100,11 @@ export const jobsOfFormat = jobTypes((format: AnyFormat) => ({
       apart
     ),
   copy: (path: string, [bytes]: Inputs, tools: Tools) => mapAnswer(format.copy?.({ path, bytes }, tools), apart),
-  link: ({ extension, urls }: Named & { urls: Readonly<Record<string, string>> }, [bytes]: Inputs, tools: Tools) =>
-    mapAnswer(format.link?.({ extension, bytes }, urls, tools), (linked = bytes) => ({
-      value: null,
-      outputs: [bytesOf(linked)]
-    }))
+  link: ({ urls, ...file }: LinkOptions, [bytes]: Inputs, tools: Tools) =>
+    mapAnswer(format.link?.({ ...file, bytes }, urls, tools), (made = bytes) => {
+      const linked = typeof made === "object" && "urls" in made ? made : { bytes: made, urls }
+      return { value: linked.urls, outputs: [bytesOf(linked.bytes)] }
+    })
 }))
 
 export const jobsOfTransform = jobTypes((transform: Exclude<AnyTransform, PackTransform>) => ({

@@ -3,15 +3,15 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, type Outcome, outcome } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { closedCycles } from "../../../domain/base/graph.ts"
-import { relativeUri } from "../../../domain/base/path/path.ts"
+import { parentOf, relativeUri } from "../../../domain/base/path/path.ts"
 import { encodeUtf8 } from "../../../domain/base/text/encoding.ts"
 import type { Placement } from "../../../domain/deliveries/pack/game-pack.ts"
 import { filesOf } from "../../../domain/deliveries/pack/kinds/all.ts"
 import { mapHolders, type PackAsset, type Product, productFile } from "../../../domain/deliveries/pack/product.ts"
 import type { Step } from "../../failure.ts"
-import type { Build } from "./build.ts"
-import { jobsOfFormat } from "./jobs/of-values.ts"
-import type { AnyFormat } from "./plugin.ts"
+import type { Build } from "../engine/build.ts"
+import { jobsOfFormat } from "../engine/jobs/of-values.ts"
+import type { AnyFormat } from "../engine/plugin.ts"
 
 type Place = (assets: readonly PackAsset[]) => readonly Placement[]
 
@@ -26,25 +26,29 @@ const withNames = Effect.fnUntraced(function* (
   const paths = new Map(placements.map(({ id, paths }) => [id, paths[0]]))
   const plans = some.map((asset) => {
     const { format: name, ids } = linksOf(asset)
-    const format = toolkit.formats.find((one) => one.name === name) as AnyFormat
-    const urlTo = (id: string): string => (format.urlOf ?? relativeUri)(paths.get(asset.id) ?? "", paths.get(id) ?? "")
-    const urls = Object.fromEntries(Object.entries(ids).map(([reference, id]) => [reference, urlTo(id)]))
-    const jobs = filesOf(asset.product).map(({ file }) => ({
-      type: jobsOfFormat(format).link,
-      options: { extension: file.extension, urls },
+    const { link: type } = jobsOfFormat(toolkit.formats.find((one) => one.name === name) as AnyFormat)
+    const from = paths.get(asset.id) ?? ""
+    const urls = Object.fromEntries(
+      Object.entries(ids).map(([reference, id]) => [reference, relativeUri(from, paths.get(id) ?? "")])
+    )
+    return filesOf(asset.product).map(({ file }) => ({
+      type,
+      options: { extension: file.extension, folder: parentOf(from), urls },
       inputs: [file],
       file: asset.path
     }))
-    return { jobs, written: Object.fromEntries(Object.values(ids).map((id) => [urlTo(id), id])) }
   })
-  const results = yield* runner.run(plans.flatMap(({ jobs }) => jobs))
+  const results = yield* runner.run(plans.flat())
   let next = 0
   const linked = some.map((asset, at): PackAsset => {
+    const links = linksOf(asset)
+    const urls = results[next].value?.value ?? plans[at][0].options.urls
+    const written = Object.fromEntries(Object.entries(links.ids).map(([reference, id]) => [urls[reference], id]))
     const product = mapHolders(asset.product as Product, (holder) => ({
       ...holder,
       file: productFile(holder.file.extension, results[next++].value?.outputs[0] ?? holder.file)
     }))
-    return { ...asset, product: { ...product, links: { ...linksOf(asset), written: plans[at].written } } }
+    return { ...asset, product: { ...product, links: { ...links, written } } }
   })
   return { linked, diagnostics: results.flatMap((result) => result.diagnostics) }
 })

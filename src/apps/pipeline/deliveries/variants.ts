@@ -6,15 +6,15 @@ import { splitVariant, variantId } from "../../../domain/base/path/variant.ts"
 import type { Settings } from "../../../domain/base/settings.ts"
 import type { Product } from "../../../domain/deliveries/pack/product.ts"
 import type { Step } from "../../failure.ts"
-import type { Build } from "./build.ts"
-import { type Read, readSources } from "./read.ts"
+import type { Read } from "../engine/read.ts"
+import { readSources, type Selecting } from "./reach.ts"
 
 /** The ids of the variants of the source that gave this product. */
 export const variantsOf = (path: string, product: Pick<Product, "variantNames"> | undefined): string[] =>
   product?.variantNames && !splitVariant(path) ? product.variantNames.map((name) => variantId(path, name)) : []
 
 /** `read`, with each variant of its sources that the build does not pass over. */
-export const withVariants: (build: Build, read: Read, settings: Settings) => Step<Read> = Effect.fnUntraced(
+export const withVariants: (build: Selecting, read: Read, settings: Settings) => Step<Read> = Effect.fnUntraced(
   function* (build, read, settings) {
     const ids = [...read.products].flatMap(([path, product]) => variantsOf(path, product))
     const wanted = ids.filter((id) => !build.isPassedOver?.(id)).map((path) => ({ path }))
