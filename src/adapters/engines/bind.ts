@@ -6,15 +6,8 @@ import { createSound, type LoadedSound, loadSound, type SoundFiles, type SoundOp
 import { type GroupOptions, type GroupSource, trackGroups } from "./groups.ts"
 import { filesOf, liveAssets } from "./live-assets.ts"
 import { createInstance, createTemplate } from "./model/instance.ts"
-import { playedClips, readClipFiles } from "./model/shared-clips.ts"
-import {
-  type LoadedModel,
-  type LoadModelOptions,
-  loadModelWith,
-  loadSource,
-  type ModelEngine,
-  readModel
-} from "./model/template.ts"
+import { loadPackModel } from "./model/pack-model.ts"
+import { type LoadedModel, type LoadModelOptions, loadModelWith, type ModelEngine } from "./model/template.ts"
 import type { ModelInstance, ModelTemplate } from "./model/types.ts"
 import { bindPictures } from "./pictures/bind.ts"
 import type { PictureEngine } from "./pictures/types.ts"
@@ -58,15 +51,7 @@ export const bind = <Node extends object, Mesh extends Node, Texture, Material, 
     instances.add(instance)
     return instance
   }
-  const loadModel = async (asset: ModelAsset): Promise<LoadedModel<Node, Mesh>> => {
-    const { id: name, model: path, unitsPerMeter } = asset
-    const [bytes, clipFiles] = await Promise.all([pack.file(path), readClipFiles(pack, asset)])
-    const options = { name, unitsPerMeter, path, readFile: (at: string) => pack.file(at) }
-    const model = await loadSource(engine, await readModel(engine, bytes, options), options, (own) =>
-      playedClips(asset, own, clipFiles)
-    )
-    return { ...model, locators: asset.locators }
-  }
+  const loadModel = (asset: ModelAsset) => loadPackModel(engine, pack, asset)
   const loadSprite = (asset: SpriteAsset) => loadSpriteImage(asset, JSON.stringify([asset.image, filesOf(pack, asset)]))
 
   const takeSound = <Handle>(

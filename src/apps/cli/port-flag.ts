@@ -3,12 +3,11 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Mount } from "../../adapters/node/serve/mounts.ts"
 import { serveMounts } from "../../adapters/node/serve/server.ts"
+import { DEFAULT_PORT } from "../../domain/base/default-port.ts"
 import { error } from "../../domain/base/diagnostic/diagnostic.ts"
 import { type DiagnosticError, fail } from "../failure.ts"
 import { usageError } from "./arguments.ts"
 import type { Flags } from "./command.ts"
-
-const DEFAULT_PORT = 4747
 
 export const PORT_FLAG = {
   port: {

@@ -1,6 +1,7 @@
 /** What the page knows of a library or a pack. */
 
 import type { Weighed } from "../../domain/deliveries/pack/report/report.ts"
+import type { Cue } from "../../domain/formats/gltf/cues.ts"
 import type { CommandArguments, CommandResult } from "../runtime/library/types.ts"
 import type { AnyAssets, Pack } from "../runtime/types.ts"
 
@@ -53,6 +54,8 @@ export interface Timeline {
   readonly time: number
   readonly duration: number
   readonly playing: boolean
+  /** Those of the chosen clip. */
+  readonly cues?: readonly Cue[]
   /** Starts one of the options from its beginning. */
   play(value: string): void
   pause(): void
@@ -68,6 +71,25 @@ export interface Relation {
   readonly ids: readonly string[]
 }
 
+/** How a picture was last looked at. `across` and `down` are the shares of it at which the stage's middle lay. */
+export interface PictureView {
+  readonly variant: string | undefined
+  readonly width: number
+  readonly height: number
+  /** Nothing while it is fitted to the stage. */
+  readonly zoom: number | undefined
+  readonly across: number
+  readonly down: number
+}
+
+/** One object for as long as one item is open, through saves, switches and failures. Its exhibits hand on their state in it. */
+export interface Visit {
+  /** The one that is being shown. */
+  variant?: string
+  picture?: PictureView
+  pose?: Pick<Timeline, "chosen" | "time" | "playing">
+}
+
 /** An item that has loaded. Nothing of it shows before `present`, so one that is no longer wanted disturbs nothing. */
 export interface Exhibit {
   readonly facts: readonly Fact[]
@@ -76,8 +98,9 @@ export interface Exhibit {
   readonly relations?: readonly Relation[]
   /** The line that loads it in a game. */
   readonly code?: string
-  /** `again` says that it replaces another form of the same item, so the camera should stay. */
-  present(stage: HTMLElement, again: boolean): void
+  /** The paths of the pack's files that were read for it. */
+  readonly reads?: ReadonlySet<string>
+  present(stage: HTMLElement, visit: Visit): void
   dispose(): void
 }
 

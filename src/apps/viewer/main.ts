@@ -8,6 +8,7 @@ import { offerCommands } from "./page/commands.ts"
 import { firstGoodBuild, showDiagnostics } from "./page/diagnostics.ts"
 import { element, fill, icon, notice } from "./page/dom.ts"
 import { listenToKeys } from "./page/keys.ts"
+import { watchServer } from "./page/server.ts"
 import { Viewer } from "./page/viewer.ts"
 
 const source = readSource()
@@ -17,6 +18,7 @@ const isNamed = (source.pack ?? source.library) !== undefined
 const heading = element("h1", {}, icon("fox"), element("span", {}, source.title ?? "Ashfox"))
 const bar = element("header", { class: "bar" }, heading)
 const diagnostics = element("div", { class: "diagnostics", role: "status" })
+const stopped = element("div", { class: "stopped", role: "status" })
 const start = element("main", { class: "start" })
 
 const sourceForm = (): HTMLElement => {
@@ -60,10 +62,15 @@ const openViewer = async (): Promise<Viewer> => {
 }
 
 fill(start, element("div", { class: "spinner", role: "status", "aria-label": "Loading" }))
-fill(document.body, bar, diagnostics, start)
+fill(document.body, bar, stopped, diagnostics, start)
 const ready = openViewer()
 offerCommands(ready)
-ready.catch((cause) => {
-  const title = isNamed ? `This ${noun} cannot be opened` : "Nothing is open yet"
-  fill(start, notice(isNamed ? "alert" : "status", title, messageOf(cause), sourceForm()))
-})
+let opened: Viewer | undefined
+ready
+  .then((viewer) => (opened = viewer))
+  .catch((cause) => {
+    const title = isNamed ? `This ${noun} cannot be opened` : "Nothing is open yet"
+    fill(start, notice(isNamed ? "alert" : "status", title, messageOf(cause), sourceForm()))
+  })
+// A live pack hears of the next build by itself. But a browser never fetches again a script that it failed to import.
+watchServer(stopped, () => source.live !== undefined && opened?.hasFailed === false)

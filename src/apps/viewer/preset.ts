@@ -14,3 +14,6 @@ export interface Preset {
 
 /** Names the `meta` element that holds the preset as a query string, and the folder of the page's scripts. */
 export const VIEWER_NAME = "ashfox-viewer"
+
+/** Names the `meta` element that the page has where Ashfox itself serves it. */
+export const SERVED_NAME = "ashfox-served"

@@ -1,16 +1,7 @@
-/** Figures and code as the viewer prints them. */
+/** Figures as the viewer prints them. */
 
 export const showSeconds = (seconds: number): string => `${seconds.toFixed(2)} s`
 
 export const showNumber = (amount: number): string => amount.toLocaleString("en", { maximumSignificantDigits: 3 })
 
 export const showPixels = (width: number, height: number): string => `${width} × ${height} px`
-
-/** A string literal that is also safe to paste into a `script` element. */
-export const quote = (text: string): string => JSON.stringify(text).replaceAll("<", "\\u003c")
-
-/** The arguments of a loading call: the id, and those options that have a value. */
-export const callArguments = (id: string, options: Readonly<Record<string, string | undefined>> = {}): string => {
-  const fields = Object.entries(options).flatMap(([name, value]) => (value ? `${name}: ${quote(value)}` : []))
-  return fields.length > 0 ? `${quote(id)}, { ${fields.join(", ")} }` : quote(id)
-}

@@ -4,9 +4,11 @@ import { error } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { parseJson } from "../../../domain/base/json/stored-file.ts"
 import { extensionOf, joinPath, nameOf, parentOf } from "../../../domain/base/path/path.ts"
 import { decodeUtf8, encodeUtf8 } from "../../../domain/base/text/encoding.ts"
-import { CATALOG_NAME } from "../../../domain/deliveries/library/catalog.ts"
+import { CATALOG_NAME, packagePath } from "../../../domain/deliveries/library/catalog.ts"
 import { validateCatalog } from "../../../domain/deliveries/library/catalog-check.ts"
 import type { LibraryCatalog } from "../../../domain/deliveries/library/catalog-schema.ts"
+import type { Item } from "../../../domain/deliveries/library/items.ts"
+import { readPackage } from "../../../domain/deliveries/library/package-read.ts"
 import { asDiagnostics } from "../../../domain/deliveries/library/problem.ts"
 import { GALLERY_MARK, GALLERY_NAME, galleryPage } from "../../../domain/deliveries/library/tools/gallery.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
@@ -30,6 +32,17 @@ export const mayWriteGallery = Effect.fnUntraced(function* (path: string) {
   return decodeUtf8(yield* fs.readRange(path, 0, HEAD_BYTES))?.includes(GALLERY_MARK) ?? false
 })
 
+/** Those in the packages of characters and clip sets. A package that is missing or damaged gives none. */
+const readCast = Effect.fnUntraced(function* (root: string, { assets, packages }: LibraryCatalog) {
+  const cast = Object.values(assets).filter(({ type }) => type === "character" || type === "clips")
+  const items = new Map<string, Item>()
+  for (const name of new Set(cast.map((entry) => entry.package))) {
+    const bytes = yield* readStored(joinPath(root, packagePath(packages[name])))
+    for (const item of (bytes && readPackage(bytes).summary?.items) ?? []) items.set(item.id, item)
+  }
+  return items
+})
+
 /** `out` is a page or its folder. Outside the library, the page holds the previews itself. */
 export const writeGallery: (library: string, options?: { readonly out?: string }) => Step<LibraryGallery> =
   Effect.fnUntraced(function* (library, { out } = {}) {
@@ -48,14 +61,18 @@ export const writeGallery: (library: string, options?: { readonly out?: string }
       const message = `"${path}" is there already, and is not a gallery.`
       return yield* fail(root, error("output.unowned", message, { hint: "Name another page with --out." }))
     }
+    const isInLibrary = parentOf(path) === root
     const pictures = new Map<string | undefined, string>()
     for (const preview of Object.values(catalog.assets).flatMap((entry) => entry.preview ?? [])) {
       const bytes = yield* readStored(joinPath(root, preview))
       if (!bytes) continue
       const beside = preview.split("/").map(encodeURIComponent).join("/")
-      pictures.set(preview, parentOf(path) === root ? beside : `data:image/webp;base64,${encodeBase64(bytes)}`)
+      pictures.set(preview, isInLibrary ? beside : `data:image/webp;base64,${encodeBase64(bytes)}`)
     }
-    const bytes = encodeUtf8(galleryPage(catalog, ({ preview }) => pictures.get(preview)))
+    const items = yield* readCast(root, catalog)
+    const bytes = encodeUtf8(
+      galleryPage(catalog, { items, pictureOf: ({ preview }) => pictures.get(preview), isInLibrary })
+    )
     yield* replaceFile(path, bytes)
     return { root, warnings: [], path, items: Object.keys(catalog.assets).length }
   })

@@ -5,6 +5,7 @@ import { error } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { packagePath, previewPath } from "../../../domain/deliveries/library/catalog.ts"
 import { buildCatalog, contentHashOf } from "../../../domain/deliveries/library/catalog-build.ts"
 import type { LibraryCatalog } from "../../../domain/deliveries/library/catalog-schema.ts"
+import type { Item } from "../../../domain/deliveries/library/items.ts"
 import { itemsNamedBy } from "../../../domain/deliveries/library/references.ts"
 import { signCatalog } from "../../../domain/deliveries/library/signature.ts"
 import type { Change } from "../../../domain/deliveries/library/tools/ids/edit.ts"
@@ -19,6 +20,7 @@ import { reportDiagnostics, runJobs, type ToolRun, valuesOrFail } from "./tool-r
 
 export interface LibraryFiles {
   readonly catalog: LibraryCatalog
+  readonly items: ReadonlyMap<string, Item>
   readonly packages: readonly FileRecord[]
   readonly previews: readonly FileRecord[]
   /** What `ids.json` must say before this is published. */
@@ -50,6 +52,7 @@ export const makeLibraryFiles: (
   const record = { library, serial, content, ...signed }
   return {
     catalog: seed ? signCatalog(catalog, seed) : catalog,
+    items: new Map(staged.flatMap(({ items }) => items.map((item) => [item.id, item]))),
     packages: packages.map((summary) => recordAt(packagePath(summary), summary)),
     previews: [...previews].map(([id, digest]) => recordAt(previewPath(id), digest)),
     changes: Object.entries(record)

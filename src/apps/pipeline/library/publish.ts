@@ -51,14 +51,15 @@ const filesOf = ({ packages, assets }: LibraryCatalog): FileRecord[] => [
 export const publishLibrary = Effect.fnUntraced(function* (
   { build, idsFile }: ToolRun,
   out: string,
-  { catalog, packages, previews }: LibraryFiles,
+  { catalog, items, packages, previews }: LibraryFiles,
   signing: Signing,
   beforeSwitch: Step<void>
 ) {
   // It is checked again, since another run may have published between the first check and the lock.
   const last = yield* checkLastCatalog(idsFile, out, signing)
   const ownership = yield* openLedger(out, Effect.succeed(last && filesOf(last)))
-  const page = yield* build.contents.add(encodeUtf8(galleryPage(catalog, ({ preview }) => preview)))
+  const html = galleryPage(catalog, { items, pictureOf: ({ preview }) => preview, isInLibrary: true })
+  const page = yield* build.contents.add(encodeUtf8(html))
   const gallery = (yield* mayWriteGallery(joinPath(out, GALLERY_NAME))) ? [recordAt(GALLERY_NAME, page)] : []
   const update = yield* planUpdate(build, {
     noun: "library",

@@ -44,9 +44,9 @@ export const flatExhibit = async (
     facts,
     timeline,
     switches: switchesOf(drawing, selection.variant),
-    present: (place) => {
+    present: (place, visit) => {
       redraw?.()
-      end = presentPicture(place, canvas, file.id, outlines)
+      end = presentPicture(place, visit, canvas, file.id, outlines)
       if (redraw) whileOnPage(canvas, redraw)
     },
     dispose: () => end()

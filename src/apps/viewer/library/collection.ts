@@ -2,16 +2,17 @@
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js"
 import { showSize } from "../../../domain/base/text/amounts.ts"
 import type { Item, ItemType } from "../../../domain/deliveries/library/items.ts"
-import { chooseTier, TIERS, type Tier } from "../../../domain/deliveries/library/tiers.ts"
+import { chooseTier, type Tier } from "../../../domain/deliveries/library/tiers.ts"
+import { tierWeights } from "../../../domain/deliveries/library/usage.ts"
 import { AssetLibrary } from "../../../entries/babylon.ts"
 import type { AssetStore } from "../../runtime/types.ts"
-import type { Collection, Exhibit, Selection, Switch } from "../collection.ts"
+import type { Collection, Exhibit, Fact, Selection, Switch } from "../collection.ts"
 import { theStage } from "../studio/stage.ts"
-import { characterExhibit, clipsExhibit } from "./characters.ts"
+import { characterExhibit, clipsExhibit, type LibraryExhibit } from "./characters.ts"
 import { propExhibit } from "./props.ts"
 import { materialExhibit, type Request, textureExhibit } from "./surfaces.ts"
 
-const exhibitOf = (request: Request, item: Item): Promise<Exhibit> => {
+const exhibitOf = (request: Request, item: Item): Promise<LibraryExhibit> => {
   switch (item.type) {
     case "character":
       return characterExhibit(request, item)
@@ -31,13 +32,19 @@ const exhibitIn = async (library: AssetLibrary, selection: Selection): Promise<E
   const tier = (namedTier ?? library.tier) as Tier
   const item = await library.item(id, { tier })
   const exhibit = await exhibitOf({ library, tier, namedTier, variant, clip }, item)
-  const { bytes = {}, package: name } = library.entry(id)
-  const options = TIERS.flatMap((value) => (bytes[value] === undefined ? [] : { value, note: showSize(bytes[value]) }))
-  const tiers: Switch = { field: "tier", title: "Tier", options, chosen: chooseTier(tier, bytes) ?? tier }
+  const entry = library.entry(id)
+  const { bytes = {}, package: name } = entry
+  const chosen = chooseTier(tier, bytes) ?? tier
+  const sets = [...new Set(exhibit.clipSets)].map((set) => library.entry(set))
+  const weights = new Map(tierWeights(entry, sets))
+  const options = [...weights].map(([value, weight]) => ({ value, note: showSize(weight) }))
+  const tiers: Switch = { field: "tier", title: "Tier", options, chosen }
+  const [own = 0, whole = 0] = [bytes[chosen], weights.get(chosen)]
+  const shares: Fact[] = whole > own ? [["Download", `${showSize(own)}, and ${showSize(whole - own)} of clips`]] : []
   return {
     ...exhibit,
     switches: [...(options.length > 0 ? [tiers] : []), ...(exhibit.switches ?? [])],
-    facts: [...exhibit.facts, ["Package", name]]
+    facts: [...shares, ...exhibit.facts, ["Package", name]]
   }
 }
 
@@ -66,7 +73,7 @@ export const openLibraryCollection = async (url: string | undefined, store: Asse
       const meshes = stage.scene.meshes.filter(
         (mesh) => mesh instanceof Mesh && !mesh.name.startsWith("floor")
       ) as Mesh[]
-      stage.present(place(), { meshes, onFloor: true, isMoving: () => true }, false)
+      stage.present(place(), { meshes, onFloor: true, isMoving: () => true })
       return answer
     },
     clearScene: () => {

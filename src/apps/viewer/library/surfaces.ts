@@ -14,12 +14,13 @@ import {
   type TextureItem
 } from "../../../domain/deliveries/library/items.ts"
 import type { Tier } from "../../../domain/deliveries/library/tiers.ts"
+import { loadingLine } from "../../../domain/deliveries/library/usage.ts"
 import type { AssetLibrary } from "../../../entries/babylon.ts"
 import type { Exhibit, Fact, Option } from "../collection.ts"
 import { imageExhibit } from "../pack/sprites.ts"
 import { decodePicture } from "../page/picture.ts"
 import { theStage } from "../studio/stage.ts"
-import { callArguments, showNumber, showPixels } from "../text.ts"
+import { showNumber, showPixels } from "../text.ts"
 
 /** What `lib.material` calls the sphere or the plane. */
 const SAMPLE = "sample"
@@ -39,9 +40,9 @@ const sampleOf = (mesh: Mesh, material: PBRMaterial): Sample => {
   const meshes = [Object.assign(mesh, { material })]
   mesh.setEnabled(false)
   return {
-    present: (place, again) => {
+    present: (place, visit) => {
       mesh.setEnabled(true)
-      theStage().present(place, { meshes }, again)
+      theStage().present(place, { meshes }, visit)
     },
     dispose: () => {
       theStage().release(meshes)
@@ -94,7 +95,7 @@ export const materialExhibit = async (request: Request, item: MaterialItem): Pro
     ...sampleOf(sphere, material),
     facts: lookFacts(look),
     switches: options.length > 0 ? [{ field: "variant", title: "Variants", options, chosen: variant ?? "" }] : [],
-    code: `await library.material(${callArguments(item.id, { variant, tier: namedTier })})`
+    code: loadingLine("material", item.id, { variant, tier: namedTier })
   }
 }
 
@@ -137,6 +138,6 @@ export const textureExhibit = async (request: Request, item: TextureItem): Promi
       ...(item.aliases?.length ? [["Also called", item.aliases.join(", ")] as const] : [])
     ],
     switches: [{ field: "variant", title: "Maps", options, chosen: variant ?? "" }],
-    code: `await library.textures(${callArguments(item.id, { tier: namedTier })})`
+    code: loadingLine("texture", item.id, { tier: namedTier })
   }
 }

@@ -42,11 +42,12 @@ const needsAnyOf = (pack: AnyPack, asset: Asset, ids: ReadonlySet<string>): bool
     ? reachedFrom(pack, asset).some(({ needs }) => needs?.some((id) => ids.has(id)))
     : sceneKindOf(asset) !== undefined && [...ids].some(aliasOf)
 
-const downloadFacts = (pack: AnyPack, asset: Asset): Fact[] => {
+const downloadFacts = (pack: AnyPack, asset: Asset, { reads }: Exhibit): Fact[] => {
   // A packed sprite has no file of its own, and release 0.1 did not record what a scene needs.
   if (asset.files.length === 0 || (sceneKindOf(asset) && !asset.needs)) return []
-  const files = distinctFiles(reachedFrom(pack, asset).flatMap(downloadsOf(pack.manifest).ownFiles))
-  return [["Download", showSize(totalBytes(files))]]
+  const own = reachedFrom(pack, asset).flatMap(downloadsOf(pack.manifest).ownFiles)
+  const textures = pack.manifest.sharedTextures?.filter(({ path }) => reads?.has(path)) ?? []
+  return [["Download", showSize(totalBytes(distinctFiles([...own, ...textures])))]]
 }
 
 const tierSwitches = ({ names, chosen }: Tiers): Switch[] =>
@@ -131,7 +132,7 @@ export const openPackCollection = async (
         asset,
         pack.assets.filter((other) => !isSidecar(pack, other))
       )
-      return { ...exhibit, switches, relations, facts: [...downloadFacts(pack, asset), ...exhibit.facts] }
+      return { ...exhibit, switches, relations, facts: [...downloadFacts(pack, asset, exhibit), ...exhibit.facts] }
     }
   }
 }

@@ -1,13 +1,13 @@
 /** Any other asset. Scenes, their models and pictures, maps, sheets and fonts are plain files too, so these are drawn. The rest can be read or saved. */
 
 import { extensionOf, nameOf } from "../../../domain/base/path/path.ts"
+import { quote } from "../../../domain/base/text/code.ts"
 import type { FileFormat } from "../../../domain/deliveries/pack/kinds/file.ts"
-import type { Asset, FileAsset } from "../../../domain/deliveries/pack/manifest.ts"
+import type { Asset, FileAsset, ModelAsset } from "../../../domain/deliveries/pack/manifest.ts"
 import { documentKindOf } from "../../../domain/deliveries/scene/formats.ts"
 import type { AnyPack, Exhibit, Selection, Switch } from "../collection.ts"
 import { element, fill, notice } from "../page/dom.ts"
 import { decodePicture } from "../page/picture.ts"
-import { quote } from "../text.ts"
 import { imageExhibit, imageThumbnail } from "./sprites.ts"
 
 const MOST_TEXT_BYTES = 100_000
@@ -19,8 +19,16 @@ const textOf = (bytes: Uint8Array): string | undefined => {
   return bytes.length > MOST_TEXT_BYTES ? `${text}…` : text
 }
 
-const modelIn = ({ id, files }: Asset) =>
-  extensionOf(id) === "glb" && files.length > 0 ? { id, model: files[0].path, requiredExtensions: [] } : undefined
+const PLAIN_MODEL = {
+  kind: "model",
+  coordinateSystem: "gltf2",
+  unitsPerMeter: 1,
+  requiredExtensions: [],
+  clips: []
+} as const
+
+const modelIn = ({ id, files }: Asset): ModelAsset | undefined =>
+  extensionOf(id) === "glb" && files.length > 0 ? { ...PLAIN_MODEL, id, files, model: files[0].path } : undefined
 
 const isPicture = ({ id }: Asset): boolean => PICTURES.some((extension) => extension === extensionOf(id))
 

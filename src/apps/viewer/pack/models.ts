@@ -1,19 +1,22 @@
 /** A pack's models: on the stage, and as thumbnails. */
 
 import type { Scene } from "@babylonjs/core/scene.js"
+import { babylonEngine } from "../../../adapters/engines/babylon/engine.ts"
+import { createInstance } from "../../../adapters/engines/model/instance.ts"
+import { loadPackModel } from "../../../adapters/engines/model/pack-model.ts"
+import { share } from "../../../adapters/engines/shared.ts"
+import { quote } from "../../../domain/base/text/code.ts"
 import type { Facing } from "../../../domain/deliveries/library/items.ts"
-import type { ModelAsset } from "../../../domain/deliveries/pack/manifest.ts"
-import { splitGlb } from "../../../domain/formats/gltf/glb.ts"
+import type { Asset, ModelAsset } from "../../../domain/deliveries/pack/manifest.ts"
 import { showDifference } from "../../../domain/operations/likeness/figures.ts"
-import { loadModel, type Model } from "../../../entries/babylon.ts"
+import type { Model } from "../../../entries/babylon.ts"
 import type { AnyPack, Exhibit, Fact, Selection } from "../collection.ts"
 import { photograph } from "../studio/booth.ts"
 import { type Beside, modelExhibit } from "../studio/model-exhibit.ts"
 import { theStage } from "../studio/stage.ts"
-import { quote } from "../text.ts"
+import { stickFigure } from "../studio/stick-figure.ts"
 import type { Source } from "./sources.ts"
-
-type StoredModel = Pick<ModelAsset, "id" | "model" | "requiredExtensions" | "simplified">
+import { stillPack } from "./still-pack.ts"
 
 const FACINGS = new Map<unknown, Facing>([
   ["north", "-z"],
@@ -25,19 +28,22 @@ const FACINGS = new Map<unknown, Facing>([
 export const facingIn = (extras: unknown): Facing =>
   FACINGS.get((extras as { ashfoxForward?: unknown } | null | undefined)?.ashfoxForward) ?? "+z"
 
-/** Only for a GLB that has loaded. */
-const facingOf = (glb: Uint8Array): Facing => {
-  const json = JSON.parse(new TextDecoder().decode(splitGlb(glb).text))
-  return facingIn(json.scenes?.[json.scene ?? 0]?.extras)
+/** As a game gets it, but in the file's own metres whatever the game's unit is. `reads` gains the files that it took. */
+const load = async (pack: AnyPack, asset: ModelAsset, scene: Scene, reads?: Set<string>): Promise<[Model, Facing]> => {
+  const engine = babylonEngine(scene)
+  const loaded = await loadPackModel(engine, stillPack(pack, reads), { ...asset, unitsPerMeter: 1 })
+  return [createInstance(engine.graph, share(loaded)), facingIn(loaded.json.scenes?.[0]?.extras)]
 }
 
-/** In the file's own metres, whatever the game's unit is. */
-const load = async (pack: AnyPack, asset: StoredModel, scene: Scene): Promise<[Model, Facing]> => {
-  const glb = await pack.file(asset.model)
-  const template = await loadModel(glb, scene, { name: asset.id, path: asset.model, readFile: (at) => pack.file(at) })
-  const model = template.instantiate()
-  template.dispose()
-  return [model, facingOf(glb)]
+/** A file of clips alone plays on a model that takes them, or else on its own bones. It frees `bones`. */
+const clipsExhibit = async (pack: AnyPack, id: string, bones: Model, clip: string | undefined): Promise<Exhibit> => {
+  const takenBy = ({ clips }: ModelAsset): string[] => clips.flatMap(({ name, from }) => (from === id ? name : []))
+  const models = pack.assets.flatMap((other: Asset) => (other.kind === "model" ? other : []))
+  const performer = models.find((other) => takenBy(other).length === bones.clips.length)
+  if (!performer) return stickFigure(bones, clip)
+  bones.dispose()
+  const [model, facing] = await load(pack, performer, theStage().scene)
+  return { ...modelExhibit(model, { facing, clip, clips: takenBy(performer) }), facts: [["Shown on", performer.id]] }
 }
 
 const BESIDE = "beside-source"
@@ -57,7 +63,7 @@ const loadSource = async (id: string, find: () => Promise<Source>): Promise<Besi
   }
 }
 
-const factsOf = ({ requiredExtensions, simplified }: StoredModel): Fact[] => {
+const factsOf = ({ requiredExtensions, simplified }: ModelAsset): Fact[] => {
   const facts: Fact[] = requiredExtensions.length > 0 ? [["Extensions", requiredExtensions.join(", ")]] : []
   if (!simplified) return facts
   const kept = `${Math.round((100 * simplified.triangles) / simplified.sourceTriangles)}% of its triangles`
@@ -67,24 +73,29 @@ const factsOf = ({ requiredExtensions, simplified }: StoredModel): Fact[] => {
 /** With `source`, a simplified model can be shown beside it. */
 export const packModelExhibit = async (
   pack: AnyPack,
-  asset: StoredModel,
+  asset: ModelAsset,
   { clip, variant }: Selection,
   source?: () => Promise<Source>
 ): Promise<Exhibit> => {
   const find = asset.simplified && source
   const beside = find && variant === BESIDE ? await loadSource(asset.id, find) : undefined
-  const [model, facing] = await load(pack, asset, theStage().scene).catch((cause) => {
+  const reads = new Set<string>()
+  const [model, facing] = await load(pack, asset, theStage().scene, reads).catch((cause) => {
     beside?.model.dispose()
     throw cause
   })
-  const exhibit = modelExhibit(model, { facing, clip, beside })
+  const isClipsAlone = model.clips.length > 0 && model.meshes().length === 0
+  const exhibit = isClipsAlone
+    ? await clipsExhibit(pack, asset.id, model, clip)
+    : modelExhibit(model, { facing, clip, beside })
   return {
     ...exhibit,
+    reads,
     facts: [...exhibit.facts, ...factsOf(asset)],
     switches: find && [{ field: "variant", title: "Show", options: VIEWS, chosen: beside ? BESIDE : "" }],
     code: `await assets.model(${quote(asset.id)})`
   }
 }
 
-export const modelThumbnail = (pack: AnyPack, asset: StoredModel, signal: AbortSignal): Promise<Blob | undefined> =>
+export const modelThumbnail = (pack: AnyPack, asset: ModelAsset, signal: AbortSignal): Promise<Blob | undefined> =>
   photograph((scene) => load(pack, asset, scene), signal)

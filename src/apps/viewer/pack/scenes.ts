@@ -7,23 +7,17 @@ import { photograph } from "../studio/booth.ts"
 import { modelExhibit } from "../studio/model-exhibit.ts"
 import { theStage } from "../studio/stage.ts"
 import { facingIn } from "./models.ts"
+import { stillPack } from "./still-pack.ts"
 
-const load = async (live: AnyPack, id: string, scene: Scene): Promise<[LoadedScene, Facing]> => {
-  // The page loads a changed item anew, to measure it again, so this copy must not follow the pack by itself.
-  const pack = {
-    has: (other: string) => live.has(other),
-    get: (other: string) => live.get(other),
-    bytes: (other: string) => live.bytes(other),
-    file: (path: string) => live.file(path),
-    onChange: () => () => {}
-  }
-  const loaded = await loadScene(id, { pack, scene })
+const load = async (pack: AnyPack, id: string, scene: Scene, reads?: Set<string>): Promise<[LoadedScene, Facing]> => {
+  const loaded = await loadScene(id, { pack: stillPack(pack, reads), scene })
   return [loaded, facingIn(loaded.data().extras)]
 }
 
 export const sceneExhibit = async (pack: AnyPack, { id, clip }: Selection): Promise<Exhibit> => {
-  const [loaded, facing] = await load(pack, id, theStage().scene)
-  return modelExhibit(loaded, { facing, clip, onFloor: !loaded.environment?.background })
+  const reads = new Set<string>()
+  const [loaded, facing] = await load(pack, id, theStage().scene, reads)
+  return { ...modelExhibit(loaded, { facing, clip, onFloor: !loaded.environment?.background }), reads }
 }
 
 export const sceneThumbnail = (pack: AnyPack, id: string, signal: AbortSignal): Promise<Blob | undefined> =>

@@ -1,14 +1,15 @@
 /** Sprites, sheets and atlas pages. None of them needs WebGL. */
 
 import type { Sheet } from "../../../adapters/engines/sprite/sheet.ts"
+import { quote } from "../../../domain/base/text/code.ts"
 import type { AtlasAsset, SpriteAsset } from "../../../domain/deliveries/pack/manifest.ts"
 import type { Size } from "../../../domain/formats/image/bitmap.ts"
 import { partInImage, sizeInImage } from "../../../domain/formats/image/resolution.ts"
 import type { Frame } from "../../../domain/operations/atlas/layout.ts"
-import type { AnyPack, Exhibit, Fact, Selection } from "../collection.ts"
+import type { AnyPack, Exhibit, Fact, Selection, Visit } from "../collection.ts"
 import { blobOf, createCanvasContext } from "../page/canvas.ts"
 import { decodePicture, fittingZoom, presentPicture } from "../page/picture.ts"
-import { quote, showPixels } from "../text.ts"
+import { showPixels } from "../text.ts"
 import { sheetTimeline } from "./sheet-timeline.ts"
 
 type Sprite = SpriteAsset & Sheet
@@ -85,9 +86,9 @@ const pictureOf = (id: string, image: ImageBitmap, partNow: () => Cutout, outlin
     drawn = part
   }
   return {
-    present: (place: HTMLElement) => {
+    present: (place: HTMLElement, visit: Visit) => {
       follow()
-      end = presentPicture(place, context.canvas, id, outlines)
+      end = presentPicture(place, visit, context.canvas, id, outlines)
     },
     dispose: () => {
       cancelAnimationFrame(request)

@@ -14,7 +14,8 @@ const show = async (viewer: Viewer, args: CommandArguments): Promise<object> => 
   const tiers = viewer.collection.tiers?.names ?? []
   if (asked.tier && tiers.length > 0 && !tiers.includes(asked.tier))
     throw unknownName("The pack", "tier", asked.tier, tiers)
-  const { switches = [], timeline, facts, code = null } = await viewer.show({ id: entry.id, ...asked })
+  const playing = viewer.selection?.id === entry.id ? viewer.selection.clip : undefined
+  const { switches = [], timeline, facts, code = null } = await viewer.show({ id: entry.id, ...asked, clip: playing })
   const [tier, variant, clip] = ["tier", "variant", "clip"].map((name) => {
     const choice = [...switches, timeline].find((one) => one?.field === name)
     return { chosen: choice?.chosen || null, all: choice?.options.flatMap(({ value }) => value || []) ?? [] }

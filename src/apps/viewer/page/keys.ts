@@ -1,9 +1,9 @@
 import { togglePlaying } from "./transport.ts"
 import type { Viewer } from "./viewer.ts"
 
-const handle = (viewer: Viewer, { key, target }: KeyboardEvent): boolean => {
+const handle = (viewer: Viewer, { key, target, repeat }: KeyboardEvent): boolean => {
   const { grid, detail, filters, timeline, sizes } = viewer
-  const isGridShown = grid.element.clientWidth > 0
+  const isOn = (selector: string): boolean => target instanceof Element && target.matches(selector)
   if (key === "Escape") {
     if (!detail.element.hidden) viewer.close()
     else if (sizes?.isShown) sizes.goUp()
@@ -17,24 +17,30 @@ const handle = (viewer: Viewer, { key, target }: KeyboardEvent): boolean => {
     return key === "ArrowDown" || grid.press(key)
   }
   if (key === "/") {
+    if (viewer.isBrowserHidden) viewer.close()
     if (sizes?.isShown) viewer.openView("")
     filters.search.focus()
     filters.search.select()
     return true
   }
-  // Other controls have their own use for the space bar and the arrows.
-  if (target instanceof Element && target.matches("input, button, a, summary, pre")) return false
-  if (key === " " && timeline) {
-    togglePlaying(timeline)
+  if (key === " ") {
+    // These have their own use for the space bar. A slider and a chosen option have none.
+    if (!timeline || isOn("button, summary, pre, [type=radio]:not(:checked)")) return false
+    if (!repeat) togglePlaying(timeline)
     return true
   }
-  if (!isGridShown || (target !== grid.element && target !== document.body) || !grid.press(key)) return false
-  if (target === document.body) grid.element.focus()
+  if (/^[-+=f]$/i.test(key)) return detail.press(key)
+  const isLoose = target === document.body
+  if (target === detail.element || (isLoose && viewer.isBrowserHidden)) return detail.press(key)
+  if (grid.element.clientWidth === 0 || (target !== grid.element && !isLoose) || !grid.press(key)) return false
+  if (isLoose) grid.element.focus()
   return true
 }
 
 export const listenToKeys = (viewer: Viewer): void =>
   addEventListener("keydown", (event) => {
-    const isTaken = event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey
+    // Some keyboards type a slash with AltGr, which Windows reports as Control and Alt.
+    const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")
+    const isTaken = event.defaultPrevented || event.isComposing || isChord
     if (!isTaken && handle(viewer, event)) event.preventDefault()
   })

@@ -1,5 +1,6 @@
 /** A picture at a whole-number zoom, so that each of its pixels is a square of one size. */
 import type { Frame } from "../../../domain/operations/atlas/layout.ts"
+import type { Visit } from "../collection.ts"
 import { element, fill, iconButton } from "./dom.ts"
 
 /** Below 1, the zoom is one over a whole number. */
@@ -18,6 +19,7 @@ const MARGIN = 48
 /** `outlines` mark parts of the canvas. Gives the function that ends it. */
 export const presentPicture = (
   place: HTMLElement,
+  visit: Visit,
   canvas: HTMLCanvasElement,
   label: string,
   outlines: readonly Frame[] = []
@@ -32,7 +34,11 @@ export const presentPicture = (
   const help = "Picture. Plus and minus zoom, F fits it."
   const easel = element("div", { class: "easel", tabindex: "0", role: "group", "aria-label": help }, sheet)
   const readout = element("output", { "aria-label": "Zoom" })
-  let chosen: number | undefined
+  const { variant, picture: last } = visit
+  const { width, height } = canvas
+  // A sprite's zoom does not suit its atlas, but one map of a texture set suits the next.
+  const kept = last && (last.variant === variant || (last.width === width && last.height === height)) ? last : undefined
+  let { zoom: chosen, across = 0.5, down = 0.5 } = kept ?? {}
   const current = (): number =>
     chosen ?? fittingZoom(canvas, place.clientWidth - MARGIN, place.clientHeight - 2 * MARGIN)
   const layOut = (): void => {
@@ -42,13 +48,23 @@ export const presentPicture = (
     Object.assign(sheet.style, { width: `${canvas.width * scale}px`, height: `${canvas.height * scale}px` })
     canvas.style.imageRendering = zoom < 1 ? "auto" : "pixelated"
     readout.value = zoom < 1 ? `1/${Math.round(1 / zoom)}` : `${zoom}×`
+    easel.scrollLeft = across * easel.scrollWidth - easel.clientWidth / 2
+    easel.scrollTop = down * easel.scrollHeight - easel.clientHeight / 2
   }
+  const noteMiddle = (): void => {
+    if (easel.clientWidth === 0) return
+    across = (easel.scrollLeft + easel.clientWidth / 2) / easel.scrollWidth
+    down = (easel.scrollTop + easel.clientHeight / 2) / easel.scrollHeight
+  }
+  easel.onscroll = noteMiddle
   const step = (by: number | undefined): void => {
     chosen = by && (ZOOMS[ZOOMS.indexOf(current()) + by] ?? current())
     layOut()
   }
-  easel.onkeydown = ({ key, ctrlKey, metaKey }) => {
-    if (!ctrlKey && !metaKey && /^[-+=f]$/i.test(key)) step({ "+": 1, "=": 1, "-": -1 }[key])
+  easel.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !/^[-+=f]$/i.test(event.key)) return
+    event.preventDefault()
+    step({ "+": 1, "=": 1, "-": -1 }[event.key])
   }
   const tools = element(
     "div",
@@ -62,5 +78,9 @@ export const presentPicture = (
   layOut()
   const observer = new ResizeObserver(layOut)
   observer.observe(place)
-  return () => observer.disconnect()
+  return () => {
+    observer.disconnect()
+    noteMiddle()
+    visit.picture = { variant, width, height, zoom: chosen, across, down }
+  }
 }

@@ -6,7 +6,7 @@ const MOST_KEPT = 1500
 
 export type Thumbnails = ReturnType<typeof createThumbnails>
 
-export const createThumbnails = (collection: Collection) => {
+export const createThumbnails = (collection: Pick<Collection, "thumbnail">) => {
   const kept = new Map<string, Blob | undefined>()
   const waiting: (() => void)[] = []
   let running = 0

@@ -1,7 +1,8 @@
 /** Ties the grid, the opened item and the URL together. The keys, the mouse and the commands all come through here. */
 
 import { unknownName } from "../../../adapters/engines/errors.ts"
-import type { Collection, Entry, Exhibit, Query, Selection, Timeline } from "../collection.ts"
+import { quietly } from "../../../domain/base/thrown.ts"
+import type { Collection, Entry, Exhibit, Query, Selection, Timeline, Visit } from "../collection.ts"
 import { Sizes } from "../sizes/sizes.ts"
 import { readAddress, writeParameters, writeSelection } from "./address.ts"
 import { Detail } from "./detail.ts"
@@ -17,6 +18,14 @@ const SCENE = { id: "", name: "Scene", type: "" }
 /** The page shows why an item failed, so only a command needs to hear of it. */
 const shownOnPage = (): void => {}
 
+/** An artist who has paused on a pose sees the same moment after a build, and in another tier. */
+const takePose = (timeline: Timeline | undefined, { pose }: Visit): void => {
+  if (timeline?.field !== "clip" || timeline.chosen !== pose?.chosen) return
+  if (pose.playing) timeline.resume()
+  else timeline.pause()
+  timeline.seek(Math.min(pose.time, timeline.duration))
+}
+
 export class Viewer {
   readonly filters = new Filters(() => this.#search())
   readonly grid: Grid
@@ -29,6 +38,8 @@ export class Viewer {
   readonly #empty = element("div", { class: "cover" })
   #selection: Selection | undefined
   #exhibit: Exhibit | undefined
+  #visit: Visit = {}
+  #hasFailed = false
   /** Counts openings, so that one that has been overtaken knows. */
   #turn = 0
 
@@ -36,18 +47,25 @@ export class Viewer {
     readonly collection: Collection,
     private readonly title: string
   ) {
-    this.grid = new Grid(createThumbnails(collection), (id) => this.show({ id }).catch(shownOnPage))
+    const open = (id: string) => this.show({ id }).catch(shownOnPage)
+    const thumbnail: Collection["thumbnail"] = (id, signal) => this.#noting(collection.thumbnail(id, signal))
+    this.grid = new Grid(createThumbnails({ thumbnail }), open)
+    const choose = (field: keyof Selection, value: string) =>
+      this.#selection && this.show({ ...this.#selection, [field]: value || undefined }).catch(shownOnPage)
     this.detail = new Detail({
       close: () => this.close(),
-      choose: (field, value) =>
-        this.#selection && this.show({ ...this.#selection, [field]: value || undefined }).catch(shownOnPage),
-      play: (value) => this.play(value),
-      open: (id) => this.show({ id }).catch(shownOnPage)
+      choose,
+      // The list of clips stays while another form of the item loads.
+      play: (field, value) => (this.timeline ? this.play(value) : choose(field, value)),
+      open
     })
-    if (collection.weigh) {
-      const chooseTier = (tier: string) => this.chooseTier(tier).catch((cause) => this.#failTier(cause))
-      this.switches = new PackSwitches((view) => this.openView(view), chooseTier)
-      this.sizes = new Sizes(collection.weigh, (id) => this.show({ id }).catch(shownOnPage))
+    const { weigh } = collection
+    if (weigh) {
+      this.switches = new PackSwitches(
+        (view) => this.openView(view),
+        (tier) => this.#chooseTier(tier).catch(shownOnPage)
+      )
+      this.sizes = new Sizes((weighing) => this.#noting(weigh(weighing)), open)
     }
     fill(this.#browser, this.grid.element, this.#empty, this.sizes?.element)
     this.element = element("main", {}, this.#browser, this.detail.element)
@@ -62,12 +80,26 @@ export class Viewer {
     return this.#exhibit?.timeline
   }
 
+  /** Whether anything has failed to load since the page opened. */
+  get hasFailed(): boolean {
+    return this.#hasFailed
+  }
+
+  /** In the narrow layout, an open item takes the place of the grid and the bar. */
+  get isBrowserHidden(): boolean {
+    return this.#browser.clientWidth === 0
+  }
+
   /** Shows what the URL says. */
   async followAddress(): Promise<void> {
     const { selection, tier, view, ...query } = readAddress()
-    if (this.collection.tiers) await this.chooseTier(tier).catch((cause) => this.#failTier(cause))
     this.filter(query)
     this.#showView(view)
+    try {
+      await this.#chooseTier(tier, selection)
+    } catch {
+      return
+    }
     if (selection) await this.#load(selection).catch(shownOnPage)
     else this.#unload()
   }
@@ -76,11 +108,6 @@ export class Viewer {
   openView(view: string): void {
     writeParameters({ view }, true)
     this.#showView(view)
-  }
-
-  async chooseTier(name: string | undefined): Promise<void> {
-    await this.collection.tiers?.choose(name)
-    this.#markTier()
   }
 
   /** Gives the keys to the grid, or to the sizes in its place. */
@@ -99,11 +126,11 @@ export class Viewer {
     this.grid.update(this.#matches(), changed)
     this.#markTier()
     this.sizes?.refresh()
-    if (this.#selection && changed.includes(this.#selection.id)) this.#reload(this.#selection).catch(shownOnPage)
+    if (this.#selection && changed.includes(this.#selection.id)) this.#load(this.#selection).catch(shownOnPage)
   }
 
   async show(selection: Selection): Promise<Exhibit> {
-    if (this.collection.tiers && selection.tier) await this.chooseTier(selection.tier)
+    if (selection.tier) await this.#chooseTier(selection.tier, selection)
     this.#write(selection)
     return this.#load(selection)
   }
@@ -116,7 +143,7 @@ export class Viewer {
       throw unknownName(`"${selection.id}"`, timeline?.field ?? "clip", value, values)
     }
     timeline.play(value)
-    this.detail.markPlaying(value)
+    this.detail.markPlaying(timeline)
     this.#selection = { ...selection, [timeline.field]: value }
     this.#write(this.#selection)
   }
@@ -152,11 +179,30 @@ export class Viewer {
     writeParameters({ tier: this.#tierOf(undefined) })
   }
 
-  #failTier(cause: unknown): void {
-    this.#markTier()
-    this.#replace(undefined)
-    this.revealStage()
-    this.detail.fail(cause)
+  async #noting<A>(loading: Promise<A>): Promise<A> {
+    try {
+      return await loading
+    } catch (cause) {
+      this.#hasFailed = true
+      throw cause
+    }
+  }
+
+  /** Of a pack. A failure takes the place of `item`, which was to be shown in that tier. */
+  async #chooseTier(tier: string | undefined, item = this.#selection): Promise<void> {
+    const { tiers } = this.collection
+    if (!tiers) return
+    try {
+      await this.#noting(tiers.choose(tier))
+    } catch (cause) {
+      this.#begin(item, item?.id ?? `Tier ${tier}`)
+      const retry = (): unknown =>
+        (item ? this.show({ ...item, tier }) : this.#chooseTier(tier).then(() => this.close())).catch(shownOnPage)
+      this.detail.fail({ title: `The tier "${tier}" cannot be opened`, cause, retry, asked: { ...item, tier } })
+      throw cause
+    } finally {
+      this.#markTier()
+    }
   }
 
   #showView(view: string | undefined): void {
@@ -186,7 +232,14 @@ export class Viewer {
   }
 
   #replace(selection: Selection | undefined): number {
-    if (selection?.id !== this.#selection?.id || !selection) this.collection.clearScene?.()
+    const { timeline } = this
+    if (selection?.id !== this.#selection?.id || !selection) {
+      this.collection.clearScene?.()
+      this.#visit = {}
+    } else if (timeline) {
+      const { chosen, time, playing } = timeline
+      this.#visit.pose = { chosen, time, playing }
+    }
     this.#exhibit?.dispose()
     this.#exhibit = undefined
     // A pack's tier is the page's, and may change while the item is open.
@@ -197,37 +250,45 @@ export class Viewer {
     return ++this.#turn
   }
 
-  async #load(selection: Selection): Promise<Exhibit> {
-    const again = selection.id === this.#selection?.id
-    const keepsCamera = again && this.#exhibit !== undefined
+  /** Ends what was shown, and heads the panel for what comes. Gives the turn. */
+  #begin(selection: Selection | undefined, name: string): number {
+    const again = selection !== undefined && selection.id === this.#selection?.id
     const turn = this.#replace(selection)
-    this.detail.begin({ ...SCENE, id: selection.id, name: selection.id }, again)
-    try {
-      this.detail.begin(this.collection.entry(selection.id), again)
-      // In the narrow layout the item takes the grid's place.
-      if (!again && this.#browser.clientWidth === 0) this.detail.element.focus()
-      const exhibit = await this.collection.exhibit(selection)
-      if (turn !== this.#turn) {
-        exhibit.dispose()
-        throw new Error(`"${selection.id}" was closed before it had loaded.`)
-      }
-      this.#exhibit = exhibit
-      exhibit.present(this.detail.stage, keepsCamera)
-      this.detail.show(exhibit)
-      return exhibit
-    } catch (cause) {
-      if (turn === this.#turn) this.detail.fail(cause)
-      throw cause
-    }
+    const id = selection?.id ?? ""
+    this.detail.begin(quietly(() => this.collection.entry(id)) ?? { id, name, type: "" }, again)
+    if (!again && this.isBrowserHidden) this.detail.element.focus()
+    return turn
   }
 
-  /** An artist who has paused on a pose sees the same moment after a build. */
-  async #reload(selection: Selection): Promise<void> {
-    const { time = 0, playing = true, chosen } = this.timeline ?? {}
-    const { timeline } = await this.#load(selection)
-    if (!timeline || timeline.chosen !== chosen || timeline.field !== "clip") return
-    if (!playing) timeline.pause()
-    timeline.seek(Math.min(time, timeline.duration))
+  async #load(selection: Selection): Promise<Exhibit> {
+    const { id } = selection
+    const wasOpen = id === this.#selection?.id
+    const turn = this.#begin(selection, id)
+    try {
+      this.collection.entry(id)
+    } catch (cause) {
+      const advice = "The last build has no such asset. It opens again if it comes back."
+      this.detail.fail(wasOpen ? { title: "This item is gone", cause: advice } : { cause })
+      throw cause
+    }
+    try {
+      const exhibit = await this.#noting(this.collection.exhibit(selection))
+      if (turn !== this.#turn) {
+        exhibit.dispose()
+        throw new Error(`"${id}" was closed before it had loaded.`)
+      }
+      this.#exhibit = exhibit
+      this.#visit.variant = selection.variant
+      takePose(exhibit.timeline, this.#visit)
+      this.detail.show(exhibit, this.#visit)
+      return exhibit
+    } catch (cause) {
+      if (turn !== this.#turn) throw cause
+      this.#replace(selection)
+      const asked = { ...selection, tier: this.collection.tiers?.chosen ?? selection.tier }
+      this.detail.fail({ cause, asked, retry: () => this.#load(selection).catch(shownOnPage) })
+      throw cause
+    }
   }
 
   #unload(): void {

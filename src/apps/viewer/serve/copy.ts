@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import { error } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { extensionOf, joinPath } from "../../../domain/base/path/path.ts"
 import { encodeLedger, type Ledger, parseLedger, withFiles } from "../../../domain/deliveries/folder/ledger.ts"
+import { VIEWER_PAGE_NAME } from "../../../domain/deliveries/library/usage.ts"
 import { recordAt } from "../../../domain/deliveries/pack/file-record.ts"
 import { type FileContent, FileSystem } from "../../../ports/file-system.ts"
 import { fail, type Step, stopOnErrors } from "../../failure.ts"
@@ -14,7 +15,6 @@ import { blockedFolders, removeOldFiles } from "../../pipeline/deliveries/publis
 import { type Preset, VIEWER_NAME } from "../preset.ts"
 import { builtPath, MARK, PAGE_NAME, pageWith, UNBUILT } from "./page.ts"
 
-const OTHER_PAGE_NAME = "viewer.html"
 /** Lists the copy's files, the page included. The folder's own ledger may be a pack's or a library's. */
 const LEDGER_PATH = `${VIEWER_NAME}/.ashfox-copied.json`
 
@@ -24,13 +24,13 @@ const withoutPreset = (page: Uint8Array): string => textOf(page).replace(new Reg
 
 /** The name of the viewer's page if the folder has one, and else a name that is free. */
 const choosePage = Effect.fnUntraced(function* (folder: string) {
-  const names = [PAGE_NAME, OTHER_PAGE_NAME]
+  const names = [PAGE_NAME, VIEWER_PAGE_NAME]
   const paths = names.map((name) => joinPath(folder, name))
   const earlier = (yield* Effect.forEach(paths, readStored)).findIndex((bytes) => textOf(bytes).includes(MARK))
   if (earlier >= 0) return { name: names[earlier], hasCopy: true }
   const free = (yield* (yield* FileSystem).statMany(paths)).indexOf(undefined)
   if (free >= 0) return { name: names[free], hasCopy: false }
-  const message = `"${folder}" has an ${PAGE_NAME} and a ${OTHER_PAGE_NAME} that are not the viewer's.`
+  const message = `"${folder}" has an ${PAGE_NAME} and a ${VIEWER_PAGE_NAME} that are not the viewer's.`
   return yield* fail(folder, error("cli.arguments", message, { hint: "Copy it into a folder of its own." }))
 })
 

@@ -7,8 +7,9 @@ import { folderRoute } from "../../../adapters/node/serve/folder-route.ts"
 import { mediaTypeOf } from "../../../adapters/node/serve/media-types.ts"
 import type { Mount } from "../../../adapters/node/serve/mounts.ts"
 import { quietly } from "../../../domain/base/thrown.ts"
+import { VIEWER_PAGE_NAME } from "../../../domain/deliveries/library/usage.ts"
 import { MANIFEST_NAME } from "../../../domain/deliveries/pack/manifest.ts"
-import { type Preset, VIEWER_NAME } from "../preset.ts"
+import { type Preset, SERVED_NAME, VIEWER_NAME } from "../preset.ts"
 
 /** From the built command's folder. */
 const BUILT = "../viewer/"
@@ -25,19 +26,21 @@ export const LIVE_PACK: Preset = { pack: MANIFEST_NAME, live: "@live", source: S
 export const builtPath = (name: string): string => fileURLToPath(new URL(BUILT + name, import.meta.url))
 
 /** A query string has nothing that could end the attribute. */
-export const pageWith = (preset: Preset): Uint8Array | undefined => {
+export const pageWith = (preset: Preset, isServed = false): Uint8Array | undefined => {
   const fields = new URLSearchParams(Object.entries(preset).filter(([, value]) => value !== undefined))
   const page = quietly(() => readFileSync(builtPath(PAGE_NAME), "utf8"))
   if (page === undefined) return undefined
-  return Buffer.from(page.replace(MARK, () => MARK + String(fields).replaceAll("&", "&amp;")))
+  const served = isServed ? `<meta name="${SERVED_NAME}" content="">` : ""
+  return Buffer.from(page.replace(MARK, () => served + MARK + String(fields).replaceAll("&", "&amp;")))
 }
 
 export const viewerMount = (preset: Preset, at = "/"): Mount => ({
   at,
   route: (path) => {
     if (path.startsWith(`${VIEWER_NAME}/`)) return folderRoute(builtPath(""))(path)
-    if (path !== "") return undefined
-    const page = pageWith(preset)
+    // A library's gallery links to the second.
+    if (path !== "" && !(path === VIEWER_PAGE_NAME && preset.library !== undefined)) return undefined
+    const page = pageWith(preset, true)
     return page ? answerBytes(page, { type: mediaTypeOf(PAGE_NAME) }) : answerText(404, UNBUILT)
   }
 })

@@ -6,6 +6,7 @@ import type { Exhibit, Fact, Timeline } from "../collection.ts"
 import { prefersStill } from "../page/dom.ts"
 import { showNumber, showSeconds } from "../text.ts"
 import { type Bounds, boundsOf } from "./bounds.ts"
+import { figuresOf } from "./figures.ts"
 import { theStage } from "./stage.ts"
 
 /** Another form of the model, which plays along in the left half of the stage. The exhibit frees it. */
@@ -62,25 +63,25 @@ const timelineOf = (models: readonly Model[], clips: Model["clips"], first: stri
     get playing() {
       return !model.paused
     },
+    get cues() {
+      return clips.find(({ name }) => name === chosen)?.cues
+    },
     play,
     pause: () => forEach((each) => each.pause()),
     resume: () => forEach((each) => each.resume()),
     seek(time) {
-      // A loop's very end is its start again.
+      // A loop's very end is its start visit.
       forEach((each) => each.seek(Math.max(0, Math.min(time, this.duration - 1e-4))))
       stage.wake()
     }
   }
 }
 
-const factsOf = (meshes: readonly Mesh[], { min, max }: Bounds): Fact[] => {
-  const corners = meshes.reduce((sum, mesh) => sum + (mesh.getTotalIndices() || mesh.getTotalVertices()), 0)
-  return [
-    ["Size", `${max.subtract(min).asArray().map(showNumber).join(" × ")} m`],
-    ["Triangles", Math.floor(corners / 3).toLocaleString("en")],
-    ["Materials", String(new Set(meshes.map(({ material }) => material)).size)]
-  ]
-}
+const factsOf = (model: Model, meshes: readonly Mesh[], { min, max }: Bounds): Fact[] => [
+  ["Size", `${max.subtract(min).asArray().map(showNumber).join(" × ")} m`],
+  ...figuresOf(meshes),
+  ...(model.locators.length > 0 ? [["Locators", model.locators.join(", ")] as const] : [])
+]
 
 /** Hides the model until it is presented. */
 export const modelExhibit = (
@@ -103,14 +104,15 @@ export const modelExhibit = (
   const bounds = boundsOf(meshes)
   const models = beside ? [model, beside.model] : [model]
   const timeline = first === undefined ? undefined : timelineOf(models, clips, first)
+  const facts = model.meshes().length > 0 ? factsOf(model, meshes, bounds) : []
   model.root.setEnabled(false)
   return {
-    facts: model.meshes().length > 0 ? factsOf(meshes, bounds) : [],
+    facts,
     timeline,
-    present: (place, again) => {
+    present: (place, visit) => {
       for (const { root } of models) root.setEnabled(true)
       const left = beside && { meshes: beside.model.meshes(), labels: beside.labels }
-      stage.present(place, { meshes, left, bounds, facing, onFloor, isMoving: () => timeline?.playing ?? false }, again)
+      stage.present(place, { meshes, left, bounds, facing, onFloor, isMoving: () => timeline?.playing ?? false }, visit)
     },
     dispose: () => {
       stage.release(meshes)

@@ -1,8 +1,10 @@
 /** The studio that the user looks into and orbits. There is one, made when the first 3D item opens. */
 
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js"
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js"
 import type { Scene } from "@babylonjs/core/scene.js"
 import type { Facing } from "../../../domain/deliveries/library/items.ts"
+import type { Visit } from "../collection.ts"
 import { element, fill, iconButton } from "../page/dom.ts"
 import { showNumber } from "../text.ts"
 import { type Bounds, boundsOf } from "./bounds.ts"
@@ -27,6 +29,14 @@ const AWAKE_MS = 1000
 const TURN = 0.15
 const HELP = "3D view. Arrow keys orbit, plus and minus zoom, F frames the item."
 
+/** Whether a camera that was set for one still shows the other. After a change of units it would show nothing. */
+const areAlike = (first: Bounds, second: Bounds): boolean => {
+  const [a, b] = [first.focus ?? first, second.focus ?? second]
+  const spans = [a, b].map(({ min, max }) => Vector3.Distance(min, max))
+  const shift = Vector3.Distance(Vector3.Center(a.min, a.max), Vector3.Center(b.min, b.max))
+  return Math.max(...spans) <= 3 * Math.min(...spans) && shift <= Math.max(...spans) / 2
+}
+
 class Stage {
   readonly #studio = createStudio()
   readonly #floor = createFloor(this.#studio)
@@ -39,6 +49,9 @@ class Stage {
     iconButton("frame", "Frame the item (F)", () => this.#frame())
   )
   #subject: (Subject & { readonly bounds: Bounds }) | undefined
+  #visit: Visit | undefined
+  /** What the camera was last set for, and where that put it. */
+  #framed: { readonly bounds: Bounds; readonly camera: string } | undefined
   #awakeUntil = 0
   /** No complete frame has been drawn since the last change. */
   #isStale = false
@@ -53,7 +66,11 @@ class Stage {
     for (const type of ["pointerdown", "pointermove", "wheel"]) {
       canvas.addEventListener(type, () => this.wake(), { passive: true })
     }
-    new ResizeObserver(() => this.#fit()).observe(canvas)
+    new ResizeObserver(() => {
+      this.#fit()
+      // A phone that is turned would cut the item off. A view that the user has chosen stays.
+      if (canvas.clientWidth > 0 && this.#framed?.camera === this.#placeOfCamera()) this.#frame()
+    }).observe(canvas)
     engine.runRenderLoop(() => {
       const isAwake = this.#isStale || performance.now() < this.#awakeUntil || this.#subject?.isMoving?.()
       if (!canvas.isConnected || !isAwake) return
@@ -72,7 +89,8 @@ class Stage {
     this.#awakeUntil = performance.now() + AWAKE_MS
   }
 
-  present(place: HTMLElement, subject: Subject, keepsCamera: boolean): void {
+  /** The camera stays only if it was set during this same visit, for something of about this size. */
+  present(place: HTMLElement, subject: Subject, visit: Visit = {}): void {
     const { canvas } = this.#studio
     if (canvas.parentElement !== place) fill(place, canvas, this.#labels, this.#caption, this.#tools)
     const bounds = subject.bounds ?? boundsOf(subject.meshes)
@@ -89,8 +107,10 @@ class Stage {
       this.#caption,
       needsFloor && `Grid: ${showNumber(this.#floor.lay(bounds, [...subject.meshes, ...(left?.meshes ?? [])]))} m`
     )
+    const keepsCamera = visit === this.#visit && !changesShape && this.#framed && areAlike(this.#framed.bounds, bounds)
+    this.#visit = visit
     this.#fit()
-    if (!keepsCamera || changesShape) this.#frame()
+    if (!keepsCamera) this.#frame()
   }
 
   /** Lets go of these meshes, if they are still the ones on show. */
@@ -107,10 +127,16 @@ class Stage {
     this.wake()
   }
 
+  #placeOfCamera(): string {
+    const { alpha, beta, radius, target } = this.#studio.camera
+    return String([alpha, beta, radius, target])
+  }
+
   #frame(): void {
     if (!this.#subject) return
     const { bounds, facing = "+z", onFloor } = this.#subject
     frame(this.#studio, bounds, facing, onFloor ? 1.2 : 1.12)
+    this.#framed = { bounds, camera: this.#placeOfCamera() }
     this.wake()
   }
 

@@ -21,15 +21,20 @@ export interface PrimitiveSize {
   readonly vertices: number
 }
 
-/** From the JSON alone. A primitive without positions draws nothing. */
-export const sizeOf = (json: Gltf, { attributes, indices, mode = Mode.triangles }: Primitive): PrimitiveSize => {
+/** What a list of so many vertices draws in this mode. */
+export const elementsOf = (mode: number, listed: number): Omit<PrimitiveSize, "vertices"> => {
   const corners = mode === Mode.points ? 1 : mode < Mode.triangles ? 2 : 3
-  if (attributes.POSITION === undefined) return { corners, elements: 0, vertices: 0 }
-  const stored = accessorAt(json, attributes.POSITION).count
-  const listed = indices === undefined ? stored : accessorAt(json, indices).count
   const separate = mode === Mode.lines || mode === Mode.triangles
   const closing = mode === Mode.lineLoop && listed > 1 ? 1 : 0
-  const elements = separate ? Math.floor(listed / corners) : Math.max(0, listed - corners + 1 + closing)
+  return { corners, elements: separate ? Math.floor(listed / corners) : Math.max(0, listed - corners + 1 + closing) }
+}
+
+/** From the JSON alone. A primitive without positions draws nothing. */
+export const sizeOf = (json: Gltf, { attributes, indices, mode = Mode.triangles }: Primitive): PrimitiveSize => {
+  if (attributes.POSITION === undefined) return { ...elementsOf(mode, 0), vertices: 0 }
+  const stored = accessorAt(json, attributes.POSITION).count
+  const listed = indices === undefined ? stored : accessorAt(json, indices).count
+  const { corners, elements } = elementsOf(mode, listed)
   return { corners, elements, vertices: Math.min(stored, listed) }
 }
 

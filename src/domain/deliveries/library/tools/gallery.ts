@@ -1,9 +1,10 @@
-/** A page that shows every item. It is whole without its script, which only filters, and it fetches nothing. */
+/** A page that shows every item. It is whole without its script, which filters and finds the viewer, and it needs no other file. */
+import { DEFAULT_PORT } from "../../../base/default-port.ts"
 import { count, showSize } from "../../../base/text/amounts.ts"
 import { sortBy } from "../../../base/text/order.ts"
-import type { CatalogEntry, LibraryCatalog } from "../catalog.ts"
-import { ITEM_TYPES, type ItemType } from "../items.ts"
-import { TIERS } from "../tiers.ts"
+import { type CatalogEntry, type LibraryCatalog, memberOf } from "../catalog.ts"
+import { ITEM_TYPES, type Item, type ItemType } from "../items.ts"
+import { candidatesToPlay, loadingLine, plays, tierWeights, VIEWER_PAGE_NAME } from "../usage.ts"
 
 export const GALLERY_NAME = "index.html"
 
@@ -12,15 +13,9 @@ export const GALLERY_MARK = '<meta name="generator" content="Ashfox library gall
 
 const ORDER: readonly ItemType[] = ["character", "clips", "prop", "material", "texture"]
 
-const LOADS: Record<ItemType, string> = {
-  character: "character",
-  clips: "item",
-  prop: "prop",
-  material: "material",
-  texture: "item"
-}
-
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)
+
+const LOCAL_VIEWER = `http://127.0.0.1:${DEFAULT_PORT}/`
 
 const STYLE = `
 :root { color-scheme: light dark; --page: #f4f5f7; --card: #fff; --ink: #1c2027; --soft: #5a6372; --line: #d9dde4 }
@@ -37,11 +32,17 @@ article { overflow: hidden; border: 1px solid var(--line); border-radius: 10px; 
 img, .blank { display: block; width: 100%; height: auto; aspect-ratio: 1; background: #566175 }
 article > :not(:first-child) { margin: 8px 12px }
 h2 { font-size: 15px }
+h2 a { color: inherit }
+article > a { display: block }
+aside { flex-basis: 100%; color: var(--soft) }
+aside code, dialog code { display: inline }
+dialog { max-width: 460px; border: 1px solid var(--line); border-radius: 10px; background: var(--card); color: inherit }
+small { display: block; color: var(--soft) }
 code { display: block; font-size: 12px; user-select: all }
 ul { display: flex; flex-wrap: wrap; gap: 4px; padding: 0; list-style: none }
 li { padding: 0 8px; border: 1px solid var(--line); border-radius: 10px; color: var(--soft); font-size: 12px }
 li:first-child { border-color: var(--soft); color: var(--ink) }
-dl { display: flex; gap: 12px; font-size: 12px; white-space: nowrap }
+dl { display: flex; flex-wrap: wrap; gap: 0 12px; font-size: 12px; white-space: nowrap }
 dt { color: var(--soft) }
 dd { margin: 0 }`
 
@@ -60,29 +61,70 @@ const filter = () => {
 }
 search.hidden = type.hidden = false
 addEventListener("input", filter)
-addEventListener("pageshow", filter)`
+addEventListener("pageshow", filter)
+// The viewer needs a server. From disk, and from a page outside the library, the links lead to this machine's.
+const links = [...document.querySelectorAll("article a")]
+if (location.protocol === "file:") for (const link of links) link.href = "${LOCAL_VIEWER}" + link.search
+document.querySelector("aside").hidden = !links.some((link) => link.origin !== location.origin)
+addEventListener("click", async (event) => {
+  const link = event.target.closest("article a")
+  if (link?.origin !== location.origin || event.ctrlKey || event.metaKey || event.shiftKey) return
+  event.preventDefault()
+  const answer = await fetch(link.href, { method: "HEAD" }).catch(() => {})
+  if (answer?.status === 404) document.querySelector("dialog").showModal()
+  else location.href = link.href
+})`
 
-const cardOf = (id: string, entry: CatalogEntry, picture?: string): string => {
-  const { type, name, tags = [], aliases = [], bytes = {} } = entry
-  const sizes = TIERS.flatMap((tier) =>
-    bytes[tier] ? `<div><dt>${tier}</dt><dd>${showSize(bytes[tier])}</dd></div>` : []
+export interface GallerySources {
+  /** By id. Only characters and clip sets are looked up. */
+  readonly items: ReadonlyMap<string, Item>
+  /** Gives the address of an entry's preview, if it has one. */
+  readonly pictureOf: (entry: CatalogEntry) => string | undefined
+  /** Whether the page lies in the library's own folder. */
+  readonly isInLibrary: boolean
+}
+
+/** An assembly without a model of its own plays the clips of its first part. */
+const clipSetsOf = (id: string, items: GallerySources["items"], within: readonly string[] = []): readonly string[] => {
+  const item = items.get(id)
+  if (item?.type !== "character" || within.includes(id)) return []
+  const first = Object.keys(item.tiers ?? {}).length === 0 ? item.parts?.[0] : undefined
+  return item.clips ?? (first ? clipSetsOf(first.id, items, [...within, id]) : [])
+}
+
+const performerOf = (id: string, { assets }: LibraryCatalog, items: GallerySources["items"]): string | undefined => {
+  const set = items.get(id)
+  if (set?.type !== "clips") return undefined
+  const characters = Object.keys(assets).filter((other) => assets[other].type === "character")
+  return candidatesToPlay(set, characters).find((other) => plays(items.get(other), id))
+}
+
+const cardOf = (id: string, catalog: LibraryCatalog, { items, pictureOf, isInLibrary }: GallerySources): string => {
+  const entry = catalog.assets[id]
+  const { type, name, tags = [], aliases = [] } = entry
+  const sets = [...new Set(clipSetsOf(id, items))].flatMap((set) => memberOf(catalog.assets, set) ?? [])
+  const sizes = tierWeights(entry, sets).flatMap(([tier, weight]) =>
+    weight > 0 ? `<div><dt>${tier}</dt><dd>${showSize(weight)}</dd></div>` : []
   )
+  const line = loadingLine(type, id, { performer: performerOf(id, catalog, items) })
+  const href = escaped(`${isInLibrary ? VIEWER_PAGE_NAME : LOCAL_VIEWER}?item=${encodeURIComponent(id)}`)
+  const picture = pictureOf(entry)
+  const image = picture ? `<img src="${escaped(picture)}" alt="" loading="lazy">` : '<div class="blank"></div>'
   return [
     `<article id="${escaped(id)}" data-type="${escaped(type)}" data-text="${escaped([id, name, ...tags, ...aliases].join(" "))}">`,
-    picture ? `<img src="${escaped(picture)}" alt="${escaped(name)}" loading="lazy">` : '<div class="blank"></div>',
-    `<h2>${escaped(name)}</h2>`,
+    `<a href="${href}" tabindex="-1" aria-hidden="true">${image}</a>`,
+    `<h2><a href="${href}" title="Open it in the viewer">${escaped(name)}</a></h2>`,
     `<ul>${[type, ...tags].map((tag) => `<li>${escaped(tag)}</li>`).join("")}</ul>`,
-    `<code>library.${LOADS[type]}(<wbr>${escaped(JSON.stringify(id))})</code>`,
+    `<code>${escaped(line).replaceAll("(", "(<wbr>")}</code>`,
     `<dl>${sizes.join("")}</dl>`,
+    sets.length > 0 ? "<small>With its clips</small>" : "",
+    type === "character" && !items.has(id) ? "<small>Without its clips</small>" : "",
     "</article>"
   ].join("")
 }
 
-/** `pictureOf` gives the address of an entry's preview, if it has one. */
-export const galleryPage = (
-  { assets, serial }: LibraryCatalog,
-  pictureOf: (entry: CatalogEntry) => string | undefined
-): string => {
+export const galleryPage = (catalog: LibraryCatalog, sources: GallerySources): string => {
+  const { assets, serial } = catalog
   const entries = sortBy(Object.entries(assets), ([id, { type }]) => `${ORDER.indexOf(type)} ${id}`)
   const options = ITEM_TYPES.filter((type) => entries.some(([, entry]) => entry.type === type))
     .map((type) => `<option>${type}</option>`)
@@ -101,10 +143,15 @@ ${GALLERY_MARK}
 <p><output></output>${count(entries.length, "item")}, serial ${serial}</p>
 <input type="search" placeholder="Search" aria-label="Search" hidden>
 <select aria-label="Type" hidden><option value="">all types</option>${options}</select>
+<aside hidden>To open an item in the viewer, first run <code>ashfox view</code> on the library's folder.</aside>
 </header>
 <main>
-${entries.map(([id, entry]) => cardOf(id, entry, pictureOf(entry))).join("\n")}
+${entries.map(([id]) => cardOf(id, catalog, sources)).join("\n")}
 </main>
+<dialog>
+<p>This server has no viewer yet. <code>ashfox view --copy &lt;library&gt;</code> writes one beside this page.</p>
+<form method="dialog"><button>Close</button></form>
+</dialog>
 <script>${SCRIPT}
 </script>
 </html>
