@@ -4,11 +4,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 const filesBelow = (path) =>
   statSync(path).isDirectory()
     ? readdirSync(path)
+        .filter((name) => !name.endsWith(".md"))
         .sort()
         .flatMap((name) => filesBelow(`${path}/${name}`))
     : [path]
 
-/** A hash of the names and contents of these files and folders. */
+/** A hash of the names and contents of these files and folders, without their Markdown pages. */
 export const fingerprint = (...paths) => {
   const hash = createHash("sha256")
   for (const file of paths.filter((path) => existsSync(path)).flatMap(filesBelow)) {

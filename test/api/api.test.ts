@@ -1,7 +1,9 @@
 /** api/ records the exports and the command line, so that a change to either shows in a review. */
+
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
+import { MANUAL } from "../docs/markdown.ts"
 import { PROJECT } from "../support/cli.ts"
 import { allCommands, reportCommands } from "./commands.ts"
 import { type EntryPoint, reportDeclarations } from "./declarations.ts"
@@ -33,8 +35,7 @@ describe("the exports", () => {
   it.each(entries)("of $name are as recorded", (entry) => expectRecorded(fileOf(entry), reports.get(entry)!.text))
 
   it("are each shown in the manual", () => {
-    const pages = readdirSync(join(PROJECT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))
-    const manual = ["README.md", ...pages].map((page) => readFileSync(join(PROJECT, page), "utf8")).join("\n")
+    const manual = MANUAL.map(({ path }) => readFileSync(join(PROJECT, path), "utf8")).join("\n")
     const shown = new Set(manual.match(/```.*?```|`[^`\n]+`/gs)?.flatMap((code) => code.match(/\w+/g) ?? []))
     const exported = new Set([...reports.values()].flatMap((report) => report.exported))
     expect([...exported].filter((name) => name !== "default" && !shown.has(name))).toEqual([])

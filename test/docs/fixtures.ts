@@ -8,15 +8,6 @@ import { figure, level } from "../support/library-exports.ts"
 import { toneWav } from "../support/sounds.ts"
 import { type Files, newProject, type Project } from "./project.ts"
 
-/** The sources of a pack with two tiers, and a group for each of two levels. */
-export const levelSources = () => ({
-  "levels/ashfox.json": {
-    tiers: { desktop: {}, low: { textures: "webp" } },
-    groups: { forest: ["tree.png", "sky.png"], cave: ["rock.png", "sky.png"] }
-  },
-  ...Object.fromEntries(["tree", "rock", "sky"].map((name, at) => [`levels/${name}.png`, pngOf(8, 8, at)]))
-})
-
 export const under = (folder: string, files: Files): Files =>
   Object.fromEntries(Object.entries(files).map(([path, content]) => [`${folder}/${path}`, content]))
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs"
 import { join, posix } from "node:path"
 import { expect, it } from "vitest"
 import { PROJECT } from "../support/cli.ts"
-import { linksOf, PAGES, type Page, pageAt, parsePage, sectionsOf } from "./markdown.ts"
+import { linksOf, MANUAL, PAGES, type Page, pageAt, parsePage, sectionsOf } from "./markdown.ts"
 import { SOURCES } from "./sources.ts"
 
 const targetsOf = (page: Page) =>
@@ -20,14 +20,15 @@ const brokenLinks = (page: Page) =>
 
 it("tells a broken link from a sound one and from code", () => {
   const text = "[a](gone.md) [b](cli.md#gone) [c](cli.md#exit-codes) `[d](code.md)`\n\n```js\ne[0](block.md)\n```\n"
-  expect(brokenLinks(parsePage("docs/a.md", text))).toEqual(["docs/a.md: gone.md", "docs/a.md: cli.md#gone"])
+  const path = "docs/reference/a.md"
+  expect(brokenLinks(parsePage(path, text))).toEqual([`${path}: gone.md`, `${path}: cli.md#gone`])
 })
 
 it("has no link to a missing file or heading", () => {
   expect(PAGES.flatMap(brokenLinks)).toEqual([])
 })
 
-it("leads from the README to every page and picture under docs/", () => {
+it("leads from the README to every page, and every picture under docs/", () => {
   const reached = new Set(["README.md"])
   for (const path of reached) {
     if (path.endsWith(".md")) for (const target of targetsOf(pageAt(path))) reached.add(target.path)
@@ -36,10 +37,21 @@ it("leads from the README to every page and picture under docs/", () => {
     name.includes(".")
   )
   expect(all.filter((name) => !reached.has(`docs/${name}`))).toEqual([])
+  expect(PAGES.map(({ path }) => path).filter((path) => path.startsWith("src/") && !reached.has(path))).toEqual([])
+})
+
+it("lists every page of the manual in its index", () => {
+  const listed = ["README.md", "docs/README.md", ...targetsOf(pageAt("docs/README.md")).map(({ path }) => path)]
+  expect(MANUAL.map(({ path }) => path).filter((path) => !listed.includes(path))).toEqual([])
+})
+
+it("gives no two pages of the manual one name, so that `ashfox docs` needs no folder", () => {
+  const names = PAGES.filter(({ path }) => path.startsWith("docs/")).map(({ path }) => posix.basename(path))
+  expect(names).toEqual([...new Set(names)])
 })
 
 it("has every page that the source names", () => {
-  const named = [...SOURCES.values()].flatMap((text) => text.match(/\bdocs\/[\w-]+\.md/g) ?? [])
-  expect(named).toContain("docs/limits.md")
+  const named = [...SOURCES.values()].flatMap((text) => text.match(/\bdocs\/[\w/-]+\.md/g) ?? [])
+  expect(named).toContain("docs/reference/limits.md")
   expect(named.filter((path) => !existsSync(join(PROJECT, path)))).toEqual([])
 })

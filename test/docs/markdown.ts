@@ -1,6 +1,6 @@
 /** The project's Markdown pages, taken apart. */
 import { readdirSync, readFileSync } from "node:fs"
-import { join } from "node:path"
+import { join, posix } from "node:path"
 import { PROJECT } from "../support/cli.ts"
 
 export interface Block {
@@ -31,18 +31,21 @@ export const parsePage = (path: string, markdown: string): Page => {
   return { path, blocks, prose: text.replace(FENCE, "") }
 }
 
-const pagesIn = (folder: string) =>
-  readdirSync(join(PROJECT, folder))
+const pagesIn = (folder: string, recursive = false) =>
+  readdirSync(join(PROJECT, folder), { recursive, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
-    .map((name) => (folder ? `${folder}/${name}` : name))
+    .map((name) => posix.join(folder, name.replaceAll("\\", "/")))
 
+/** The manual, the pages beside the code, and those of the root and the examples. */
 export const PAGES: readonly Page[] = [
-  "",
-  "docs",
-  ...readdirSync(join(PROJECT, "examples")).map((name) => `examples/${name}`)
-]
-  .flatMap(pagesIn)
-  .map((path) => parsePage(path, readFileSync(join(PROJECT, path), "utf8")))
+  ...pagesIn(""),
+  ...pagesIn("docs", true),
+  ...pagesIn("src", true),
+  ...readdirSync(join(PROJECT, "examples")).flatMap((name) => pagesIn(`examples/${name}`))
+].map((path) => parsePage(path, readFileSync(join(PROJECT, path), "utf8")))
+
+/** What a user reads. */
+export const MANUAL = PAGES.filter(({ path }) => path === "README.md" || path.startsWith("docs/"))
 
 export const pageAt = (path: string): Page => {
   const page = PAGES.find((one) => one.path === path)
@@ -79,18 +82,3 @@ export const sectionsOf = ({ prose }: Page): Map<string, string> => {
   }
   return sections
 }
-
-/** Each table as rows of cells, with its header first. */
-export const tablesOf = (text: string): string[][][] =>
-  (text.match(/^(\|.*\n?)+/gm) ?? []).map((table) =>
-    table
-      .trim()
-      .split("\n")
-      .filter((_, at) => at !== 1)
-      .map((row) =>
-        row
-          .split(/(?<!\\)\|/)
-          .slice(1, -1)
-          .map((cell) => cell.trim())
-      )
-  )

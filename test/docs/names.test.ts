@@ -4,7 +4,7 @@ import { join } from "node:path"
 import { build } from "esbuild"
 import { describe, expect, it } from "vitest"
 import { PROJECT, readTree } from "../support/cli.ts"
-import { codeSpansOf, PAGES, pageAt } from "./markdown.ts"
+import { codeSpansOf, MANUAL, PAGES, pageAt } from "./markdown.ts"
 import { newProject } from "./project.ts"
 import { linesOf } from "./shell.ts"
 import { SOURCES } from "./sources.ts"
@@ -16,6 +16,8 @@ const MENTIONS = PAGES.filter(({ path }) => path !== "CHANGELOG.md").flatMap((pa
     text
   }))
 )
+
+const IN_MANUAL = MENTIONS.filter(({ page }) => MANUAL.some(({ path }) => path === page))
 
 /** `page: name` for each name that `namesIn` gives. */
 const faults = (namesIn: (text: string, page: string) => readonly string[]) => [
@@ -83,11 +85,11 @@ describe("commands and flags", () => {
   })
 
   it("leaves no flag and no command out", () => {
-    const flags = new Set(MENTIONS.flatMap(({ text }) => flagsIn(text)))
+    const flags = new Set(IN_MANUAL.flatMap(({ text }) => flagsIn(text)))
     expect(
       [...FLAGS].flatMap(([name, own]) => own.filter((flag) => !flags.has(flag)).map((flag) => `${name} --${flag}`))
     ).toEqual([])
-    const listed = new Set(codeSpansOf(pageAt("docs/cli.md")).map((text) => text.split(" ")[0]))
+    const listed = new Set(codeSpansOf(pageAt("docs/reference/cli.md")).map((text) => text.split(" ")[0]))
     expect([...COMMANDS.keys()].filter((name) => !listed.has(name))).toEqual([])
   })
 })
@@ -157,7 +159,7 @@ it("names every key of the JSON Schemas", () => {
       return value
     })
   }
-  const named = new Set(MENTIONS.flatMap(({ text }) => text.match(/[\w$]+/g) ?? []))
+  const named = new Set(IN_MANUAL.flatMap(({ text }) => text.match(/[\w$]+/g) ?? []))
   expect(keys).toContain("baseColorTexture")
   expect([...keys].filter((key) => !named.has(key))).toEqual([])
 })
@@ -168,7 +170,7 @@ it("names just the environment variables that the product reads", () => {
   expect(
     faults((text, page) => (FOR_DEVELOPERS.test(page) ? [] : variablesIn(text).filter((name) => !WORDS.has(name))))
   ).toEqual([])
-  const named = new Set(MENTIONS.flatMap(({ text }) => variablesIn(text)))
+  const named = new Set(IN_MANUAL.flatMap(({ text }) => variablesIn(text)))
   const read = new Set(SOURCE.match(/(?<=env\.|\(")ASHFOX_[A-Z_]+/g))
   expect(read).toContain("ASHFOX_CACHE_DIR")
   expect([...read].filter((name) => !named.has(name))).toEqual([])

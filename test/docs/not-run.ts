@@ -14,4 +14,4 @@ export const NOT_RUN = [
 ]
 
 /** These pages start from an install, so e2e/install/tarball.test.ts runs them. */
-export const RUN_ELSEWHERE = ["README.md", "docs/embedding.md", "docs/hosts.md"]
+export const RUN_ELSEWHERE = ["README.md", "docs/tutorial.md", "docs/guides/embedding.md", "docs/guides/hosts.md"]

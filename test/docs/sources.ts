@@ -4,5 +4,7 @@ import { PROJECT, readTree } from "../support/cli.ts"
 
 /** By path below `src`. */
 export const SOURCES: ReadonlyMap<string, string> = new Map(
-  Object.entries(readTree(join(PROJECT, "src"))).map(([path, bytes]) => [path, String(bytes)])
+  Object.entries(readTree(join(PROJECT, "src")))
+    .filter(([path]) => !path.endsWith(".md"))
+    .map(([path, bytes]) => [path, String(bytes)])
 )

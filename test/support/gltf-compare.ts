@@ -216,7 +216,7 @@ const expectSameTracks = (source, ours) => {
   expect(faults.slice(0, 3)).toEqual([])
 }
 
-/** The same names, transforms, surfaces and motion, within the bounds of docs/optimized-models.md. */
+/** The same names, transforms, surfaces and motion, within the bounds of src/domain/operations/optimize/README.md. */
 export const expectSameInThree = async (sourceGlb: Uint8Array, optimizedGlb: Uint8Array) => {
   const [source, ours] = await Promise.all([loadInThree(sourceGlb), loadInThree(optimizedGlb)])
   const labels = (glb: Uint8Array) =>

@@ -1,4 +1,4 @@
-/** A size-bounded cache in IndexedDB. docs/architecture.md says why it is not in the Cache API. */
+/** A size-bounded cache in IndexedDB. src/README.md says why it is not in the Cache API. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Cache, type CacheArea, type CacheEntry, CacheError } from "../../ports/cache.ts"

@@ -1,4 +1,4 @@
-/** Limits on a project as a whole. Each format's own stand beside its reader; docs/limits.md lists them all. */
+/** Limits on a project as a whole. Each format's own stand beside its reader; docs/reference/limits.md gives those that users may meet. */
 const MIB = 1024 * 1024
 
 export const MAX_WORKSPACE_BYTES = 4 * MIB

@@ -24,7 +24,7 @@ const WEB_SOURCES = {
 
 export const BUILDING: Plan[] = [
   {
-    page: "docs/kits.md",
+    page: "docs/guides/kits.md",
     files: () =>
       under("kit", {
         "glTF/tree.gltf": texturedGltf("bark.png"),
@@ -41,7 +41,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/folder-builds.md",
+    page: "docs/guides/build-a-folder.md",
     files: () => under("art", ART),
     steps: {
       "ashfox build": async ({ shell, project }) => {
@@ -64,7 +64,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/pack-settings.md",
+    page: "docs/reference/settings.md",
     files: () => ({
       ...under("art", {
         "backgrounds/forest.png": pngOf(64, 64),
@@ -92,7 +92,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/cli.md",
+    page: "docs/reference/cli.md",
     files: () => ({ "art/coin.png": pngOf(2, 2) }),
     steps: {
       "ashfox-cli-result": async ({ run, text }) => {
@@ -102,7 +102,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/workspaces.md",
+    page: "docs/guides/workspaces.md",
     files: () => WEB_SOURCES,
     steps: {
       $schema: ({ text, write, json }) => {
@@ -123,8 +123,8 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/workspace-bundles.md",
-    files: () => ({ ...WEB_SOURCES, ".ashfoxworkspace": blockOf("docs/workspaces.md", "$schema").text }),
+    page: "docs/formats/workspace-build.md",
+    files: () => ({ ...WEB_SOURCES, ".ashfoxworkspace": blockOf("docs/guides/workspaces.md", "$schema").text }),
     steps: {
       "dist/build/owner.json": async ({ run, text, has, path, read, json }) => {
         await run("ashfox build")
@@ -155,7 +155,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/optimizing.md",
+    page: "docs/guides/shrink-a-pack.md",
     needs: "chromium",
     files: () => ({
       "art/a.gltf": texturedGltf("skin.png"),
@@ -182,11 +182,11 @@ export const BUILDING: Plan[] = [
         expect((await chromium({ after })).frames["ui/coin.png"].frame).toMatchObject({ w: 8, h: 6 })
       },
       "Sprite.from": async ({ chromium }) => {
-        const before = blockOf("docs/optimizing.md", "const page").text
+        const before = blockOf("docs/guides/shrink-a-pack.md", "const page").text
         expect(await chromium({ before, after: "return [coin.width, coin.height]" })).toEqual([8, 6])
       },
       "load.atlas": async ({ chromium }) => {
-        const before = `import * as Phaser from "phaser"\n${blockOf("docs/optimizing.md", "const page").text}`
+        const before = `import * as Phaser from "phaser"\n${blockOf("docs/guides/shrink-a-pack.md", "const page").text}`
         const after = `
           const game = new Phaser.Game({ scene: Menu, width: 64, height: 64 })
           const shown = () => game.scene.scenes[0]?.children?.list[0]
@@ -197,10 +197,10 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/minecraft.md",
+    page: "docs/guides/minecraft.md",
     files: () => ({
-      "crate.ashfox": blockOf("docs/language-models.md", "asset crate").text,
-      "duck.ashfox": blockOf("docs/language-models.md", "asset duck").text,
+      "crate.ashfox": blockOf("docs/reference/language-models.md", "asset crate").text,
+      "duck.ashfox": blockOf("docs/reference/language-models.md", "asset duck").text,
       "art/ruby.png": pngOf(16, 16),
       "audio/chime.wav": beep()
     }),
@@ -227,7 +227,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/blockbench.md",
+    page: "docs/reference/blockbench.md",
     files: () => {
       const still = [key("rotation", 0, [0, 0, 0]), key("rotation", 0.5, [30, 0, 0]), key("rotation", 1, [0, 0, 0])]
       const animations = ["idle", "walk"].flatMap((name) => clip(still, { name, loop: "loop" }).animations)
@@ -255,7 +255,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/magicavoxel.md",
+    page: "docs/reference/models.md",
     files: () => ({
       "art/castle.vox": voxFile(
         voxModel(
@@ -279,7 +279,7 @@ export const BUILDING: Plan[] = [
     }
   },
   {
-    page: "docs/capture.md",
+    page: "docs/guides/capture.md",
     steps: {
       "--node head": async ({ shell, run, write, tree, read }) => {
         await run("ashfox init ../starter")
@@ -297,11 +297,6 @@ export const BUILDING: Plan[] = [
       "inspect fox.ashfox --clip": async ({ shell }) => {
         const { summary } = JSON.parse((await shell())[0])
         expect(summary).toMatchObject({ unit: "u", lowest: { y: 0 }, lifted: { y: 0 }, fighting: { count: 0 } })
-      },
-      "ashfox docs": async ({ shell }) => {
-        const [list, page] = await shell()
-        expect(list).toMatch(/^The manual is in .*docs\n[\s\S]* capture +Capture, inspect and export/)
-        expect(page).toMatch(/^# [\s\S]*ashfox-model 1/)
       }
     }
   }

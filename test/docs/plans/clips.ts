@@ -5,7 +5,7 @@ import type { Plan } from "../plan.ts"
 
 export const CLIPS: Plan[] = [
   {
-    page: "docs/shared-clips.md",
+    page: "docs/guides/shared-clips.md",
     needs: "chromium",
     files: async () => ({
       "art/heroes/knight.glb": await walker(),

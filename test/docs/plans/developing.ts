@@ -11,11 +11,11 @@ import { BLANK_PAGE, checkTypes, openPage } from "../scripts.ts"
 const fetched = async (url: string) => (await fetch(url)).text()
 const idsAt = async (url: string) => JSON.parse(await fetched(`${url}assets.json`)).assets.map(({ id }) => id)
 
-const crate = () => blockOf("docs/language-models.md", "asset crate").text
+const crate = () => blockOf("docs/reference/language-models.md", "asset crate").text
 
 export const DEVELOPING: Plan[] = [
   {
-    page: "docs/live-reload.md",
+    page: "docs/guides/live-reload.md",
     files: () => ({
       "art/coin.png": pngOf(1, 1),
       "hero.ashfox": crate(),
@@ -65,7 +65,7 @@ export const DEVELOPING: Plan[] = [
     }
   },
   {
-    page: "docs/vite.md",
+    page: "docs/guides/vite.md",
     needs: "chromium",
     files: () => ({
       "art/coin.png": pngOf(8, 6),
@@ -86,11 +86,11 @@ export const DEVELOPING: Plan[] = [
     }
   },
   {
-    page: "docs/typed-ids.md",
+    page: "docs/guides/typed-ids.md",
     files: async () => ({
       "art/ui/coin.png": pngOf(8, 6),
       "art/hero.glb": await character(["Walk"]),
-      "art/hit.ashfox": blockOf("docs/language-sounds.md", "sound zap").text.replace("id = main", "id = soft")
+      "art/hit.ashfox": blockOf("docs/reference/language-sounds.md", "sound zap").text.replace("id = main", "id = soft")
     }),
     steps: {
       "--types": async ({ shell, read }) => {
@@ -127,7 +127,7 @@ export const DEVELOPING: Plan[] = [
     }
   },
   {
-    page: "docs/viewer.md",
+    page: "docs/guides/viewer.md",
     needs: "chromium",
     files: async () => ({
       ...under("site/lib/ferret-assets", (await studioLibrary()).files),

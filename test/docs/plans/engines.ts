@@ -5,7 +5,7 @@ import { sword } from "../../e2e/engines/sources.ts"
 import { fontOf } from "../../support/fonts.ts"
 import { pngOf } from "../../support/images.ts"
 import { texturedGltf } from "../../support/projects.ts"
-import { assetsOf, beep, character, levelSources, studioLibrary, under } from "../fixtures.ts"
+import { assetsOf, beep, character, studioLibrary, under } from "../fixtures.ts"
 import { blockOf } from "../markdown.ts"
 import type { Plan } from "../plan.ts"
 import { runInChromium } from "../scripts.ts"
@@ -32,22 +32,13 @@ const BABYLON_SCENE = `
 
 export const ENGINES: Plan[] = [
   {
-    page: "docs/engines.md",
+    page: "docs/guides/three-and-babylon.md",
     needs: "chromium",
     files: async () => ({
       "art/characters/Knight.glb": await character(["Running_A"], { hand: "2H_Sword", leg: "Spike_Shield" }),
-      "art/sounds/hit.wav": beep(48_000),
-      ...levelSources()
+      "art/sounds/hit.wav": beep(48_000)
     }),
     steps: {
-      "assets.group": async ({ run, chromium }) => {
-        await run("ashfox build levels --out site/levels")
-        const before = "const logged: unknown[] = []; console.log = (line) => logged.push(line)"
-        expect(await chromium({ before, after: "return [logged.at(-1), cave.ids]" })).toEqual([
-          1,
-          ["rock.png", "sky.png"]
-        ])
-      },
       "knight.hide": async ({ run, chromium }) => {
         await run("ashfox build art --out site/assets")
         const after = `
@@ -72,7 +63,7 @@ export const ENGINES: Plan[] = [
     }
   },
   {
-    page: "docs/pixi.md",
+    page: "docs/guides/pixi.md",
     needs: "chromium",
     files: () => under("art", FLAT_SOURCES),
     steps: {
@@ -84,7 +75,7 @@ export const ENGINES: Plan[] = [
     }
   },
   {
-    page: "docs/from-assetpack.md",
+    page: "docs/guides/from-assetpack.md",
     needs: "chromium",
     files: () =>
       under("raw-assets", {
@@ -108,7 +99,7 @@ export const ENGINES: Plan[] = [
     }
   },
   {
-    page: "docs/phaser.md",
+    page: "docs/guides/phaser.md",
     needs: "chromium",
     files: () => under("art", FLAT_SOURCES),
     steps: {
@@ -123,7 +114,7 @@ export const ENGINES: Plan[] = [
     }
   },
   {
-    page: "docs/engine-models.md",
+    page: "docs/guides/three-and-babylon.md",
     needs: "chromium",
     files: async () => ({
       "art/a.gltf": texturedGltf("fur.png"),
@@ -141,7 +132,7 @@ export const ENGINES: Plan[] = [
         const after = "return [forest.count, forest.all.indexOf(sapling), forest.meshes()[0].count]"
         expect(await chromium({ before: THREE_ASSETS, after })).toEqual([2, 1, 2])
       },
-      loadModel: async ({ run, chromium, project, write, read }) => {
+      "await loadModel": async ({ run, chromium, project, write, read }) => {
         // A shared texture stays outside the GLB, so that readFile has something to read.
         await run("ashfox build art --out site/models --share-textures")
         write({ "site/models/fox.glb": read(`site/models/${assetsOf(project, "site/models")["a.gltf"].model}`) })
@@ -153,7 +144,7 @@ export const ENGINES: Plan[] = [
     }
   },
   {
-    page: "docs/react.md",
+    page: "docs/guides/react.md",
     needs: "chromium",
     files: async () => under("art", await gameSources()),
     steps: {
@@ -176,7 +167,7 @@ export const ENGINES: Plan[] = [
     }
   },
   {
-    page: "docs/library-engines.md",
+    page: "docs/guides/load-from-a-library.md",
     needs: "chromium",
     files: async () => under("site/lib/ferret-assets", (await studioLibrary()).files),
     steps: {
@@ -186,7 +177,7 @@ export const ENGINES: Plan[] = [
       },
       "lib.locomotion": async ({ chromium }) => {
         const before = `${BABYLON_SCENE}
-          ${blockOf("docs/library-engines.md", "bindClips").text}
+          ${blockOf("docs/guides/load-from-a-library.md", "bindClips").text}
           group("Wade").stop()
           let splashes = 0
           const [velocity, splash] = [new Vector3(0, 0, 1), { play: () => splashes++ }]`

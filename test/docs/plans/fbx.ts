@@ -5,13 +5,13 @@ import type { Plan } from "../plan.ts"
 
 export const FBX: Plan[] = [
   {
-    page: "docs/fbx.md",
+    page: "docs/reference/models.md",
     files: () => ({
       "art/knight.fbx": mixamoFigure({ skin: true }),
       "art/Fast Run.fbx": mixamoFigure({ degrees: 40 })
     }),
     steps: {
-      "ashfox capture art/knight.fbx": async ({ shell, project, read }) => {
+      "art/knight.fbx": async ({ shell, project, read }) => {
         await shell()
         expect(assetsOf(project, "public/game-assets")).toMatchObject({
           "Fast Run.fbx": { kind: "model", clips: [{ name: "Fast Run" }] },

@@ -14,7 +14,7 @@ const expectDeclared = (code: string, script: unknown) => {
 
 export const GODOT: Plan[] = [
   {
-    page: "docs/godot.md",
+    page: "docs/guides/godot.md",
     files: async () => ({
       "art/heroes/knight.glb": await walker({ moves: [{ name: "walk" }] }),
       "art/ui/coin.png": pngOf(4, 4),

@@ -49,13 +49,13 @@ const moduleOnly: Step = async (tools) => expect((await built(tools)).asset).toB
 const RIG = "ashfox-model 1\nmodule rig { export design Size { side: unit = 8; } }"
 
 const crateWith = (name: string, line: string, alias: string) =>
-  blockOf("docs/language-models.md", "asset crate")
+  blockOf("docs/reference/language-models.md", "asset crate")
     .text.replace("asset crate {", `asset ${name} {\n${line}`)
     .replace("size = (16, 16, 16)", `size = (16, ${alias}.Size.side, 16)`)
 
 export const LANGUAGE: Plan[] = [
   {
-    page: "docs/language.md",
+    page: "docs/guides/write-assets.md",
     steps: {
       "ashfox init": async ({ shell, project, read }) => {
         await shell()
@@ -67,6 +67,20 @@ export const LANGUAGE: Plan[] = [
         write({ "art/parts/rig.ashfox": RIG, "art/low.ashfox": crateWith("low", text, "rig") })
         expect(JSON.parse(await run("ashfox inspect art/low.ashfox")).bounds.max[1]).toBe(0.5)
       },
+      "ashfox docs": async ({ shell, run }) => {
+        const [list, page] = await shell()
+        expect(list).toMatch(/^The manual is in .*docs\n[\s\S]* guides\/capture +Capture, inspect and export/)
+        expect(page).toMatch(/^# [\s\S]*ashfox-model 1/)
+        for (const link of ["reference/language-models", "../reference/language-models.md#geometry"]) {
+          expect(await run(`ashfox docs "${link}"`)).toBe(page)
+        }
+        expect(await run("ashfox docs README")).toMatch(/^# The Ashfox manual/)
+      }
+    }
+  },
+  {
+    page: "docs/guides/workspaces.md",
+    steps: {
       '"packages"': async ({ text, write, run, read }) => {
         write({
           "../zoo/.ashfoxworkspace": text,
@@ -81,7 +95,7 @@ export const LANGUAGE: Plan[] = [
     }
   },
   {
-    page: "docs/language-models.md",
+    page: "docs/reference/language-models.md",
     steps: {
       "asset crate": model([], ["root", "root/box"]),
       "asset tower": model([], ["root/wall", "root/steps"]),
@@ -93,7 +107,7 @@ export const LANGUAGE: Plan[] = [
     }
   },
   {
-    page: "docs/language-motions.md",
+    page: "docs/reference/language-motions.md",
     steps: {
       "asset imp": async (tools) => {
         const [walk, jump] = (await readGlb((await built(tools)).files[0])).getRoot().listAnimations()
@@ -108,11 +122,11 @@ export const LANGUAGE: Plan[] = [
     }
   },
   {
-    page: "docs/language-copies.md",
+    page: "docs/reference/language-copies.md",
     steps: { "asset beetle": model([{ name: "walk", durationSeconds: 0.5 }], ["left_leg_0", "right_leg_2/shin"]) }
   },
   {
-    page: "docs/language-textures.md",
+    page: "docs/reference/language-textures.md",
     steps: {
       "asset lantern": async (tools) => {
         const [material] = (await readGlb((await built(tools)).files[0])).getRoot().listMaterials()
@@ -121,14 +135,14 @@ export const LANGUAGE: Plan[] = [
     }
   },
   {
-    page: "docs/language-assemblies.md",
+    page: "docs/reference/language-assemblies.md",
     steps: {
       "module frame": moduleOnly,
       "asset sentry": model([{ name: "salute", durationSeconds: 1 }], ["torso", "arm", "staff/shaft/rod"])
     }
   },
   {
-    page: "docs/language-sprites.md",
+    page: "docs/reference/language-sprites.md",
     steps: {
       "sprite heart": sprite(7, 6, { "0,0": "00000000", "1,0": "d8324aff", "1,1": "ffd9deff" }),
       "sprite orb": sprite(8, 8, { "0,0": "00000000", "2,2": "ffffffff" }),
@@ -141,7 +155,7 @@ export const LANGUAGE: Plan[] = [
     }
   },
   {
-    page: "docs/language-sounds.md",
+    page: "docs/reference/language-sounds.md",
     steps: {
       "sound zap": sound(["main"], 0.25),
       "sound growl": sound(["a", "b"], 0.7),

@@ -24,7 +24,7 @@ const openedLibrary = async ({ servers }: Project) => {
 
 export const LIBRARY: Plan[] = [
   {
-    page: "docs/library.md",
+    page: "docs/guides/make-a-library.md",
     files: () => ({ "exports/oak_albedo.png": pngOf(8, 8) }),
     steps: {
       "library list": async ({ shell, json, read }) => {
@@ -40,7 +40,7 @@ export const LIBRARY: Plan[] = [
     }
   },
   {
-    page: "docs/library-take.md",
+    page: "docs/guides/take-from-a-library.md",
     files: async () => ({
       "exports/knight.glb": await knight(),
       "exports/crate.glb": triangle().glb(),
@@ -69,14 +69,14 @@ export const LIBRARY: Plan[] = [
     }
   },
   {
-    page: "docs/library-ids.md",
+    page: "docs/formats/ids-json.md",
     files: async () => ({
       "exports/Knight.glb": await knight(),
       "exports/parts/legs.glb": await figure({ span: [0, 1] }),
       "exports/parts/torso.glb": await figure({ span: [1, 1.8] }),
       "exports/parts/helmet.glb": await figure({ span: [1.8, 2] }),
       "exports/town.glb": await level({ name: "M_Brick", colour: pngOf(8, 8) }),
-      "clips/wave.json": blockOf("docs/authored-clips.md", '"bones"').text
+      "clips/wave.json": blockOf("docs/formats/ids-json.md", '"bones"').text
     }),
     steps: {
       authoredClips: async ({ text, write, project }) => {
@@ -95,7 +95,7 @@ export const LIBRARY: Plan[] = [
     }
   },
   {
-    page: "docs/authored-clips.md",
+    page: "docs/formats/ids-json.md",
     files: async () => ({
       "exports/knight.glb": await knight(),
       "ids.json": { authoredClips: { gestures: { body: "knight", files: ["wave.json"] } } }
@@ -116,7 +116,7 @@ export const LIBRARY: Plan[] = [
     }
   },
   {
-    page: "docs/library-format.md",
+    page: "docs/formats/library.md",
     files: async () => ({ "exports/hero.glb": await character(["Idle", "Walk", "Run", "Wave"]) }),
     steps: {
       '"initial"': async ({ text, write, project }) => {
@@ -138,14 +138,14 @@ export const LIBRARY: Plan[] = [
     }
   },
   {
-    page: "docs/library-runtime.md",
+    page: "docs/guides/load-from-a-library.md",
     steps: {
       "library.open": async ({ node, project }) => {
         const after = "return [heron.id, new TextDecoder().decode(glb.subarray(0, 4))]"
         expect((await node({ before: await openedLibrary(project), after })).result).toEqual(["heron", "glTF"])
       },
       "library.command": async ({ node, project, text }) => {
-        const before = `${await openedLibrary(project)}\n${blockOf("docs/library-runtime.md", "library.open").text}`
+        const before = `${await openedLibrary(project)}\n${blockOf("docs/guides/load-from-a-library.md", "library.open").text}`
         const { result } = await node({ before, after: `return ${text}` })
         expect(result).toMatchObject({ ok: true, result: [{ id: "oak", type: "material" }] })
       }

@@ -19,7 +19,7 @@ const buildsTable: Step = async ({ project, run }) => {
 
 export const PLUGINS: Plan[] = [
   {
-    page: "docs/plugins.md",
+    page: "docs/guides/plugins.md",
     files: () => ({ "art/prices.csv": "sword;1,5\nshield;2\n", "art/a.png": pngOf(1, 1), "art/b.png": pngOf(2, 1) }),
     steps: {
       'name: "tables"': buildsTable,

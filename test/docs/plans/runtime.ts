@@ -1,11 +1,34 @@
 import { expect } from "vitest"
 import { pngOf } from "../../support/images.ts"
-import { assetsOf, beep, character, levelSources, under } from "../fixtures.ts"
+import { assetsOf, beep, character, under } from "../fixtures.ts"
 import type { Plan } from "../plan.ts"
 
 export const RUNTIME: Plan[] = [
   {
-    page: "docs/packs.md",
+    page: "docs/guides/tiers-and-groups.md",
+    needs: "chromium",
+    files: () => Object.fromEntries(["tree", "rock", "sky"].map((name, at) => [`levels/${name}.png`, pngOf(8, 8, at)])),
+    steps: {
+      '"tiers"': async ({ run, json }) => {
+        await run("ashfox build levels --out site/levels")
+        expect(json("site/levels/assets.json").tiers[1].assets).toMatchObject(Array(3).fill({ resolution: 0.5 }))
+      },
+      "pack.release": async ({ chromium }) => {
+        const before = "const logged: unknown[] = []; console.log = (line) => logged.push(line)"
+        const after = 'return [logged.at(-1), pack.tier, pack.group("cave")]'
+        expect(await chromium({ before, after })).toEqual([1, "low", ["rock.png", "sky.png"]])
+      },
+      "assets.group": async ({ chromium }) => {
+        const before = "const logged: unknown[] = []; console.log = (line) => logged.push(line)"
+        expect(await chromium({ before, after: "return [logged.at(-1), cave.ids]" })).toEqual([
+          1,
+          ["rock.png", "sky.png"]
+        ])
+      }
+    }
+  },
+  {
+    page: "docs/formats/pack.md",
     needs: "chromium",
     files: async () => ({ "art/models/Big Tree.glb": await character([]) }),
     steps: {
@@ -18,10 +41,9 @@ export const RUNTIME: Plan[] = [
     }
   },
   {
-    page: "docs/runtime.md",
+    page: "docs/reference/runtime.md",
     needs: "chromium",
     files: async () => ({
-      ...levelSources(),
       "griffin.glb": await character(["walk"]),
       "hit.wav": beep(),
       ".ashfoxworkspace": {
@@ -41,12 +63,6 @@ export const RUNTIME: Plan[] = [
       }
     }),
     steps: {
-      "pack.release": async ({ run, chromium }) => {
-        await run("ashfox build levels --out site/levels")
-        const before = "const logged: unknown[] = []; console.log = (line) => logged.push(line)"
-        const after = 'return [logged.at(-1), pack.tier, pack.group("cave")]'
-        expect(await chromium({ before, after })).toEqual([1, "low", ["rock.png", "sky.png"]])
-      },
       "creature.griffin": async ({ run, write, tree, chromium, project }) => {
         await run("ashfox build")
         write(under("site", tree("dist/game/current/")))
@@ -63,7 +79,7 @@ export const RUNTIME: Plan[] = [
     }
   },
   {
-    page: "docs/runtime-store.md",
+    page: "docs/reference/runtime.md",
     needs: "chromium",
     files: () => ({ "base/coin.png": pngOf(2, 2), "level/hit.wav": beep() }),
     steps: {

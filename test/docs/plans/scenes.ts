@@ -45,7 +45,7 @@ const WALKING = { clip: "Walk", time: 0.5, triangles: 2 }
 
 export const SCENES: Plan[] = [
   {
-    page: "docs/scenes.md",
+    page: "docs/guides/scenes.md",
     // The first scene comes first, and gets nothing but what the page gives.
     steps: {
       "# assets/lamp.prefab.yaml": async ({ text, write, run }) => {
@@ -79,7 +79,7 @@ export const SCENES: Plan[] = [
           ["2 prefabs, 1 scene", "1 scene, 1 prefab", "1 prefab, 1 scene"].map((part) => expect.stringContaining(part))
         )
       },
-      "ashfox dev": ({ shell }) =>
+      "ashfox dev --assets": ({ shell }) =>
         shell({
           meanwhile: async ({ url }) => {
             const { assets } = await (await fetch(`${url}assets.json`)).json()
@@ -91,13 +91,13 @@ export const SCENES: Plan[] = [
             )
           }
         }),
-      "ashfox bundle": async ({ shell, project, has, read }) => {
+      "--archive": async ({ shell, project, has, read }) => {
         await shell()
         const assets = assetsOf(project, "dist/game")
         expect(Object.keys(assets)).toEqual(["@assets/lamp.prefab.bin", LAMP, FOX, "@assets/yard.scene.bin", YARD])
         expect(has("dist/game/assets.zip")).toBe(true)
 
-        // As the table of docs/sidecar-format.md has it.
+        // As docs/formats/scene-files.md has it.
         const sidecar = read(`dist/game/${assets["@assets/lamp.prefab.bin"].file}`)
         const body = sidecar.subarray(48)
         expect([sidecar.toString("latin1", 0, 4), sidecar.readUInt16LE(4), sidecar.readUInt16LE(6)]).toEqual([
@@ -112,7 +112,7 @@ export const SCENES: Plan[] = [
     }
   },
   {
-    page: "docs/scene-formats.md",
+    page: "docs/formats/scene-files.md",
     needs: "chromium",
     files: () => ({
       "assets/guard.prefab.yaml": GUARD,
@@ -136,7 +136,7 @@ export const SCENES: Plan[] = [
     }
   },
   {
-    page: "docs/yaml.md",
+    page: "docs/guides/embedding.md",
     files: () => ({ "assets/hard.profile.yaml": "version: 1\nvalues:\n  speed: 1.0 # metres a second\n" }),
     steps: {
       writeNodeFile: async ({ node, read }) => {
@@ -146,7 +146,7 @@ export const SCENES: Plan[] = [
     }
   },
   {
-    page: "docs/importing.md",
+    page: "docs/guides/importing.md",
     files: async () => ({
       "art/Knight.glb": await character(["Walk"]),
       "art/sky.exr": panoramaOf(32, () => [1, 1, 1]),
@@ -180,7 +180,7 @@ export const SCENES: Plan[] = [
     }
   },
   {
-    page: "docs/loading-scenes.md",
+    page: "docs/guides/scenes.md",
     needs: "chromium",
     files: async () => ({
       "assets/yard.scene.yaml": PATROL,
@@ -188,7 +188,7 @@ export const SCENES: Plan[] = [
       "assets/guard.glb": await character(["Walk"])
     }),
     steps: {
-      "await loadScene": async ({ run, chromium }) => {
+      "await loadScene": async ({ run, start, chromium, project }) => {
         await run(`ashfox bundle ${YARD} --out site`)
         const outcome = await chromium({
           before: `${THREE_SCENE}\nconst renderer = new THREE.WebGLRenderer()`,
@@ -196,11 +196,9 @@ export const SCENES: Plan[] = [
             'const { clip, time } = yard.instance("Guard"); return { clip, time, triangles: renderer.info.render.triangles }'
         })
         expect(outcome).toEqual(WALKING)
-      },
-      "ashfox bundle": async ({ shell, run, project, path }) => {
         await run("ashfox clean site --all")
-        await shell({ meanwhile: async ({ url }) => expect(await outcomeAt(url, project)).toEqual(WALKING) })
-        expect(await outcomeAt((await serve(path("site"))).url, project)).toEqual(WALKING)
+        const url = await start("ashfox dev --public site --port 0").says(/http:\S+\//)
+        expect(await outcomeAt(url, project)).toEqual(WALKING)
       }
     }
   }

@@ -52,7 +52,7 @@ const KTX2 = { "hero.gltf": { requiredExtensions: ["KHR_texture_basisu"] } }
 
 export const SHIPPING: Plan[] = [
   {
-    page: "docs/report.md",
+    page: "docs/guides/shrink-a-pack.md",
     steps: {
       "ashfox report": async ({ shell, project }) => {
         const tiers = { desktop: {}, low: { scale: 0.5 } }
@@ -68,11 +68,12 @@ export const SHIPPING: Plan[] = [
     }
   },
   {
-    page: "docs/verifying.md",
+    page: "docs/guides/deploy.md",
     steps: {
       "--public-key": async ({ shell, project }) => {
         await deploy(project)
-        const [, library, difference] = await shell()
+        const [difference, verdict, library] = await shell()
+        expect(verdict).toContain("1 sprite")
         expect(library).toMatch(/signed/i)
         expect(difference.match(/\w+\.png/g)).toEqual(["gem.png"])
       },
@@ -83,18 +84,7 @@ export const SHIPPING: Plan[] = [
     }
   },
   {
-    page: "docs/deploying.md",
-    steps: {
-      "ashfox diff": async ({ shell, project }) => {
-        await deploy(project)
-        const [difference, verdict] = await shell()
-        expect(difference.match(/\w+\.png/g)).toEqual(["gem.png"])
-        expect(verdict).toContain("1 sprite")
-      }
-    }
-  },
-  {
-    page: "docs/teams.md",
+    page: "docs/guides/teams.md",
     needs: "redis",
     files: () => ({ "art/hero.gltf": texturedGltf("skin.png"), "art/skin.png": pngBytes(photo(40, 40, 71)) }),
     steps: {

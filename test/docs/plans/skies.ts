@@ -5,7 +5,7 @@ import { THREE_SCENE } from "./engines.ts"
 
 export const SKIES: Plan[] = [
   {
-    page: "docs/skies.md",
+    page: "docs/guides/three-and-babylon.md",
     needs: "chromium",
     files: async () => ({ "art/skies/noon.exr": sunnySky(64) }),
     steps: {

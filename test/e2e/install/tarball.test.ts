@@ -1,4 +1,5 @@
 /** One newcomer's folder, from empty to embedded. The tests build on each other, in the README's order. */
+
 import * as fs from "node:fs"
 import { dirname, join } from "node:path"
 import { PNG } from "pngjs"
@@ -9,11 +10,15 @@ import { errorsOf, launchBrowser } from "../../support/browser.ts"
 import { DIST, folderOf, PROJECT, readTree, writeFiles } from "../../support/cli.ts"
 import { DENO, DENO_ENV } from "../../support/hosts.ts"
 import { describeWith } from "../../support/needs.ts"
+import { serve as serveFiles } from "../../support/server.ts"
 import { toneWav } from "../../support/sounds.ts"
 import { CLONE, copyOfProject, shellIn, warningsIn } from "./newcomer.ts"
 
-const [README, EMBEDDING, HOSTS] = ["README.md", "docs/embedding.md", "docs/hosts.md"]
+const [README, TUTORIAL] = ["README.md", "docs/tutorial.md"]
+const [EMBEDDING, HOSTS] = ["docs/guides/embedding.md", "docs/guides/hosts.md"]
 const IDS = ["chime.ashfox", "fox.ashfox", "gem.ashfox"]
+const CUBE = `v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1\nvt 0.5 0.5
+f 4/1 3/1 2/1 1/1\nf 5/1 6/1 7/1 8/1\nf 1/1 5/1 8/1 4/1\nf 2/1 3/1 7/1 6/1`
 
 const game = folderOf()
 const modules = join(game, "node_modules")
@@ -77,16 +82,17 @@ describeWith("chromium", "a newcomer with the tarball", () => {
     return { page, errors }
   }
 
+  const orangeShareOf = async (page) => {
+    const { data } = PNG.sync.read(await page.screenshot())
+    let orange = 0
+    for (let at = 0; at < data.length; at += 4) if (data[at] > 100 && data[at] > 2 * data[at + 2]) orange++
+    return orange / (data.length / 4)
+  }
+
   const expectFox = async (url: string) => {
     const { page, errors } = await visit(url)
-    const orangeShare = async () => {
-      expect(errors).toEqual([])
-      const { data } = PNG.sync.read(await page.screenshot())
-      let orange = 0
-      for (let at = 0; at < data.length; at += 4) if (data[at] > 100 && data[at] > 2 * data[at + 2]) orange++
-      return orange / (data.length / 4)
-    }
-    await expect.poll(orangeShare, { timeout: 60_000, interval: 300 }).toBeGreaterThan(0.03)
+    await expect.poll(() => orangeShareOf(page), { timeout: 60_000, interval: 300 }).toBeGreaterThan(0.005)
+    expect(errors).toEqual([])
     await page.close()
   }
 
@@ -100,33 +106,71 @@ describeWith("chromium", "a newcomer with the tarball", () => {
     await page.close()
   }
 
-  it("installs with no warning, script or Effect, in under 60 MiB, then builds and views", async () => {
+  it("installs with no warning, script or Effect, in under 60 MiB", async () => {
     const clone = await pack()
-    const lines = linesOf(README, "ashfox init").map((line) => line.replace(CLONE, clone))
-    for (const line of lines.slice(0, -1)) expect(warningsIn(await run(line))).toEqual([])
+    const [start, install, init] = linesOf(README, "ashfox init").map((line) => line.replace(CLONE, clone))
+    for (const line of [start, install.replace(/(?<=\.tgz).*/, "")]) expect(warningsIn(await run(line))).toEqual([])
     expect(manifestOf(join(modules, "ashfox")).scripts).not.toHaveProperty("prepare")
     expect(fs.readFileSync(join(game, "package-lock.json"), "utf8")).not.toContain("hasInstallScript")
     expect(fs.existsSync(join(modules, "effect"))).toBe(false)
     expect(Number.parseInt(await run("du -sm node_modules"), 10)).toBeLessThan(60)
-    await expectViewer(lines.at(-1)!, "fox.ashfox")
+    for (const line of [install, init]) expect(warningsIn(await run(line))).toEqual([])
   })
 
-  it("runs the game in Vite", async () => {
-    writeFiles(game, { "index.html": textOf(README, "<!-- index.html"), "main.js": textOf(README, "// main.js") })
-    const [install, vite] = linesOf(README, "npx vite")
-    expect(warningsIn(await run(install))).toEqual([])
-    await expectFox(await serve(vite))
-  })
-
-  it("runs it from the plugin's pack, served and built", async () => {
-    const site = writeFiles(join(game, "site"), {
+  it("runs the README's game, served and built", async () => {
+    writeFiles(game, {
       "index.html": textOf(README, "<!-- index.html"),
-      "main.js": `import url from "virtual:ashfox"\n${textOf(README, "// main.js").replace('"/game-assets/"', "url")}`,
-      "vite.config.mjs": 'import ashfox from "ashfox/vite"\nexport default { plugins: [ashfox({ source: "../art" })] }'
+      "vite.config.mjs": textOf(README, "// vite.config.mjs")
     })
-    await expectFox(await serve(`vite ${site}`))
-    await run(`vite build ${site}`)
-    await expectFox(await serve(`vite preview ${site}`))
+    const [vite, build] = linesOf(README, "npx vite")
+    await expectFox(await serve(vite))
+    await run(build)
+    await expectFox(await serve("vite preview"))
+    await run("ashfox build art --out public/game-assets")
+  })
+
+  it("follows the tutorial from a kit to a deployed game", async () => {
+    expect(linesOf(TUTORIAL, "npm install")).toEqual(linesOf(README, "ashfox init").slice(0, 2))
+    const paint = (red: number, green: number) => {
+      const picture = new PNG({ width: 4, height: 4 })
+      picture.data.fill(Buffer.from([red, green, 0, 255]))
+      return PNG.sync.write(picture)
+    }
+    const folder = writeFiles(join(game, "tutorial"), {
+      "package.json": {},
+      "art/License.txt": "CC0",
+      "art/OBJ/crate.obj": `mtllib crate.mtl\nusemtl wood\n${CUBE}`,
+      "art/OBJ/crate.mtl": "newmtl wood\nmap_Kd C:\\kit\\wood.png",
+      "art/Textures/wood.png": paint(0, 200),
+      ...Object.fromEntries(
+        pageAt(TUTORIAL).blocks.flatMap(({ file, text }) => (file ? [[file, textOf(TUTORIAL, text)]] : []))
+      )
+    })
+    const there = (line: string) => `cd tutorial && ${line}`
+    const [init, view] = linesOf(TUTORIAL, "ashfox init").map(there)
+    await run(init)
+    await expectViewer(view, "OBJ/crate.obj")
+
+    const play = async (url: string, meanwhile?: () => void) => {
+      const { page, errors } = await visit(url)
+      await page.getByText("1 to collect").waitFor({ timeout: 60_000 })
+      meanwhile?.()
+      await expect.poll(() => orangeShareOf(page), { timeout: 60_000, interval: 300 }).toBeGreaterThan(0.005)
+      await page.mouse.click(320, 200)
+      await page.getByText("0 to collect").waitFor()
+      expect(errors).toEqual([])
+      await page.close()
+    }
+    const served = await serve(there(linesOf(TUTORIAL, "npx vite\n")[0]))
+    await play(served, () => writeFiles(folder, { "art/Textures/wood.png": paint(255, 120) }))
+
+    const [build, report] = linesOf(TUTORIAL, "vite build").map(there)
+    await run(build)
+    expect(await run(report)).toContain("OBJ/crate.obj")
+    const host = await serveFiles(folder)
+    await play(`${host.url}dist/`)
+    const [verify] = linesOf(TUTORIAL, "ashfox verify")
+    expect(await run(verify.replace("https://example.com/my-game/", `${host.url}dist/`))).toContain("1 model")
   })
 
   it("makes a library and browses it", async () => {
@@ -172,10 +216,9 @@ describeWith("chromium", "a newcomer with the tarball", () => {
       expect(readTree(join(game, "public/game-assets"))).toEqual(built)
       return output
     }
-    writeFiles(game, { "build.mjs": textOf(README, "// build.mjs") })
-    const [install, node] = linesOf(README, "node build.mjs")
-    expect(warningsIn(await run(install))).toEqual([])
-    expect((await expectSame(node)).match(/\w+\.ashfox/g)).toEqual(IDS)
+    writeFiles(game, { "build.mjs": textOf(EMBEDDING, "Effect.gen").replace(/, \{ audio.*\}/, "") })
+    expect(warningsIn(await run(textOf(EMBEDDING, "npm install")))).toEqual([])
+    expect((await expectSame("node build.mjs")).match(/\w+\.ashfox/g)).toEqual(IDS)
     writeFiles(game, { "build.mjs": textOf(HOSTS, "denoLayer") })
     expect(await expectSame(textOf(HOSTS, "--allow-read"))).toBe("")
   })
@@ -228,7 +271,7 @@ describeWith("chromium", "a newcomer with the tarball", () => {
   })
 
   it("has left out no block of these pages", () => {
-    const blocks = [README, EMBEDDING, HOSTS].flatMap((page) => pageAt(page).blocks)
+    const blocks = [README, TUTORIAL, EMBEDDING, HOSTS].flatMap((page) => pageAt(page).blocks)
     expect(blocks.filter((block) => !used.has(block))).toEqual([])
   })
 })

@@ -1,6 +1,6 @@
 /**
  * What a build can be taught: formats, which read sources, and transforms, which change what was read.
- * Ashfox's own are values of these same types. docs/plugins.md is their manual.
+ * Ashfox's own are values of these same types. docs/guides/plugins.md is their manual.
  */
 
 import type { CodecName } from "../../../domain/base/cache/codecs.ts"

@@ -1,4 +1,4 @@
-/** Which files a sound becomes. docs/sounds.md has these rules as a table. */
+/** Which files a sound becomes. README.md in this folder has these rules as a table. */
 
 import type { SoundCodec, SoundInfo } from "./sound.ts"
 

@@ -1,4 +1,4 @@
-/** Decides what becomes of one texture, and makes its pixels. docs/optimizing.md has the rules as tables. */
+/** Decides what becomes of one texture, and makes its pixels. README.md in this folder has the rules as tables. */
 import { type Diagnostic, warning } from "../../base/diagnostic/diagnostic.ts"
 import type { Bitmap, Size } from "../../formats/image/bitmap.ts"
 import type { ImageFormat } from "../../formats/image/inspect.ts"

@@ -1,5 +1,5 @@
 /**
- * `ashfox-lock.json`: the library items that a folder's build takes. docs/library-take.md describes each key.
+ * `ashfox-lock.json`: the library items that a folder's build takes. docs/formats/library.md describes each key.
  * It names no file, only packages by their hashes, so it can lead a build to nothing but a library's items.
  */
 import * as Schema from "effect/Schema"

@@ -1,4 +1,4 @@
-/** `ids.json`: the stable ids, and what a person decided. docs/library-ids.md describes each key. */
+/** `ids.json`: the stable ids, and what a person decided. docs/formats/ids-json.md describes each key. */
 import * as Schema from "effect/Schema"
 import { type Diagnostic, type Outcome, outcome } from "../../../../base/diagnostic/diagnostic.ts"
 import { keyed, struct } from "../../../../base/json/public-shape.ts"
