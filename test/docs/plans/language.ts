@@ -126,6 +126,14 @@ export const LANGUAGE: Plan[] = [
     steps: { "asset beetle": model([{ name: "walk", durationSeconds: 0.5 }], ["left_leg_0", "right_leg_2/shin"]) }
   },
   {
+    page: "docs/reference/language-values.md",
+    steps: {
+      "asset pillar": async ({ run }) => {
+        expect(JSON.parse(await run("ashfox inspect pillar.ashfox")).summary.size).toEqual([6, 24, 6])
+      }
+    }
+  },
+  {
     page: "docs/reference/language-textures.md",
     steps: {
       "asset lantern": async (tools) => {
