@@ -73,7 +73,8 @@ const embedded: Plugin = {
       namespace: "embedded"
     }))
     bundler.onLoad({ filter: /.*/, namespace: "embedded" }, async ({ path }) => {
-      if (path === "worker") return { contents: await workerScript(), loader: "text" }
+      // The package also has this script as a file, so the second copy is a small one.
+      if (path === "worker") return { contents: gzipSync(await workerScript()), loader: "binary" }
       // Base64 hides most of what a server could compress, so the WASM is compressed first.
       if (path !== "wasm") return { contents: gzipSync(wasmOf(path)), loader: "binary" }
       const rows = WASM_FILES.map((specifier) => `"${specifier}": () => import("embedded:${specifier}")`)
@@ -88,7 +89,7 @@ export const browserBundle = (outDir: string): Options => ({
   outDir,
   entry: ["src/entries/browser.ts"],
   platform: "browser",
-  noExternal: ["draco3dgltf", "ktx2-encoder", "utif2", "wawoff2"],
+  noExternal: ["draco3dgltf", "ktx2-encoder", "wawoff2"],
   esbuildPlugins: browserPlugins,
   esbuildOptions: (options) => {
     options.chunkNames = "browser-chunks/[name]-[hash]"

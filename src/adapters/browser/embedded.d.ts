@@ -7,8 +7,8 @@ declare module "embedded:wasm" {
 }
 
 declare module "embedded:worker" {
-  /** The text of `ashfox/browser/worker`. */
-  const script: string
+  /** `ashfox/browser/worker`, gzipped. */
+  const script: Uint8Array<ArrayBuffer>
   export default script
 }
 

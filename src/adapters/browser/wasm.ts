@@ -3,13 +3,13 @@
  * Takes the place of `codecs/load-wasm.ts` in `ashfox/browser`. The WASM is inside JavaScript chunks, because esbuild
  * and Vite's development server do not carry along a file that a package names by `new URL(…, import.meta.url)`.
  */
+import { gunzip } from "./gunzip.ts"
 
 const compile = async (specifier: string): Promise<WebAssembly.Module> => {
   try {
     const { default: files } = await import("embedded:wasm")
     const { default: gzip } = await files[specifier]()
-    const wasm = new Blob([gzip]).stream().pipeThrough(new DecompressionStream("gzip"))
-    return await WebAssembly.compile(await new Response(wasm).arrayBuffer())
+    return await WebAssembly.compile(await gunzip(gzip))
   } catch (cause) {
     compiled.delete(specifier)
     throw new Error(`Cannot load ${specifier}: ${(cause as Error).message}`)

@@ -6,6 +6,7 @@ import type * as Layer from "effect/Layer"
 import { WorkerPlatform } from "effect/workers/Worker"
 import type { Executor, Task } from "../../ports/executor.ts"
 import { type TaskReply, workerPoolLayer } from "../portable/worker-pool.ts"
+import { gunzip } from "./gunzip.ts"
 import { loadWasm } from "./wasm.ts"
 import type { WasmRequest } from "./worker-wasm.ts"
 
@@ -20,15 +21,20 @@ export interface WorkerOptions {
 const MOST_WORKERS = 4
 const BUDGET_BYTES = 1024 * 1024 * 1024
 
-let scriptUrl: string | undefined
+const unpackScript = async (): Promise<string> => {
+  const { default: gzip } = await import("embedded:worker")
+  return URL.createObjectURL(new Blob([await gunzip(gzip)], { type: "text/javascript" }))
+}
+
+let scriptUrl: Promise<string> | undefined
 
 /** From a blob, which needs nothing of the user's bundler. Nothing if the script's chunk does not arrive. */
 const spawnEmbedded = async (): Promise<(() => Worker) | undefined> => {
-  const script = await import("embedded:worker").catch(() => undefined)
-  if (!script) return undefined
-  scriptUrl ??= URL.createObjectURL(new Blob([script.default], { type: "text/javascript" }))
-  const url = scriptUrl
-  return () => new Worker(url, { type: "module", name: "ashfox" })
+  scriptUrl ??= unpackScript()
+  const url = await scriptUrl.catch(() => undefined)
+  if (url) return () => new Worker(url, { type: "module", name: "ashfox" })
+  scriptUrl = undefined
+  return undefined
 }
 
 const lendWasm = ({ specifier, replyTo }: WasmRequest): Effect.Effect<void> =>
