@@ -1,10 +1,11 @@
 import { readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { gzipSync } from "node:zlib"
+import { PNG } from "pngjs"
 import { expect, it } from "vitest"
 import { bundleForBrowser } from "../support/browser.ts"
 import { ashfox, DIST, folderOf, PROJECT } from "../support/cli.ts"
-import { pngOf } from "../support/images.ts"
+import { cmykJpeg, pngOf } from "../support/images.ts"
 
 it("names every bundled package in its notices, and no other", () => {
   const bundled = readFileSync(join(DIST, "LICENSES.txt"), "utf8").match(/(?<=^>>> )\S+/gm)
@@ -39,4 +40,15 @@ it("loads little code for its version, and for a build that changes nothing", as
 it("costs a page that takes one function of the core only that function", async () => {
   const files = await bundleForBrowser('export { decodePng } from "ashfox"', { minify: true, splitting: false })
   expect(gzipSync(files["main.js"]).length).toBeLessThan(10_000)
+})
+
+it("converts a CMYK JPEG with the decoder that it bundles", async () => {
+  const cwd = folderOf({ "a.jpg": cmykJpeg() })
+  expect((await ashfox(["export", "a.jpg", "--output", "a.png"], { cwd })).stderr).not.toMatch(/error|warning/)
+  const { width, data } = PNG.sync.read(readFileSync(join(cwd, "a.png")))
+  // Half of each ink is a dark grey.
+  expect([width, ...data.subarray(0, 3)]).toEqual([
+    8,
+    ...Array(3).fill(expect.toSatisfy((part) => part > 30 && part < 110))
+  ])
 })

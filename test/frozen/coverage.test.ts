@@ -3,7 +3,11 @@ import { readdirSync, readFileSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { expect, it } from "vitest"
 import { parse } from "yaml"
+import { struct } from "../../src/domain/base/json/public-shape.ts"
+import { jsonSchemaOf } from "../../src/domain/base/json/setting-schema.ts"
 import { parseSettingsFile } from "../../src/domain/base/json/settings-file.ts"
+import { KINDS } from "../../src/domain/deliveries/pack/kinds/all.ts"
+import { FILE_FORMATS } from "../../src/domain/deliveries/pack/kinds/file.ts"
 import { PROJECT } from "../support/cli.ts"
 import { SAMPLES } from "./samples.ts"
 
@@ -47,9 +51,11 @@ const termsOf = (kind: string, root, document: unknown): string[] => {
   return walk(root, document, kind)
 }
 
+const frozen = dirname(SAMPLES)
+const paths = readdirSync(frozen, { recursive: true, encoding: "utf8" })
+const ADVICE = "Add a sample that uses these to the next release's folder in test/frozen."
+
 it("each key and fixed word in schemas/ is in a sample of some release", () => {
-  const frozen = dirname(SAMPLES)
-  const paths = readdirSync(frozen, { recursive: true, encoding: "utf8" })
   const read = (path: string) => {
     const bytes = readFileSync(join(frozen, path))
     return path.endsWith(".yaml") ? parse(bytes.toString()) : parseSettingsFile(bytes, path, "sample").value!.value
@@ -65,5 +71,22 @@ it("each key and fixed word in schemas/ is in a sample of some release", () => {
   }
   expect([...offered]).toEqual(expect.arrayContaining(["material.doubleSided", "Node.light.kind = spot"]))
   const unused = [...offered].filter((term) => !used.has(term))
-  expect(unused, "Add a sample that uses these to the next release's folder in test/frozen.").toEqual([])
+  expect(unused, ADVICE).toEqual([])
+})
+
+it("each key of a manifest's entries, and each format of a file, is in a sample of some release", () => {
+  const entries = paths
+    .filter((path) => basename(path) === "assets.json")
+    .map((path) => JSON.parse(readFileSync(join(frozen, path), "utf8")))
+    .flatMap((manifest) => [manifest, ...(manifest.tiers ?? [])].flatMap(({ assets = [] }) => assets))
+  const [offered, used] = [Object.keys(FILE_FORMATS), entries.map(({ format }) => format)]
+  for (const { name, keys } of KINDS) {
+    const schema = jsonSchemaOf(struct(keys))
+    offered.push(...termsOf(name, schema, ANY).filter((term) => !term.includes(" = ")))
+    used.push(...entries.flatMap((entry) => (entry.kind === name ? termsOf(name, schema, entry) : [])))
+  }
+  expect(offered).toEqual(expect.arrayContaining(["sky", "model.clips[].speed", "file.font.stretch"]))
+  // Readers take a `playback` of the kind `oneshot`, which no release has written.
+  const unused = offered.filter((term) => !used.includes(term) && !term.endsWith("playback|0.kind"))
+  expect(unused, ADVICE).toEqual([])
 })

@@ -6,6 +6,7 @@ import { expect } from "vitest"
 import { ashfoxJson, folderOf } from "../support/cli.ts"
 
 export const SAMPLES = fileURLToPath(new URL("0.1", import.meta.url))
+export const SAMPLES_0_2 = fileURLToPath(new URL("0.2", import.meta.url))
 export const BUNDLE_HASH = "bce22695c7568831799bb2ec27fa760e6fe399beb1d954892490e39c7f978db7"
 /** The Ed25519 seed that signed the library. It guards nothing. */
 export const SIGN_KEY = "07".repeat(32)

@@ -1,0 +1,3 @@
+version: 1
+alphaMode: mask
+baseColorTexture: { image: "@assets/leaf.png" }

@@ -1,0 +1,2 @@
+version: 1
+baseColorTexture: { image: "@assets/leaf.png" }

@@ -1,0 +1,4 @@
+version: 1
+nodes:
+  - name: Rock
+    model: "@assets/rock.glb"

@@ -1,0 +1,4 @@
+version: 1
+name: stone
+baseColorTexture:
+  image: "@assets/rock/textures/image_0.png"
