@@ -13,21 +13,33 @@ import { renderDiagnostic } from "../../domain/base/diagnostic/render.ts"
 import { canonicalJson } from "../../domain/base/json/canonical.ts"
 import { joinPath, nameOf } from "../../domain/base/path/path.ts"
 import { decodeUtf8 } from "../../domain/base/text/encoding.ts"
+import type { BrokenAsset } from "../../domain/deliveries/pack/broken.ts"
 import { totalBytes } from "../../domain/deliveries/pack/file-record.ts"
 import { MANIFEST_NAME, type Manifest, manifestFiles } from "../../domain/deliveries/pack/manifest.ts"
+import { distinctFiles } from "../../domain/deliveries/pack/needs.ts"
 import { hasContentHash } from "../../domain/deliveries/pack/place-by-path.ts"
 import { FileSystem } from "../../ports/file-system.ts"
+import type { PipelinePorts } from "../../ports/pipeline.ts"
 import type { Step } from "../failure.ts"
-import { BATCH_BYTES } from "../files/batches.ts"
+import { BATCH_BYTES, inBatches } from "../files/batches.ts"
 import { sha256Of } from "../files/digests.ts"
 import type { PlannedPack } from "../pipeline/deliveries/pack.ts"
+import type { PartialListener, PartialPack } from "../pipeline/deliveries/partial.ts"
 import { withHashedNames } from "./hashed-names.ts"
+import { withLastGood } from "./last-good.ts"
 import { type Built, type BuiltPack, choosePack, packsOf } from "./packs.ts"
 import type { Round } from "./watch.ts"
 
 /** No emitted name has an `@`. */
 const EVENTS_NAME = "@live"
-const LIVE_HEADER = { "Ashfox-Live": EVENTS_NAME }
+
+/**
+ * By the way from a manifest up to the main one. All name the stream by one URL, since a browser shares a connection
+ * only among those, and has just six.
+ */
+const liveHeader = (up: string) => ({ "Ashfox-Live": up + EVENTS_NAME })
+
+const ZIP_MARK = "-zip"
 
 /** How many versions of a file stay to be had, the current one included. */
 const VERSIONS_KEPT = 5
@@ -40,7 +52,10 @@ const PUSHED_BYTES = 32 * 1024
 
 interface ServedPack {
   readonly ids: string
-  readonly manifest: Answer
+  /** With hashed names. */
+  readonly manifest: Manifest
+  readonly bytes: Uint8Array
+  readonly tag: string
   /** From each name that the pack has on disk to its name in the store. */
   readonly files: ReadonlyMap<string, string>
 }
@@ -50,11 +65,15 @@ export interface LivePacks {
   readonly preview: (pack: PlannedPack) => Step<void>
   /** Makes a build the one that is served. */
   readonly deliver: (built: Built) => Step<void>
+  /** Stores the files of a pack whose build is failing. */
+  readonly keep: PartialListener
+  /** Serves such packs, with the last good version of each broken asset that has one. */
+  readonly deliverPartial: (packs: readonly PartialPack[]) => Effect.Effect<void, never, PipelinePorts>
   /** Tells the open pages how a build ended. */
   readonly announce: (round: Round) => void
   /** The chosen pack: its manifest, its files and the event stream. */
   readonly main: Route
-  /** The same for each of a workspace's packs, below its name. */
+  /** The same for each of a workspace's packs, below its name. It is mounted one folder below `main`. */
   readonly byName: Route
   readonly close: () => void
 }
@@ -63,7 +82,7 @@ export interface LivePacks {
 export const makeLivePacks = (store: string, chosen: string | undefined): LivePacks => {
   const events = makeBroadcast("build")
   let named = new Map<string | undefined, ServedPack>()
-  let mainName: string | undefined
+  let mainName = chosen
   let failure = ""
   /** By hashed name, which means the same in every pack and every build. */
   let pinned = new Map<string, string>()
@@ -98,8 +117,7 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
       if (hasContentHash(path, sha256)) remember(`${name}/${path.replace(sha256.slice(0, 12), "")}`, path, sha256)
     }
     const files = new Map(manifestFiles(manifest).map(({ path, sha256 }) => [path, sha256]))
-    const answer = answerBytes(bytes, { type: mediaTypeOf(MANIFEST_NAME), tag, headers: LIVE_HEADER })
-    return { ids: idsOf(manifest), manifest: answer, files, tag, bytes }
+    return { ids: idsOf(manifest), manifest: served, files, tag, bytes }
   })
 
   const takeIn = Effect.fnUntraced(function* ({ name, directory, manifest, archivePath }: BuiltPack) {
@@ -107,7 +125,7 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
     yield* keepFiles(store, files)
     const pack = yield* serve(name, manifest)
     if (!archivePath) return pack
-    const zip = `${pack.tag}-zip`
+    const zip = pack.tag + ZIP_MARK
     yield* keepFiles(store, [{ from: archivePath, name: zip }])
     stored.add(zip)
     pack.files.set(nameOf(archivePath), zip)
@@ -132,11 +150,24 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
   })
 
   /** A folder's build does not tell whether an asset was deleted or excluded. Pages come and go by themselves. */
-  const hasLostAsset = ({ name, manifest, exclusions }: BuiltPack): boolean => {
+  const hasLostAsset = ({
+    name,
+    manifest,
+    exclusions
+  }: Pick<BuiltPack, "name" | "manifest" | "exclusions">): boolean => {
     const ids = new Set(manifest.assets.map(({ id }) => id))
     const before = exclusions === undefined ? named.get(name)?.ids.split("\n") : undefined
     return before?.some((id) => !ids.has(id) && !id.startsWith("atlas:")) ?? false
   }
+
+  const switchTo = Effect.fnUntraced(function* (next: typeof named) {
+    pinned = new Map([...history.values()].flatMap((versions) => [...versions]))
+    named = next
+    const needed = new Set([...pinned.values(), ...[...named.values()].flatMap(({ files }) => [...files.values()])])
+    const unused = [...stored].filter((name) => !needed.has(name))
+    stored = needed
+    yield* Effect.ignore((yield* FileSystem).removeMany(unused.map((name) => joinPath(store, name))))
+  })
 
   const deliver: (built: Built) => Step<void> = Effect.fnUntraced(function* (built) {
     const packs = yield* packsOf(built)
@@ -147,28 +178,59 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
     if (excluded !== exclusions || packs.some(hasLostAsset)) history.clear()
     exclusions = excluded
     for (const pack of packs) next.set(pack.name, yield* takeIn(pack))
-    pinned = new Map([...history.values()].flatMap((versions) => [...versions]))
-    named = next
     mainName = main.name
-
-    const needed = new Set([...pinned.values(), ...[...named.values()].flatMap(({ files }) => [...files.values()])])
-    const unused = [...stored].filter((name) => !needed.has(name))
-    stored = needed
-    yield* Effect.ignore((yield* FileSystem).removeMany(unused.map((name) => joinPath(store, name))))
+    yield* switchTo(next)
   })
 
-  const announce = ({ built, diagnostics }: Round): void => {
-    failure = ["No build has succeeded yet.", ...diagnostics.map((one) => renderDiagnostic(one))].join("\n")
+  const keep: LivePacks["keep"] = Effect.fnUntraced(function* ({ manifest }, read) {
+    const fresh = distinctFiles(manifestFiles(manifest)).filter(({ sha256 }) => !stored.has(sha256))
+    for (const batch of inBatches(fresh, ({ byteLength }) => byteLength)) {
+      const files = (yield* read(batch)).map((bytes, at) => ({ path: batch[at].sha256, bytes }))
+      yield* (yield* FileSystem).writeTree(store, files)
+      for (const { sha256 } of batch) stored.add(sha256)
+    }
+  })
+
+  const deliverPartial: LivePacks["deliverPartial"] = Effect.fnUntraced(function* (packs) {
+    const filled = packs.flatMap(({ name, manifest, broken }) => {
+      const last = named.get(name)
+      // With nothing to give, a game does better to wait, or to start from its cache.
+      if (!last && manifest.assets.length === 0) return []
+      const hashed = withHashedNames(manifest)
+      return { name, last, fresh: manifest, manifest: last ? withLastGood(hashed, last.manifest, broken) : hashed }
+    })
+    const hasLost = filled.some(hasLostAsset)
+    if (hasLost) history.clear()
+    const next = new Map(named)
+    for (const { name, last, fresh, manifest } of filled) {
+      const pack = yield* serve(name, manifest)
+      const hashes = new Set(pack.files.values())
+      // The ZIP is that of the last good build.
+      const stays = ([, tag]: readonly string[]): boolean => hashes.has(tag) || (tag.endsWith(ZIP_MARK) && !hasLost)
+      const onDisk = manifestFiles(fresh).map(({ path, sha256 }) => [path, sha256] as const)
+      next.set(name, { ...pack, files: new Map([...[...(last?.files ?? [])].filter(stays), ...pack.files, ...onDisk]) })
+    }
+    if (!named.has(mainName)) mainName = chosen ?? packs.find(({ isFirst }) => isFirst)?.name
+    yield* switchTo(next)
+  })
+
+  const announce = ({ built, partial, diagnostics }: Round): void => {
+    const lines = built ? [] : ["No build has succeeded yet.", ...diagnostics.map((one) => renderDiagnostic(one))]
+    failure = lines.join("\n")
     firstBuildEnded()
-    events.send({ ok: built !== undefined, diagnostics })
+    if (built || named.size === 0) events.send({ ok: built !== undefined, diagnostics })
+    else {
+      const own: readonly BrokenAsset[] = partial?.find(({ name }) => name === mainName)?.broken ?? []
+      events.send({ ok: false, diagnostics, served: true, broken: named.has(mainName) ? own : undefined })
+    }
   }
 
-  const answer = async (path: string, find: () => ServedPack | undefined): Promise<Answer | undefined> => {
+  const answer = async (path: string, up: string, find: () => ServedPack | undefined): Promise<Answer | undefined> => {
     if (path === EVENTS_NAME) return events.answer
     await ready
-    if (named.size === 0) return path === MANIFEST_NAME ? answerText(503, failure, LIVE_HEADER) : undefined
-    const pack = find()
-    if (!pack || path === MANIFEST_NAME) return pack?.manifest
+    const [pack, headers] = [find(), liveHeader(up)]
+    if (!pack) return path === MANIFEST_NAME && failure !== "" ? answerText(503, failure, headers) : undefined
+    if (path === MANIFEST_NAME) return answerBytes(pack.bytes, { type: mediaTypeOf(path), tag: pack.tag, headers })
     const tag = pack.files.get(path) ?? pinned.get(path)
     if (tag === undefined) return undefined
     const presentation = { type: mediaTypeOf(path), tag, immutable: pinned.has(path) }
@@ -179,11 +241,13 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
   return {
     preview,
     deliver,
+    keep,
+    deliverPartial,
     announce,
-    main: (path) => answer(path, () => named.get(mainName)),
+    main: (path) => answer(path, "", () => named.get(mainName)),
     byName: (path) => {
       const [name, ...rest] = path.split("/")
-      return answer(rest.join("/"), () => named.get(name))
+      return answer(rest.join("/"), "../../", () => named.get(name))
     },
     close: () => {
       firstBuildEnded()

@@ -50,6 +50,7 @@ export const openDevSession: (settings: DevSettings) => Scoped<DevSession> = Eff
   const { target, room } = yield* openTarget(settings)
   const live = makeLivePacks(joinPath(room, "store"), settings.pack)
   yield* Effect.addFinalizer(() => Effect.sync(live.close))
+  const ports = yield* Effect.context<PipelinePorts>()
   return {
     main: live.main,
     byName: live.byName,
@@ -57,8 +58,13 @@ export const openDevSession: (settings: DevSettings) => Scoped<DevSession> = Eff
     watch: (report) =>
       watchTarget(target, {
         preview: live.preview,
+        keep: live.keep,
         deliver: live.deliver,
-        report: (round) => Effect.tap(report(round), () => Effect.sync(() => live.announce(round)))
+        report: Effect.fnUntraced(function* (round) {
+          if (round.partial) yield* Effect.provide(live.deliverPartial(round.partial), ports)
+          yield* report(round)
+          live.announce(round)
+        })
       }).pipe(Effect.provideService(BudgetOnlyWarns, true))
   }
 })

@@ -5,10 +5,14 @@ import * as Semaphore from "effect/Semaphore"
 import { answerText } from "../../adapters/node/serve/answers.ts"
 import { folderRoute } from "../../adapters/node/serve/folder-route.ts"
 import type { Route } from "../../adapters/node/serve/mounts.ts"
-import { MANIFEST_NAME } from "../../domain/deliveries/pack/manifest.ts"
+import { canonicalJson } from "../../domain/base/json/canonical.ts"
+import { MANIFEST_NAME, manifestFiles } from "../../domain/deliveries/pack/manifest.ts"
 import type { GamePack } from "../../domain/deliveries/workspace/workspace.ts"
+import { FileSystem } from "../../ports/file-system.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
+import { inBatches } from "../files/batches.ts"
 import { BudgetOnlyWarns } from "../pipeline/deliveries/pack.ts"
+import { OnPartial, type PartialListener } from "../pipeline/deliveries/partial.ts"
 import type { Build } from "../pipeline/engine/build.ts"
 import type { Toolkit } from "../pipeline/engine/toolkit.ts"
 import { buildPack } from "../pipeline/pack/build.ts"
@@ -39,17 +43,44 @@ const buildInto = Effect.fnUntraced(function* (out: string, target: Target, pack
   return yield* buildPack({ root: found.root, directory: out, settings, selects: pack.name, select })
 })
 
+/** One broken file must not hide the sources of the others. */
+const writePartial = Effect.fnUntraced(function* (
+  folder: string,
+  ...[{ manifest }, read]: Parameters<PartialListener>
+) {
+  const fs = yield* FileSystem
+  yield* fs.removeMany([folder])
+  for (const batch of inBatches(manifestFiles(manifest), ({ byteLength }) => byteLength)) {
+    yield* fs.writeTree(
+      folder,
+      (yield* read(batch)).map((bytes, at) => ({ path: batch[at].path, bytes }))
+    )
+  }
+  yield* fs.writeTree(folder, [{ path: MANIFEST_NAME, bytes: canonicalJson(manifest) }])
+})
+
 /** Serves that pack from the private folder `out`. It is built only when its manifest is asked for, and then each time. */
 export const makeSourceRoute = Effect.fnUntraced(function* (out: string, target: Target, packName: string | undefined) {
   const run = Effect.runPromiseWith(yield* Effect.context<PipelinePorts>())
   const turns = yield* Semaphore.make(1)
-  const build = withPlugins(
-    target,
-    Effect.updateService(buildInto(out, target, packName), CurrentToolkit, withoutOwnTransforms)
-  ).pipe(Effect.provideService(BudgetOnlyWarns, true), Effect.isSuccess, turns.withPermit)
+  const partial = `${out}-partial`
+  let folder = out
+  const build = Effect.gen(function* () {
+    let isPartial = false
+    const keep: PartialListener = (pack, read) =>
+      Effect.map(writePartial(partial, pack, read), () => {
+        isPartial = true
+      })
+    const isWhole = yield* withPlugins(
+      target,
+      Effect.updateService(buildInto(out, target, packName), CurrentToolkit, withoutOwnTransforms)
+    ).pipe(Effect.provideService(BudgetOnlyWarns, true), Effect.provideService(OnPartial, keep), Effect.isSuccess)
+    folder = isPartial ? partial : out
+    return isWhole || isPartial
+  }).pipe(turns.withPermit)
   const route: Route = async (path) =>
     path !== MANIFEST_NAME || (await run(build))
-      ? folderRoute(out)(path)
+      ? folderRoute(folder)(path)
       : answerText(503, "The sources do not build as they now are.")
   return route
 })

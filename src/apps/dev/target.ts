@@ -56,6 +56,7 @@ export const rootOf: (target: Target) => Step<string> = Effect.fnUntraced(
 const loadScenes = Effect.promise(() => import("../pipeline/scenes/beside.ts"))
 const loadBundle = Effect.promise(() => import("../pipeline/scenes/bundle.ts"))
 const loadWorkspace = Effect.promise(() => import("../pipeline/workspace/build.ts"))
+const loadInTurn = Effect.promise(() => import("./in-turn.ts"))
 const loadLone = Effect.promise(() => import("../pipeline/single/lone-pack.ts"))
 
 const buildPlain = Effect.fnUntraced(function* (
@@ -85,16 +86,14 @@ const buildProject = Effect.fnUntraced(function* ({ source, roots = {}, scenesOu
   if (!workspace || !(yield* usesAuthoredData(found, roots))) return yield* alone
   const everything = (yield* loadBundle).bundleSources(joinPath(scenesOut, "all"), options)
   if (workspace.exports.length + workspace.packs.length === 0) return yield* everything
-  const withScenes = new Map<string | undefined, FolderBuild>()
+  const packs = new Map<string | undefined, Step<FolderBuild>>()
   for (const pack of workspace.packs) {
     if (pack.format !== "game_assets") continue
-    withScenes.set(
-      pack.name,
-      yield* (yield* loadScenes).buildPackWithScenes(pack, joinPath(scenesOut, `pack-${pack.name}`), options)
-    )
+    const out = joinPath(scenesOut, `pack-${pack.name}`)
+    packs.set(pack.name, (yield* loadScenes).buildPackWithScenes(pack, out, options))
   }
-  if (withScenes.size === 0) withScenes.set(undefined, yield* everything)
-  const built = yield* alone
+  if (packs.size === 0) packs.set(undefined, everything)
+  const { withScenes, built } = yield* (yield* loadInTurn).buildInTurn(packs, alone)
   return {
     ...built,
     withScenes,

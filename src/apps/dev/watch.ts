@@ -9,6 +9,7 @@ import { FileSystem } from "../../ports/file-system.ts"
 import { OnModuleFiles } from "../../ports/module-loader.ts"
 import { type DiagnosticError, diagnosticOfDefect, diagnosticsOf, type Step } from "../failure.ts"
 import { OnPlanned, type PlannedPack } from "../pipeline/deliveries/pack.ts"
+import { OnPartial, type PartialListener, type PartialPack } from "../pipeline/deliveries/partial.ts"
 import { type Change, watchFolders } from "./changes.ts"
 import { traceBuild } from "./footprint.ts"
 import { makeBundleTrimmer } from "./old-bundles.ts"
@@ -19,6 +20,8 @@ import { buildTarget, rootOf, type Target } from "./target.ts"
 export interface Round {
   /** Absent if the build failed. */
   readonly built?: Built
+  /** Of a build that failed: those of its packs that the `keep` hook has taken. */
+  readonly partial?: readonly PartialPack[]
   readonly root: string
   /** For the files that diagnostics name by a logical path. */
   readonly mounts?: Mounts
@@ -28,6 +31,8 @@ export interface Round {
 export interface WatchHooks {
   /** Hears of each pack that a saved source gave, before it is published. */
   readonly preview?: (pack: PlannedPack) => Step<void>
+  /** Takes the files of each pack that a failing build can still give. Without it, such a build stops at once. */
+  readonly keep?: PartialListener
   /** The last step of each build that gets so far. If it fails, so has the build. */
   readonly deliver?: (built: Built) => Step<void>
   /** If this fails, the watch ends. */
@@ -61,14 +66,15 @@ const attempt = (root: string, build: Step<Built>) =>
   )
 
 /** Equal for two rounds that would tell a client the same, though one has read its manifest back with sorted keys. */
-const outcomeOf = ({ built, diagnostics }: Round): string => {
+const outcomeOf = ({ built, partial = [], diagnostics }: Round): string => {
   const parts = built ? [built, ...(built.withScenes?.values() ?? [])] : []
-  return canonicalText([diagnostics, parts.map((part) => ("bundleHash" in part ? part.bundleHash : part.manifest))])
+  const contents = parts.map((part) => ("bundleHash" in part ? part.bundleHash : part.manifest))
+  return canonicalText([diagnostics, contents, partial])
 }
 
 export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = Effect.fnUntraced(function* (
   target,
-  { preview = () => Effect.void, deliver = () => Effect.void, report }
+  { preview = () => Effect.void, keep, deliver = () => Effect.void, report }
 ) {
   const fs = yield* FileSystem
   const root = yield* rootOf(target)
@@ -78,10 +84,14 @@ export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = E
   const trim = (built?: Built) => (built && "bundleHash" in built ? Effect.ignore(trimBundles(built)) : Effect.void)
   const onMount = yield* OnMount
 
-  const buildOnce = Effect.fnUntraced(function* (finish: (built: Built) => Step<void>) {
+  const buildOnce = Effect.fnUntraced(function* (finish: (built: Built) => Step<void>, goesOn = true) {
     const footprint = yield* traceBuild(fs, root, watch)
     let mounted: Mounts | undefined
+    const partial: PartialPack[] = []
+    const listener: PartialListener | undefined =
+      keep && goesOn ? (pack, read) => Effect.map(keep(pack, read), () => void partial.push(pack)) : undefined
     const build = buildTarget(target).pipe(
+      Effect.provideService(OnPartial, listener),
       Effect.provideService(FileSystem, footprint.recording),
       Effect.provideService(OnModuleFiles, footprint.follow),
       Effect.provideService(OnMount, (mounts) => {
@@ -91,26 +101,28 @@ export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = E
       }),
       Effect.tap(finish)
     )
-    const round: Round = { ...(yield* attempt(root, build)), mounts: mounted }
+    const round: Round = { ...(yield* attempt(root, build)), mounts: mounted, ...(partial.length > 0 && { partial }) }
     return { footprint, round }
   })
 
-  let reported: readonly string[] = []
+  let reported: Round = { root, diagnostics: [] }
   const textsOf = (diagnostics: readonly Diagnostic[]): string[] => diagnostics.map((one) => JSON.stringify(one))
   const tell = (round: Round) => {
-    reported = textsOf(round.diagnostics)
+    reported = round
     return report(round)
   }
 
   /** A failure or a new warning may be that of a half-written file, so it is held back until the files have settled. */
   const buildEarly = Effect.fnUntraced(function* () {
-    const known = new Set(reported)
+    const known = new Set(textsOf(reported.diagnostics))
     const isClean = ({ warnings }: Pick<Built, "warnings">): boolean =>
       textsOf(warnings).every((text) => known.has(text))
-    const { footprint, round } = yield* buildOnce((built) => (isClean(built) ? deliver(built) : Effect.void)).pipe(
+    const finish = (built: Built) => (isClean(built) ? deliver(built) : Effect.void)
+    // Only where a file is known to be broken can a failure be no news, and the rest of the pack worth planning.
+    const { footprint, round } = yield* buildOnce(finish, reported.partial !== undefined).pipe(
       Effect.provideService(OnPlanned, (pack) => (isClean(pack) ? preview(pack) : Effect.void))
     )
-    const wasTold = round.built !== undefined && isClean(round.built)
+    const wasTold = (round.built ?? round.partial) !== undefined && isClean({ warnings: round.diagnostics })
     if (wasTold) yield* tell(round)
     // Clients fetch the new files during this wait, so the tidying comes after it.
     yield* settle(footprint)
@@ -124,7 +136,7 @@ export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = E
     const { footprint, round } = yield* buildOnce((built) => Effect.andThen(trim(built), deliver(built)))
     const isRepeat = early && outcomeOf(early.round) === outcomeOf(round)
     retries = hasError(round, MAY_PASS) ? retries + 1 : 0
-    const isOldNews = isRepeat ? early.wasTold : retries > 1 && textsOf(round.diagnostics).join() === reported.join()
+    const isOldNews = isRepeat ? early.wasTold : retries > 1 && outcomeOf(round) === outcomeOf(reported)
     // The early round is the one that knows what was written and which assets left.
     if (!isOldNews && !(hasError(round, RACE) && retries <= SILENT_RACES)) yield* tell(isRepeat ? early.round : round)
 

@@ -24,15 +24,24 @@ import.meta.hot?.send("${OPENED}")
 export const driveOverlay = ({ ws }: ViteDevServer): ((round: Round) => void) => {
   let broken: Round | undefined
   let everBuilt = false
+  let everServed = false
+  /** Whoever has closed the overlay, to work on the good assets, should not get it back at each save. */
+  const isRepeat = ({ partial, diagnostics }: Round): boolean =>
+    partial !== undefined && JSON.stringify(diagnostics) === JSON.stringify(broken?.diagnostics)
   ws.on(OPENED, (_, client) => broken && client.send(overlayOf(broken)))
   return (round) => {
+    const isServed =
+      round.built !== undefined || round.partial?.some(({ manifest }) => manifest.assets.length > 0) === true
     // With no page open, Vite would keep an error for the next one, by when it may be mended.
     if (ws.clients.size > 0) {
-      if (!round.built) ws.send(overlayOf(round))
-      // A page that never got a manifest has nothing to swap assets into.
-      else if (broken) ws.send(everBuilt ? { type: "custom", event: MENDED } : { type: "full-reload" })
+      // A page that got no manifest has nothing to swap assets into, and one that got a part may have stopped for the rest.
+      const mustStartOver = round.built ? !everBuilt : isServed && !everServed
+      if (broken && mustStartOver) ws.send({ type: "full-reload" })
+      else if (broken && round.built) ws.send({ type: "custom", event: MENDED })
+      else if (!round.built && !isRepeat(round)) ws.send(overlayOf(round))
     }
     broken = round.built ? undefined : round
     everBuilt ||= !broken
+    everServed ||= isServed
   }
 }

@@ -9,6 +9,7 @@ import { parseShallow } from "../../../domain/base/json/stored-file.ts"
 import { joinPath, nameOf, pathWithin } from "../../../domain/base/path/path.ts"
 import type { Parts } from "../../../domain/deliveries/folder/grace.ts"
 import { isForGodot } from "../../../domain/deliveries/godot/target.ts"
+import type { UnreadAsset } from "../../../domain/deliveries/pack/broken.ts"
 import { totalBytes } from "../../../domain/deliveries/pack/file-record.ts"
 import type { Grown } from "../../../domain/deliveries/pack/grown.ts"
 import { MANIFEST_NAME, type Manifest } from "../../../domain/deliveries/pack/manifest.ts"
@@ -18,6 +19,7 @@ import { FileSystem } from "../../../ports/file-system.ts"
 import { fail, type Step, stopOnErrors } from "../../failure.ts"
 import { leftoverWarnings, missingTargetWarnings } from "../deliveries/godot-output.ts"
 import { BudgetOnlyWarns, checkBudget, OnPlanned, type PackContent, planPack } from "../deliveries/pack.ts"
+import { offerPartial } from "../deliveries/partial.ts"
 import { withBuildAndPins } from "../deliveries/pins/select.ts"
 import { refuseWorkspaceOutput } from "../deliveries/publish/claim.ts"
 import { lockOutput } from "../deliveries/publish/files.ts"
@@ -51,6 +53,7 @@ export interface FolderBuild extends BuildReport, PackChanges {
 export interface Selection extends PackContent {
   readonly parts: Parts
   readonly skipped?: readonly string[]
+  readonly unread?: readonly UnreadAsset[]
   readonly diagnostics: readonly Diagnostic[]
   /**
    * Given where each asset's id is its source's path, and only the listings and the references decide which there are.
@@ -91,12 +94,14 @@ const planWhole = Effect.fnUntraced(function* (
   above?: OtherSettings
 ) {
   const selection = yield* select(build)
-  const found = yield* stopOnErrors(root, [
+  const stop = (all: readonly Diagnostic[]) =>
+    Effect.flatMap(offerPartial(build, selection, settings, all), (found) => stopOnErrors(root, found))
+  const found = yield* stop([
     ...selection.diagnostics,
     ...(yield* unreadSettingsFaults(build, selection.assets, above))
   ])
   const plan = yield* planPack(build, selection, settings)
-  const warnings = yield* stopOnErrors(root, [...found, ...plan.diagnostics])
+  const warnings = yield* stop([...found, ...plan.diagnostics])
   const { parts, skipped = [], graph } = selection
   const manifest = plan.value as Manifest
   const stored = graph && !manifest.tiers ? storedGraphOf(graph.nodes, plan, graph.ofListing) : undefined

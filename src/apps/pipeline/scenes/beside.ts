@@ -67,7 +67,10 @@ export const selectWorkspacePack: (build: Build, pack: GamePack) => Step<Selecti
     const read = yield* readWorkspace(build)
     const compiled = yield* encodeExports(build, read, yield* compileWorkspace(withoutScenes(build), read))
     const current = read.packs.find((one): one is GamePack => one.name === pack.name && one.format === "game_assets")
-    return yield* selectRuled(build, read, current ?? pack, compiled)
+    const selected = yield* selectRuled(build, read, current ?? pack, compiled)
+    // The workspace's own build gives its warnings.
+    const errors = compiled.warnings.filter(({ severity }) => severity === "error")
+    return { ...selected, diagnostics: [...errors, ...selected.diagnostics] }
   }
 )
 

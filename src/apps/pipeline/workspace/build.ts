@@ -29,6 +29,7 @@ import { javaPackDelivery } from "./java-pack.ts"
 import { idsLeavingPacks } from "./left.ts"
 import { rootsOfWorkspace } from "./open.ts"
 import { packDelivery, planGamePackOf, planManifest } from "./packs.ts"
+import { stopAfterOffering } from "./partial.ts"
 import { openProject } from "./project.ts"
 import { removeWithdrawnBundles } from "./withdrawn.ts"
 
@@ -74,6 +75,7 @@ const buildBundle = Effect.fnUntraced(function* (build: Build, workspace: Worksp
   // A build that cannot have its directories should fail before the work, but a page that waits for an edit goes first.
   if (!tell) yield* claim
   const compiled = yield* encodeExports(build, workspace, yield* compile)
+  yield* stopAfterOffering(build, workspace, compiled, compiled.warnings)
   const plans = yield* Effect.forEach(
     workspace.packs,
     (pack): Step<Outcome<Manifest | PlannedDelivery> & Partial<Pick<PackPlan, "grown">>> =>
@@ -81,7 +83,7 @@ const buildBundle = Effect.fnUntraced(function* (build: Build, workspace: Worksp
         ? planGamePackOf(build, workspace, pack, compiled)
         : javaPackDelivery(build, pack, compiled)
   )
-  const warnings = yield* stopOnErrors(root, [
+  const warnings = yield* stopAfterOffering(build, workspace, compiled, [
     ...compiled.warnings,
     ...(workspace.exports.length + workspace.packs.length === 0 ? [NOTHING_TO_DELIVER] : []),
     ...plans.flatMap(({ diagnostics }) => diagnostics)

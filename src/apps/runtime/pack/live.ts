@@ -17,11 +17,17 @@ export interface Follower extends Omit<EventStream, "event"> {
   readonly onDiagnostics: (diagnostics: readonly Diagnostic[]) => void
 }
 
-const parseBuild = (
-  data: string
-): { ok: boolean; diagnostics: readonly Diagnostic[]; manifest: unknown } | undefined => {
-  const { ok, diagnostics = [], manifest } = quietly(() => JSON.parse(data)) ?? {}
-  return typeof ok === "boolean" && areDiagnostics(diagnostics) ? { ok, diagnostics, manifest } : undefined
+interface BuildEvent {
+  readonly ok: boolean
+  readonly diagnostics: readonly Diagnostic[]
+  readonly manifest: unknown
+  /** True where a build has failed, and the server has a pack all the same, with any edits of its good assets. */
+  readonly served: unknown
+}
+
+const parseBuild = (data: string): BuildEvent | undefined => {
+  const { ok, diagnostics = [], manifest, served } = quietly(() => JSON.parse(data)) ?? {}
+  return typeof ok === "boolean" && areDiagnostics(diagnostics) ? { ok, diagnostics, manifest, served } : undefined
 }
 
 export const follow = (host: Host, { url, base, keepAlive, until, onBuild, onDiagnostics }: Follower): void => {
@@ -31,15 +37,15 @@ export const follow = (host: Host, { url, base, keepAlive, until, onBuild, onDia
   host.listen({ url, event: "build", keepAlive, until }, (data) => {
     const build = parseBuild(data)
     if (!build) return
-    const { ok, diagnostics, manifest } = build
+    const { ok, diagnostics, manifest, served } = build
     const pushed =
       typeof manifest === "string" ? { url: base, bytes: encodeUtf8(manifest), header: () => url } : undefined
-    if (ok) onBuild(pushed).catch((cause) => until.aborted || console.error(cause))
+    if (ok || served === true) onBuild(pushed).catch((cause) => until.aborted || console.error(cause))
     if (JSON.stringify(diagnostics) === shown) return
     shown = JSON.stringify(diagnostics)
     if (!ok) {
       const lines = diagnostics.map((diagnostic) => renderDiagnostic(diagnostic))
-      console.error(["Ashfox: the build failed, so the last good assets stay.", ...lines].join("\n"))
+      console.error(["Ashfox: the build failed, so each broken asset stays as it last was.", ...lines].join("\n"))
     }
     onDiagnostics(diagnostics)
   })
