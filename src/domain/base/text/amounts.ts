@@ -1,5 +1,9 @@
+/** By the regular rules of English: "files", "atlases", "skies". */
+export const pluralOf = (noun: string): string =>
+  /(s|x|z|ch|sh)$/.test(noun) ? `${noun}es` : `${noun.replace(/(?<=[^aeiou])y$/, "ie")}s`
+
 /** "1 file", "12,000 files". */
-export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
+export const count = (amount: number, noun: string, plural = pluralOf(noun)): string =>
   `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`
 
 /** "512 B", "1.5 MiB". */
