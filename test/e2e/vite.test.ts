@@ -179,6 +179,20 @@ describeWith("chromium", "ashfox/vite in a browser", () => {
     expect(await page.evaluate(() => sessionStorage.loads)).toBe("1")
   })
 
+  it("serves the good assets and their edits while a file is broken", async () => {
+    const root = siteOf({ "art/b.png": "broken" })
+    const page = await browser.newPage()
+    await page.goto((await serve(configOf(root, { source: "art" }))).url)
+    await page.locator("vite-error-overlay .message-body").waitFor()
+    await shows(page, "a.png 2")
+    await page.keyboard.press("Escape")
+    saveAtomically(join(root, "art/a.png"), pngOf(4, 2))
+    await shows(page, "a.png 4")
+    expect(await page.locator("vite-error-overlay").count()).toBe(0)
+    saveAtomically(join(root, "art/b.png"), pngOf(3, 2))
+    await shows(page, "a.png 4, b.png 3")
+  })
+
   it("starts the page once a first broken build is mended", async () => {
     const root = siteOf({ "art/a.png": "broken" })
     const page = await browser.newPage()
