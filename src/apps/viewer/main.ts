@@ -1,11 +1,14 @@
 /** The viewer's page. */
 
+import type { Diagnostic } from "../../domain/base/diagnostic/diagnostic.ts"
 import { messageOf } from "../../domain/base/thrown.ts"
 import { createStore } from "../../entries/runtime.ts"
 import type { Collection } from "./collection.ts"
+import { withBroken } from "./pack/broken.ts"
 import { readAddress, readSource, writeParameters } from "./page/address.ts"
+import { firstPack, followBuilds } from "./page/builds.ts"
 import { offerCommands } from "./page/commands.ts"
-import { firstGoodBuild, showDiagnostics } from "./page/diagnostics.ts"
+import { showDiagnostics } from "./page/diagnostics.ts"
 import { element, fill, icon, notice } from "./page/dom.ts"
 import { listenToKeys } from "./page/keys.ts"
 import { watchServer } from "./page/server.ts"
@@ -43,9 +46,15 @@ const openCollection = async (): Promise<Collection> => {
   if (source.pack === undefined) {
     return (await import("./library/collection.ts")).openLibraryCollection(source.library || undefined, store)
   }
-  if (source.live) await firstGoodBuild(source.live, diagnostics)
+  const builds = source.live ? followBuilds(source.live) : undefined
+  builds?.follow((build) => showDiagnostics(diagnostics, build))
+  if (builds) await firstPack(builds, start)
   const { openPackCollection } = await import("./pack/collection.ts")
-  return openPackCollection(source.pack || "./", store, (all) => showDiagnostics(diagnostics, all, true), source.source)
+  // A pack that the URL names may be another server's, which only the pack itself follows.
+  const hear = (all: readonly Diagnostic[]) =>
+    builds ?? showDiagnostics(diagnostics, { ok: false, diagnostics: all, broken: [] })
+  const pack = await openPackCollection(source.pack || "./", store, hear, source.source)
+  return builds ? withBroken(pack, builds) : pack
 }
 
 const openViewer = async (): Promise<Viewer> => {

@@ -96,7 +96,7 @@ describeWith("chromium", "the viewer on a pack", () => {
     await page.waitForSelector('.tile[data-id="new.png"] img')
     expect(errors).toEqual([])
     saveAtomically(join(art, "new.png"), "no picture")
-    expect(await text(".diagnostics .failed")).toContain("These are the last good assets.")
+    expect(await text(".diagnostics .failed")).toContain("The broken assets are marked")
     expect(await page.locator(".sheet canvas").count()).toBe(1)
   })
 

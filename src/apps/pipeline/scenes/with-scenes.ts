@@ -12,8 +12,8 @@ import { variantsOf } from "../deliveries/variants.ts"
 import { withExclusion } from "../engine/sources/exclusion.ts"
 import { formatByName } from "../engine/toolkit.ts"
 import type { Selection } from "../pack/build.ts"
-import { closureOf } from "./closure.ts"
 import { pathFrom } from "./exclusion.ts"
+import { closureOfAllowed } from "./partial.ts"
 import { type Assets, scanAssets } from "./project.ts"
 
 /** Keeps these files apart from those of the pack that has the scenes beside it. */
@@ -46,7 +46,7 @@ export const withScenes = Effect.fnUntraced(function* (
     byPath.get(path) ?? byPath.get(build.taken?.pathOf(path) ?? pathFrom(from, build.roots, path) ?? "")
   const scanned = yield* scanAssets(build, exclusion)
   const entries = [...scanned.files.filter(documentKindOf), ...included]
-  const closure = yield* closureOf(build, entries, { isExcluded: exclusion?.file, twinOf })
+  const closure = yield* closureOfAllowed(build, entries, { isExcluded: exclusion?.file, twinOf })
   const taken = new Set([...closure.assets.map(({ id }) => id), ...closure.aliases.keys()])
   // What is built into a model has no logical path of its own, unless the pack ships it too.
   const parts = new Set([...own.parts.values(), ...closure.parts.values()].flat())
@@ -85,6 +85,7 @@ export const withScenes = Effect.fnUntraced(function* (
   return {
     assets: [...kept.map(marked), ...logical.map((asset) => ({ ...asset, folder: SOURCES_FOLDER }))],
     aliases,
+    unread: [...(own.unread ?? []), ...closure.unread],
     parts: new Map([...own.parts, ...closure.parts, ...rest.parts]),
     skipped: own.skipped?.filter((path) => !shipped.has(ownerOfSidecar(path) ?? path)),
     diagnostics: [own, scanned, closure, rest].flatMap(({ diagnostics }) => diagnostics)

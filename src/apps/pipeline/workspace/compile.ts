@@ -28,9 +28,10 @@ import {
   readingOf,
   type Workspace
 } from "../../../domain/deliveries/workspace/workspace.ts"
-import { type Step, stopOnErrors } from "../../failure.ts"
+import type { Step } from "../../failure.ts"
 import type { CheckedProduct } from "../deliveries/check.ts"
 import { exportMinecraftModels } from "../deliveries/minecraft/models.ts"
+import { stopUnlessServed } from "../deliveries/partial.ts"
 import { selectTaken, unreadPins } from "../deliveries/pins/select.ts"
 import { readSources, type Selecting } from "../deliveries/reach.ts"
 import { gatherAssets, notAnAsset, notMedia } from "../deliveries/select.ts"
@@ -61,11 +62,14 @@ export const exported = (path: string, product: ExportProduct, needed: Bound["ne
 export interface Compiled {
   /** By the export's name. */
   readonly exports: ReadonlyMap<string, Exported>
+  /** Each export's source and then its parts, also where they gave no product. */
+  readonly sources: ReadonlyMap<string, readonly string[]>
   /** The files of each export to Minecraft, by its name. */
   readonly minecraftModels: ReadonlyMap<string, ExportedModel>
   readonly globs: ReadonlyMap<GlobBinding, Bound & { readonly parts: Parts }>
   /** Every source that is an asset, exported or not, by its path. */
   readonly products: ReadonlyMap<string, CheckedProduct>
+  /** Under a development server these may hold errors, and `exports` then lacks those that are broken. */
   readonly warnings: readonly Diagnostic[]
 }
 
@@ -138,11 +142,15 @@ const compileExports = Effect.fnUntraced(function* (
       continue
     }
     const needs = [...reach([path], (id) => imports.products.get(id)?.needs ?? []).keys()].slice(1)
-    const needed = needs.map((id) => ({ id, path: id, product: imports.products.get(id) as Product }))
+    const needed = needs.flatMap((id) => {
+      const other = imports.products.get(id)
+      return other ? { id, path: id, product: other } : []
+    })
     exports.set(item.name, exported(path, namedAfterExport(product, item.name), needed))
     found.push(exportFaults(item, path, product))
   }
-  return { exports, diagnostics: found.flat() }
+  const sources = new Map(resolved.map(({ item, path }) => [item.name, [path, ...(imports.parts.get(path) ?? [])]]))
+  return { exports, sources, diagnostics: found.flat() }
 })
 
 const compileMinecraftModels = Effect.fnUntraced(function* (
@@ -205,12 +213,11 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
     const build = passingOver(whole, matchAny(workspace.ignore))
     const scanned = yield* scanWorkspace(build, workspace)
     const sources = yield* compileEntries(build, workspace, scanned.files)
-    const { exports, diagnostics } = yield* compileExports(
-      build,
-      workspace,
-      sources.entries,
-      hasErrors(sources.diagnostics)
-    )
+    const {
+      exports,
+      sources: ofExports,
+      diagnostics
+    } = yield* compileExports(build, workspace, sources.entries, hasErrors(sources.diagnostics))
     const minecraft = yield* compileMinecraftModels(build, workspace, exports)
     const found = [scanned.diagnostics, sources.diagnostics, diagnostics, minecraft.diagnostics]
     const globs = new Map<GlobBinding, Bound & { parts: Parts }>()
@@ -227,7 +234,7 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
         found.push(gathered.diagnostics)
       }
     }
-    const warnings = yield* stopOnErrors(build.root, found.flat())
+    const warnings = yield* stopUnlessServed(build.root, found.flat())
 
     const products = new Map<string, CheckedProduct>()
     for (const { path, packageName, entryName } of sources.entries) {
@@ -237,6 +244,6 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
     for (const { path, product } of [...exports.values(), ...[...globs.values()].flatMap(({ assets }) => assets)]) {
       if (!products.has(path)) products.set(path, { kind: product.kind, entry: { file: path } })
     }
-    return { exports, minecraftModels: minecraft.models, globs, products, warnings }
+    return { exports, sources: ofExports, minecraftModels: minecraft.models, globs, products, warnings }
   }
 )

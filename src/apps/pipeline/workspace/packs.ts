@@ -4,6 +4,7 @@ import { matchAny } from "../../../domain/base/path/glob.ts"
 import { settingsAmong } from "../../../domain/base/settings.ts"
 import { GAME_PACK_ROOT } from "../../../domain/deliveries/bundle/catalog.ts"
 import type { Parts } from "../../../domain/deliveries/folder/grace.ts"
+import type { UnreadAsset } from "../../../domain/deliveries/pack/broken.ts"
 import { underFolder } from "../../../domain/deliveries/pack/file-record.ts"
 import { planGamePack } from "../../../domain/deliveries/pack/game-pack.ts"
 import { MANIFEST_NAME, type Manifest } from "../../../domain/deliveries/pack/manifest.ts"
@@ -27,10 +28,15 @@ import type { Bound, Compiled } from "./compile.ts"
 export const selectPack = (
   { assets: bindings }: GamePack,
   compiled: Compiled
-): { assets: PackAsset[]; parts: Parts } => {
+): { assets: PackAsset[]; parts: Parts; unread: UnreadAsset[] } => {
   const named: PackAsset[] = []
   const needed = new Map<string, PackAsset>()
+  const unread: UnreadAsset[] = []
   for (const binding of bindings) {
+    if (!("glob" in binding || compiled.exports.has(binding.source))) {
+      unread.push({ id: binding.id, sources: compiled.sources.get(binding.source) ?? [] })
+      continue
+    }
     const { path: folder, span } = binding
     const bound = ("glob" in binding ? compiled.globs.get(binding) : compiled.exports.get(binding.source)) as Bound
     for (const asset of bound.needed) needed.set(asset.id, "glob" in binding ? { ...asset, folder } : asset)
@@ -46,7 +52,7 @@ export const selectPack = (
   const parts = bindings.flatMap((binding) =>
     "glob" in binding ? [...(compiled.globs.get(binding)?.parts ?? [])] : []
   )
-  return { assets: [...named, ...needed.values()], parts: new Map(parts) }
+  return { assets: [...named, ...needed.values()], parts: new Map(parts), unread }
 }
 
 /** All packs share one reading of the sources, so an asset for which a rule gives a format other settings is read again. */

@@ -1,7 +1,7 @@
 /** What to build for the path that was named: a workspace, the workspace around a source, or that source alone. */
 
 import * as Effect from "effect/Effect"
-import { error } from "../../../domain/base/diagnostic/diagnostic.ts"
+import { error, hasErrors } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { nameOf, parentOf, pathWithin } from "../../../domain/base/path/path.ts"
 import { WORKSPACE_NAME } from "../../../domain/deliveries/workspace/paths.ts"
 import { loneWorkspace, type Workspace } from "../../../domain/deliveries/workspace/workspace.ts"
@@ -33,7 +33,7 @@ const workspaceAround = (root: string, file: string): Project => ({
   ...wholeWorkspace(root),
   compile: Effect.fnUntraced(function* (build, workspace) {
     const compiled = yield* compileWorkspace(build, workspace)
-    if (compiled.products.has(file)) return compiled
+    if (compiled.products.has(file) || hasErrors(compiled.warnings)) return compiled
     const message = `This is not an entry of the ${WORKSPACE_NAME} in "${root}".`
     const hint = 'Name an entry or the workspace. "ashfox export" takes any source by itself.'
     return yield* fail(root, error("source.entry", message, { file, hint }))

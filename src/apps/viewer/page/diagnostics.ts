@@ -1,17 +1,24 @@
 /** What the last build had to say. */
-import { type Diagnostic, hasErrors } from "../../../domain/base/diagnostic/diagnostic.ts"
+import { hasErrors } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { renderDiagnostic } from "../../../domain/base/diagnostic/render.ts"
 import { count } from "../../../domain/base/text/amounts.ts"
+import type { BuildNews } from "./builds.ts"
 import { element, fill } from "./dom.ts"
 
 const MOST_SHOWN = 100
 
-export const showDiagnostics = (place: HTMLElement, diagnostics: readonly Diagnostic[], hasAssets: boolean): void => {
+const outcomeOf = (broken: BuildNews["broken"]): string => {
+  if (!broken) return "The assets appear when it succeeds."
+  return broken.length > 0
+    ? "The broken assets are marked, and the others are up to date."
+    : "These are the last good assets."
+}
+
+export const showDiagnostics = (place: HTMLElement, { diagnostics, broken }: BuildNews): void => {
   const failed = hasErrors(diagnostics)
   const errors = diagnostics.filter(({ severity }) => severity === "error")
-  const outcome = hasAssets ? "These are the last good assets." : "The assets appear when it succeeds."
   const summary = failed
-    ? `The build failed with ${count(errors.length, "error")}. ${outcome}`
+    ? `The build failed with ${count(errors.length, "error")}. ${outcomeOf(broken)}`
     : `The build gave ${count(diagnostics.length, "warning")}.`
   const shown = [...new Set([...errors, ...diagnostics])].slice(0, MOST_SHOWN)
   const details = element(
@@ -22,16 +29,3 @@ export const showDiagnostics = (place: HTMLElement, diagnostics: readonly Diagno
   )
   fill(place, diagnostics.length > 0 && details)
 }
-
-/** A pack can only be opened, and follow builds by itself, once there is one. */
-export const firstGoodBuild = (url: string, place: HTMLElement): Promise<void> =>
-  new Promise((resolve) => {
-    const events = new EventSource(url)
-    events.addEventListener("build", ({ data }) => {
-      const { ok, diagnostics } = JSON.parse(data)
-      showDiagnostics(place, diagnostics, ok)
-      if (!ok) return
-      events.close()
-      resolve()
-    })
-  })

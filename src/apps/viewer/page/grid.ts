@@ -1,6 +1,7 @@
 /** A list box of tiles. Only the rows on screen exist, so its cost does not grow with the library. */
 import type { Entry } from "../collection.ts"
 import { element, icon } from "./dom.ts"
+import { faultLabel } from "./fault.ts"
 import type { Thumbnails } from "./thumbnails.ts"
 
 /** In CSS pixels. */
@@ -148,10 +149,11 @@ export class Grid {
     if (index === this.#cursor) this.element.setAttribute("aria-activedescendant", tile.id)
   }
 
-  #create({ id, name, type }: Entry): Tile {
+  #create(entry: Entry): Tile {
+    const { id, name, type } = entry
     const picture = element("div", { class: "picture" }, icon(type))
     const attributes = { id: `tile-${this.#serial++}`, class: "tile", role: "option", title: id, "data-id": id }
-    const caption = [element("strong", {}, name), element("small", {}, type)]
+    const caption = [element("strong", {}, name), element("small", {}, type), faultLabel(entry)]
     const tile = { element: element("div", attributes, picture, ...caption), leaving: new AbortController() }
     tile.element.onclick = () => this.open(id)
     const { signal } = tile.leaving
