@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { read as parseKtx2 } from "ktx-parse"
 import { describe, expect, it } from "vitest"
-import { readOne } from "../../../src/apps/pipeline/deliveries/select.ts"
+import { readOne } from "../../../src/apps/pipeline/deliveries/lone-source.ts"
 import { applyTransforms } from "../../../src/apps/pipeline/engine/transform.ts"
 import { BUILT_IN } from "../../../src/apps/pipeline/toolkit/built-in.ts"
 import { withBuild } from "../../../src/apps/pipeline/toolkit/current.ts"

@@ -4,7 +4,6 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error, type Outcome, outcome } from "../../../domain/base/diagnostic/diagnostic.ts"
 import type { Settings } from "../../../domain/base/settings.ts"
-import { isForGodot } from "../../../domain/deliveries/godot/target.ts"
 import { budgetFaults } from "../../../domain/deliveries/pack/budget.ts"
 import { type Placement, planGamePack } from "../../../domain/deliveries/pack/game-pack.ts"
 import { type Grown, grownAmong, mostGrown } from "../../../domain/deliveries/pack/grown.ts"
@@ -14,7 +13,6 @@ import { entryFaults } from "../../../domain/deliveries/pack/manifest-read.ts"
 import { type Namer, namerAfter, placeAssets, withAliases } from "../../../domain/deliveries/pack/place.ts"
 import type { PackAsset } from "../../../domain/deliveries/pack/product.ts"
 import { hasRules, settingsByTier, settingsFor } from "../../../domain/deliveries/pack/settings/rules.ts"
-import { sectionsOf } from "../../../domain/deliveries/pack/settings/sections.ts"
 import { type PlannedTier, wholeManifest } from "../../../domain/deliveries/pack/whole-manifest.ts"
 import type { PipelinePorts } from "../../../ports/pipeline.ts"
 import type { Failure, Step } from "../../failure.ts"
@@ -22,7 +20,6 @@ import type { Build } from "../engine/build.ts"
 import type { Contents } from "../engine/contents.ts"
 import { isAskedFor } from "../engine/toolkit.ts"
 import { applyTransforms } from "../engine/transform.ts"
-import { clipsTransform } from "../transforms/clips.ts"
 import { copySources } from "./copy.ts"
 import { linkAssets } from "./link.ts"
 import { atOwnSize } from "./own-size.ts"
@@ -160,17 +157,6 @@ export const checkBudget = (manifest: Manifest, settings: Settings): Effect.Effe
   BudgetOnlyWarns.useSync((warns) =>
     budgetFaults(manifest, settings).map((fault) => (warns ? { ...fault, severity: "warning" } : fault))
   )
-
-/**
- * The settings to read sources with, where all of them go into one pack as they are read. A format may then do the
- * work of Ashfox's own transforms at once, unless the tiers differ, or another transform has to come first.
- */
-export const readingFor = ({ toolkit }: Build, settings: Settings): Settings => {
-  const { tiers, rules } = sectionsOf(settings)
-  const sharesClips = [settings, ...rules.map((rule) => rule.settings)].some((own) => isAskedFor(clipsTransform, own))
-  const hasPlugin = toolkit.transforms.some((one) => toolkit.authorOf(one))
-  return { ...settings, transformsFollow: tiers.length === 0 && !sharesClips && !hasPlugin && !isForGodot(settings) }
-}
 
 /** A pack that is planned and has no errors, but is not published yet. `name` is a workspace's name for it. */
 export interface PlannedPack {

@@ -2,16 +2,14 @@
 
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error, hasErrors, warning } from "../../../domain/base/diagnostic/diagnostic.ts"
-import { emittedNames } from "../../../domain/base/path/emitted-names.ts"
 import type { PathTest } from "../../../domain/base/path/glob.ts"
-import { nameOf, withoutExtension } from "../../../domain/base/path/path.ts"
 import type { Settings } from "../../../domain/base/settings.ts"
 import type { Parts } from "../../../domain/deliveries/folder/grace.ts"
 import { texturesAmong } from "../../../domain/deliveries/folder/model-textures.ts"
 import { neededBySettings } from "../../../domain/deliveries/folder/twins.ts"
 import { caseClashes } from "../../../domain/deliveries/pack/place-by-path.ts"
-import type { FileProduct, PackAsset, Product } from "../../../domain/deliveries/pack/product.ts"
-import { type Step, stopOnErrors } from "../../failure.ts"
+import type { PackAsset, Product } from "../../../domain/deliveries/pack/product.ts"
+import type { Step } from "../../failure.ts"
 import type { Build } from "../engine/build.ts"
 import { detectFormats, type Graph } from "../engine/graph.ts"
 import type { AnyFormat } from "../engine/plugin.ts"
@@ -160,9 +158,6 @@ export const notAnAsset = ({ toolkit }: Build, { path, from }: SourceRequest, re
   return [error("source.entry", `"${path}" gives no asset.`, { ...(from ?? { file: path }), hint })]
 }
 
-/** A model, a sprite or a sound: what can be exported, drawn or played by itself. */
-export type MediaProduct = Exclude<Product, FileProduct>
-
 /** As that of a map does, where others give a model, a sprite or a sound. */
 export const givesOnlyFiles = (format: AnyFormat | undefined): boolean => format?.kinds?.join() === "file"
 
@@ -176,31 +171,3 @@ export const notMedia = ({ path, from }: SourceRequest, product: Product | undef
         )
       ]
     : []
-
-export interface LoneSource<P = MediaProduct> {
-  readonly product: P
-  /** With all that it needs. */
-  readonly products: Read["products"]
-  /** The name in a `.ashfox` source's text, or else one made from the file's. */
-  readonly name: string
-  readonly warnings: readonly Diagnostic[]
-}
-
-export const readAny: (build: Build, path: string, settings: Settings) => Step<LoneSource<Product>> = Effect.fnUntraced(
-  function* (build, path, settings) {
-    const read = yield* readPaths(build, candidatesFor(build.toolkit, path).length > 0 ? [path] : [], settings)
-    const warnings = yield* stopOnErrors(build.root, [...read.diagnostics, ...notAnAsset(build, { path }, read)])
-    const variant = read.nodes.get(path)?.variant
-    const file = variant?.source ?? path
-    const own = headerOf(read.nodes.get(file))?.name ?? withoutExtension(nameOf(file))
-    const stem = variant ? `${own}_${variant.name}` : own
-    const [{ stem: name }] = emittedNames([{ key: path, stem, extension: "" }], [])
-    return { product: read.products.get(path) as Product, products: read.products, name, warnings }
-  }
-)
-
-/** `onlyMedia` tells a format that may give a plain file, as SVG does, that none is of use here. */
-export const readOne = (build: Build, path: string, settings: Settings = {}): Step<LoneSource> =>
-  Effect.tap(readAny(build, path, { ...settings, onlyMedia: true }), ({ product }) =>
-    stopOnErrors(build.root, notMedia({ path }, product))
-  ) as Step<LoneSource>

@@ -1,6 +1,7 @@
 import { extensionOf } from "../../../domain/base/path/path.ts"
 import { lazily } from "../engine/jobs/job.ts"
 import { defineFormat, type Effort } from "../engine/plugin.ts"
+import { PICTURE_FORMAT } from "./pictures.ts"
 
 const withReader = lazily(() => import("../media/hdr.ts"))
 
@@ -10,9 +11,7 @@ export const hdrMemory: Effort["memory"] = async ([bytes]) => (await import("../
 export const hdrFormat = defineFormat<Record<never, never>, { readonly extension: string }>({
   name: "hdr",
   extensions: ["hdr", "exr"],
-  kinds: ["file"],
-  ignoresPath: true,
-  mayBeOnlyPart: true,
+  ...PICTURE_FORMAT,
   // Maps of terrain and medical scans have a ".hdr" too, which is their header.
   detect: async ({ path, bytes }, tools) =>
     extensionOf(path) === "exr" || (await import("../media/hdr.ts")).isPicture(bytes, tools),

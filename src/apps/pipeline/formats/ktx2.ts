@@ -1,5 +1,6 @@
 import { lazily } from "../engine/jobs/job.ts"
 import { defineFormat } from "../engine/plugin.ts"
+import { PICTURE_FORMAT } from "./pictures.ts"
 
 const withReader = lazily(() => import("../media/ktx2.ts"))
 
@@ -7,9 +8,7 @@ const withReader = lazily(() => import("../media/ktx2.ts"))
 export const ktx2Format = defineFormat({
   name: "ktx2",
   extensions: ["ktx2"],
-  kinds: ["file"],
-  ignoresPath: true,
-  mayBeOnlyPart: true,
+  ...PICTURE_FORMAT,
   // The cubemap that `import` makes of a sky belongs to its environment, and the sky is the asset.
   detect: async ({ path, bytes }) =>
     !path.endsWith(".cubemap.ktx2") ||

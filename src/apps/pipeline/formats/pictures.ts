@@ -1,8 +1,9 @@
+/** Images that go to the GPU as they are, and so give a file where others give a sprite. */
+
 import type { AnyFormat } from "../engine/plugin.ts"
-import { hdrFormat } from "./hdr.ts"
-import { ktx2Format } from "./ktx2.ts"
 
-const FORMATS_OF_PICTURES: readonly unknown[] = [hdrFormat, ktx2Format]
+/** What each format of such images says of itself. */
+export const PICTURE_FORMAT = { kinds: ["file"], ignoresPath: true, mayBeOnlyPart: true, readsPictures: true } as const
 
-/** Whether it reads images that go to the GPU as they are, and so give a file where others give a sprite. */
-export const isPictureFormat = (format: AnyFormat | undefined): boolean => FORMATS_OF_PICTURES.includes(format)
+export const isPictureFormat = (format: AnyFormat | undefined): boolean =>
+  format !== undefined && "readsPictures" in format

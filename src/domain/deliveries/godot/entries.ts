@@ -1,11 +1,9 @@
 /** What the script for Godot holds of each asset. An exported game has no manifest, so this is all that it knows. */
 
-import { zlibSync } from "fflate/browser"
-import { encodeBase64 } from "../../base/bytes/base64.ts"
 import { extensionOf, joinPath } from "../../base/path/path.ts"
 import type { Rectangle } from "../../formats/image/bitmap.ts"
 import { sizeInImage } from "../../formats/image/resolution.ts"
-import type { Asset, FileAsset, ModelAsset, SoundAsset, SpriteAsset } from "../pack/manifest.ts"
+import type { FileAsset, ModelAsset, SoundAsset, SpriteAsset } from "../pack/manifest.ts"
 import { Code, type Value } from "./literal.ts"
 import { importedClipNames, importedNodeNames } from "./names.ts"
 
@@ -41,7 +39,12 @@ export interface Lookups {
   }[]
 }
 
-type Entry = Readonly<Record<string, Value | undefined>>
+/** The compressor is handed in, so that a build for the web does not load it with the kinds. */
+export interface Scripting extends Lookups {
+  readonly deflate: (bytes: Uint8Array) => string
+}
+
+export type Entry = Readonly<Record<string, Value | undefined>>
 
 const vector = (x: number, y: number): Code => new Code(`Vector2(${x}, ${y})`)
 
@@ -52,7 +55,7 @@ const importedLocators = (locators: NonNullable<ModelAsset["locators"]>, nodeNam
   return new Map(locators.map(({ name, node }) => [name, imported.get(node) ?? node]))
 }
 
-const ofModel = (
+export const modelForGodot = (
   { model, clips, locators, unitsPerMeter }: ModelAsset,
   { folder, insides, sharesTextures }: Lookups
 ): Entry => {
@@ -80,7 +83,7 @@ const ofModel = (
   }
 }
 
-const ofSprite = (sprite: SpriteAsset, { folder, animationsOf }: Lookups): Entry => {
+export const spriteForGodot = (sprite: SpriteAsset, { folder, animationsOf }: Lookups): Entry => {
   const { image, width, height, filter, pixelsPerUnit, resolution, trim, frame, frames, slices } = sprite
   const held = sizeInImage(sprite)
   const animations = frames && animationsOf(sprite)
@@ -110,7 +113,7 @@ const ofSprite = (sprite: SpriteAsset, { folder, animationsOf }: Lookups): Entry
   }
 }
 
-const ofSound = ({ variants }: SoundAsset, { folder }: Lookups): Entry => ({
+export const soundForGodot = ({ variants }: SoundAsset, { folder }: Lookups): Entry => ({
   variants: new Map(
     variants.map(({ id, file, sampleRate, frames, playback }) => {
       const loop = playback?.kind === "loop" && {
@@ -123,32 +126,11 @@ const ofSound = ({ variants }: SoundAsset, { folder }: Lookups): Entry => ({
   )
 })
 
-const ofFile = ({ file, format }: FileAsset, { folder, contents }: Lookups): Entry => {
+export const fileForGodot = ({ file, format }: FileAsset, { folder, contents, deflate }: Scripting): Entry => {
   const bytes = contents.get(file)
   return {
     path: joinPath(folder, file),
     format,
-    ...(bytes && { byte_length: bytes.length, deflated: encodeBase64(zlibSync(bytes)) })
+    ...(bytes && { byte_length: bytes.length, deflated: deflate(bytes) })
   }
 }
-
-const fieldsOf = (asset: Asset, lookups: Lookups): Entry => {
-  switch (asset.kind) {
-    case "model":
-      return ofModel(asset, lookups)
-    case "sprite":
-      return ofSprite(asset, lookups)
-    case "sound":
-      return ofSound(asset, lookups)
-    case "file":
-      return ofFile(asset, lookups)
-    case "atlas":
-      return { path: joinPath(lookups.folder, asset.image) }
-  }
-}
-
-export const entryOf = (asset: Asset, lookups: Lookups): Value => ({
-  kind: asset.kind,
-  ...fieldsOf(asset, lookups),
-  needs: asset.needs
-})

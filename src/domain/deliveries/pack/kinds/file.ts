@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { narrowed, optional, required } from "../../../base/json/public-shape.ts"
 import { FONT_EXTENSIONS, FONT_STYLES, type FontFacts } from "../../../formats/font/face.ts"
+import { fileForGodot } from "../../godot/entries.ts"
 import type { FileAsset } from "../manifest.ts"
 import type { FileProduct } from "../product.ts"
 import { Count, defineKind, Positive } from "./kind.ts"
@@ -92,6 +93,7 @@ export const fileKind = defineKind<FileProduct, FileAsset>()({
       })
   }),
   keys: FILE_KEYS,
+  forGodot: fileForGodot,
   claims: (asset, _path, bytes, evidence) => {
     if (asset.font) return evidence.font(asset.font, bytes)
     if (asset.picture) return evidence.picture(asset, bytes)

@@ -7,6 +7,7 @@ import type { Declared, Resolved } from "../../../base/settings.ts"
 import type { SoundInfo } from "../../../formats/audio/sound.ts"
 import type { FontFacts } from "../../../formats/font/face.ts"
 import type { PackedSprite } from "../../../operations/atlas/sheet.ts"
+import type { Entry, Scripting } from "../../godot/entries.ts"
 import type { Asset, FileAsset } from "../manifest.ts"
 import type { FileBytes, FileHolder, ModelProduct } from "../product.ts"
 
@@ -52,6 +53,8 @@ export interface Kind<P, A extends Asset, D extends Declared = Declared> {
   names?(asset: A): Readonly<Record<string, readonly string[]>>
   /** For a workspace's export of this name: its usual folder in a pack, and what the bundle's catalog says of it. */
   asExport?(product: P, name: string): { readonly folder: string; readonly metadata: object }
+  /** What the script for Godot holds of it. A kind that a game never asks for by id has none. */
+  forGodot?(asset: A, scripting: Scripting): Entry
   /** The facts of a file that a plugin has made: those `measured` from its bytes, with what else stays of `given`. */
   remeasure?(given: FileHolder<FileBytes>, measured: FileHolder<FileBytes>): FileHolder<FileBytes>
 }

@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { optional, required } from "../../../base/json/public-shape.ts"
 import type { SimplifiedFigures } from "../../../operations/likeness/figures.ts"
+import { modelForGodot } from "../../godot/entries.ts"
 import type { ModelAsset } from "../manifest.ts"
 import type { Clip, ModelLocator, ModelProduct, PlayedClip } from "../product.ts"
 import { type Claim, claimsOf, defineKind, near, Positive, SCALE_RANGE, Seconds } from "./kind.ts"
@@ -69,6 +70,7 @@ export const modelKind = defineKind<ModelProduct, ModelAsset>()({
     unitsPerMeter
   }),
   keys: MODEL_KEYS,
+  forGodot: modelForGodot,
   faults: ({ id, clips, needs }, find) =>
     clips.flatMap((played) => {
       const { name, from } = played

@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { narrowed, optional, required, struct, type ValueOf } from "../../../base/json/public-shape.ts"
 import type { SoundCodec } from "../../../formats/audio/sound.ts"
+import { soundForGodot } from "../../godot/entries.ts"
 import { formatsOfSound, type SoundAsset } from "../manifest.ts"
 import type { FileBytes, SoundProduct, SoundVariant } from "../product.ts"
 import { type Claim, Count, claimsOf, defineKind, near, Seconds } from "./kind.ts"
@@ -87,6 +88,7 @@ export const soundKind = defineKind<SoundProduct, SoundAsset>()({
     }
   },
   keys: SOUND_KEYS,
+  forGodot: soundForGodot,
   faults: ({ variants, alternatives = [] }) => {
     const idsOf = (some: SoundFormat["variants"]): string => JSON.stringify(some.map(({ id }) => id))
     return alternatives

@@ -11,6 +11,7 @@ import {
   TAG_DIRECTIONS
 } from "../../../formats/image/sprite-sheet.ts"
 import type { Frame } from "../../../operations/atlas/layout.ts"
+import { spriteForGodot } from "../../godot/entries.ts"
 import type { Asset, SpriteAsset } from "../manifest.ts"
 import type { FileBytes, SpriteProduct } from "../product.ts"
 import { type Claim, Count, defineKind, type Evidence, Positive, SCALE_RANGE, Seconds, sizeClaims } from "./kind.ts"
@@ -119,6 +120,7 @@ export const spriteKind = defineKind<SpriteProduct, SpriteAsset>()({
     }
   },
   keys: SPRITE_KEYS,
+  forGodot: spriteForGodot,
   faults: (asset, find) => {
     const ofSheet = sheetFaults(asset)
     return ofSheet.length > 0 ? ofSheet : packedFaults(asset, find)
