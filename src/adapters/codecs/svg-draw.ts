@@ -1,9 +1,8 @@
 /** resvg. It has no fonts but those that it is given, and reads no file. */
 
 import { initWasm, Resvg } from "@resvg/resvg-wasm"
-import type { Bitmap, Size } from "../../domain/formats/image/bitmap.ts"
+import { type Bitmap, crop, type Size } from "../../domain/formats/image/bitmap.ts"
 import { divideByAlpha } from "../../domain/formats/image/premultiplied.ts"
-import { crop } from "../../domain/operations/texture/reduce-sprite.ts"
 import type { Drawing } from "../../ports/encoder.ts"
 import { loadWasm } from "./load-wasm.ts"
 

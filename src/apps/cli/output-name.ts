@@ -1,6 +1,7 @@
 /** Other programs go by a file's ending, so nothing is written under one that names another format. */
 import * as Effect from "effect/Effect"
 import { extensionOf } from "../../domain/base/path/path.ts"
+import { inWords } from "../../domain/base/text/lists.ts"
 import { type DiagnosticError, fail } from "../failure.ts"
 import { usageError } from "./arguments.ts"
 
@@ -8,10 +9,10 @@ import { usageError } from "./arguments.ts"
 const SILENT_ENDINGS = new Set(["", "bin", "dat", "new", "out", "part", "temp", "tmp"])
 
 const listOf = (endings: readonly string[]): string =>
-  endings
-    .map((ending) => `.${ending}`)
-    .join(", ")
-    .replace(/, (?!.*, )/, " or ")
+  inWords(
+    endings.map((ending) => `.${ending}`),
+    "or"
+  )
 
 /** The ending of `path`, or nothing if it names no format. One that is not among `endings` is refused. */
 export const checkEnding = <Ending extends string>(

@@ -2,6 +2,8 @@
  * A model's clips. We sample them, and not the engines: a pose and a cross-fade are then the same in both, and an
  * instance does not copy every track of every clip, as Babylon's animation groups must.
  */
+
+import { remember } from "../../../domain/base/collections.ts"
 import { accessorAt, COMPONENTS, elementLayout, readFloats } from "../../../domain/formats/gltf/accessor.ts"
 import type { Cue } from "../../../domain/formats/gltf/cues.ts"
 import { describeModel } from "../../../domain/formats/gltf/describe.ts"
@@ -9,7 +11,6 @@ import { isObject } from "../../../domain/formats/gltf/json.ts"
 import { MAX_COMPONENTS } from "../../../domain/formats/gltf/limits.ts"
 import type { Model } from "../../../domain/formats/gltf/model.ts"
 import { readTracks, type Track } from "../../../domain/operations/pose/clip.ts"
-import { remember } from "../../../domain/operations/pose/rig.ts"
 import { unreadable } from "../errors.ts"
 
 export interface ClipInfo<Name extends string = string, CueName extends string = string> {

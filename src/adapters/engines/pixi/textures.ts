@@ -61,7 +61,7 @@ export const rectangleOf = (part: { x: number; y: number; width: number; height:
 type Shape = Pick<TextureOptions, "source" | "frame" | "orig" | "trim" | "rotate" | "defaultAnchor" | "defaultBorders">
 
 /** Gives a texture another place. Pixi declares most of these fields as read-only, though it reads them afresh. */
-export const reshape = (texture: Texture, { source, frame, orig, trim, rotate = 0, ...defaults }: Shape): void => {
+const reshape = (texture: Texture, { source, frame, orig, trim, rotate = 0, ...defaults }: Shape): void => {
   if (source && source !== texture.source) texture.source = source
   if (frame) texture.frame.copyFrom(frame)
   const { defaultAnchor, defaultBorders } = defaults

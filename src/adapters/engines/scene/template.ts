@@ -1,5 +1,6 @@
 /** From a logical path to what all instances of that scene or prefab share. */
 
+import { remember } from "../../../domain/base/collections.ts"
 import type { LogicalPath } from "../../../domain/base/path/logical.ts"
 import { composeScene, modelFilesOf, type PlacedClip } from "../../../domain/deliveries/scene/compose/compose.ts"
 import type { ImagePlace } from "../../../domain/deliveries/scene/compose/parts.ts"
@@ -8,7 +9,6 @@ import { documentKindOf, type Environment, type Prefab } from "../../../domain/d
 import { withOpaqueCopies } from "../../../domain/deliveries/scene/textures.ts"
 import { decodeCubemap } from "../../../domain/formats/hdr/cubemap-file.ts"
 import { decodeIrradiance } from "../../../domain/formats/hdr/irradiance-file.ts"
-import { remember } from "../../../domain/operations/pose/rig.ts"
 import { AssetError } from "../../../ports/asset-error.ts"
 import { valueIn } from "../errors.ts"
 import { type Clip, readClips } from "../model/clips.ts"

@@ -13,6 +13,7 @@ import { entryFaults } from "../../../domain/deliveries/pack/manifest-read.ts"
 import { type Namer, namerAfter, placeAssets, withAliases } from "../../../domain/deliveries/pack/place.ts"
 import type { PackAsset } from "../../../domain/deliveries/pack/product.ts"
 import { hasRules, settingsByTier, settingsFor } from "../../../domain/deliveries/pack/settings/rules.ts"
+import { sectionsOf } from "../../../domain/deliveries/pack/settings/sections.ts"
 import { type PlannedTier, wholeManifest } from "../../../domain/deliveries/pack/whole-manifest.ts"
 import type { PipelinePorts } from "../../../ports/pipeline.ts"
 import type { Failure, Step } from "../../failure.ts"
@@ -20,6 +21,7 @@ import type { Build } from "../engine/build.ts"
 import type { Contents } from "../engine/contents.ts"
 import { isAskedFor } from "../engine/toolkit.ts"
 import { applyTransforms } from "../engine/transform.ts"
+import { meshesTransform } from "../transforms/meshes.ts"
 import { copySources } from "./copy.ts"
 import { linkAssets } from "./link.ts"
 import { atOwnSize } from "./own-size.ts"
@@ -157,6 +159,19 @@ export const checkBudget = (manifest: Manifest, settings: Settings): Effect.Effe
   BudgetOnlyWarns.useSync((warns) =>
     budgetFaults(manifest, settings).map((fault) => (warns ? { ...fault, severity: "warning" } : fault))
   )
+
+/**
+ * The settings to read sources with, where all of them go into one pack as they are read. A format may then optimize
+ * meshes at once, unless the tiers differ, or another transform has to see the model first.
+ */
+export const readingFor = ({ toolkit: { transforms, authorOf } }: Build, settings: Settings): Settings => {
+  const { tiers, rules } = sectionsOf(settings)
+  const given = [settings, ...rules.map((rule) => rule.settings)]
+  const isPreceded = transforms
+    .slice(0, transforms.indexOf(meshesTransform))
+    .some((one) => authorOf(one) || (one.kind === meshesTransform.kind && given.some((own) => isAskedFor(one, own))))
+  return { ...settings, transformsFollow: tiers.length === 0 && !isPreceded }
+}
 
 /** A pack that is planned and has no errors, but is not published yet. `name` is a workspace's name for it. */
 export interface PlannedPack {

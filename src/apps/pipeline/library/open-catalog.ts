@@ -38,8 +38,15 @@ const CODES: Partial<Record<AssetErrorCode, string>> = {
   "library.expired": "output.expired"
 }
 
-export const diagnosticOfLoad = ({ code, message }: AssetError): Diagnostic =>
-  error(CODES[code] ?? "output.integrity", message)
+/** Runs the runtime's own code, whose failures then read as a build's. */
+export const fromRuntime = <A>(root: string, work: (signal: AbortSignal) => Promise<A>) =>
+  Effect.tryPromise({ try: work, catch: (cause) => cause }).pipe(
+    Effect.catch((cause) =>
+      cause instanceof AssetError
+        ? fail(root, error(CODES[cause.code] ?? "output.integrity", cause.message))
+        : Effect.die(cause)
+    )
+  )
 
 const fileUrlOf = (path: string): URL =>
   new URL(`file:///${path.replace(/^\//, "").split("/").map(encodeURIComponent).join("/")}`)
@@ -114,9 +121,7 @@ export const openCatalog: (
   const location = onDisk === undefined ? (withQuery ?? place) : fileUrlOf(onDisk)
   // A store that keeps nothing: the answer is the library's present one, and never a copy from an earlier run.
   const library = new LibraryOn(host, { store: createStoreOn(host, { ...DOWNLOADS, cache: false }), publicKeys })
-  yield* Effect.tryPromise({ try: (signal) => library.open(location, { signal }), catch: (cause) => cause }).pipe(
-    Effect.catch((cause) => (cause instanceof AssetError ? fail(root, diagnosticOfLoad(cause)) : Effect.die(cause)))
-  )
+  yield* fromRuntime(root, (signal) => library.open(location, { signal }))
   const catalog = library.catalog as LibraryCatalog
   const folder = new URL(urlInFolder(new URL(catalog.base || "./", library.url)))
   library.close()

@@ -13,7 +13,7 @@ import { bitmapOf } from "./decode.ts"
 import { mendTextures } from "./mend-textures.ts"
 import { modelProduct } from "./products.ts"
 
-export const classicToModel: (read: Outcome<ClassicModel>) => Work<Model> = Effect.fnUntraced(function* (read) {
+const classicToModel: (read: Outcome<ClassicModel>) => Work<Model> = Effect.fnUntraced(function* (read) {
   const { value: classic } = read
   const diagnostics: Diagnostic[] = [...read.diagnostics]
   if (!classic) return outcome<Model>(undefined, diagnostics)

@@ -11,7 +11,7 @@ export const TIER_SETTING = {
   tier: { type: TIERS, help: "Cap textures at 4096, 1024 or 256; the last two simplify meshes" }
 } as const satisfies Declared
 
-export const TEXTURES_SETTING = {
+const TEXTURES_SETTING = {
   textures: { type: ["webp", "ktx2"], help: "Compress textures; pixel art stays exact" },
   quality: {
     type: "number",

@@ -33,6 +33,8 @@ export const scale = (v: Vec3, factor: number): Vec3 => [v[0] * factor, v[1] * f
 export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 export const magnitude = (v: Vec3): number => Math.sqrt(dot(v, v))
 
+export const lerp = (a: Vec3, b: Vec3, share: number): Vec3 => add(a, scale(sub(b, a), share))
+
 export const cross = (a: Vec3, b: Vec3): Vec3 => [
   a[1] * b[2] - a[2] * b[1],
   a[2] * b[0] - a[0] * b[2],
@@ -59,6 +61,8 @@ export const fromAxes = (x: Vec3, y: Vec3, z: Vec3, origin: Vec3 = [0, 0, 0]): M
 
 /** Where the matrix takes the unit axes. */
 export const axesOf = (m: Mat4): Vec3[] => [vec3At(m, 0), vec3At(m, 4), vec3At(m, 8)]
+
+export const withOrigin = (m: Mat4, origin: Vec3): Mat4 => fromAxes(vec3At(m, 0), vec3At(m, 4), vec3At(m, 8), origin)
 
 /** Undoes the matrix's axes, which are perpendicular and of length 1, and gives it a new origin. */
 export const transposeAxes = (m: Mat4, origin?: Vec3): Mat4 =>
@@ -91,6 +95,9 @@ export const normalizeQuat = ([x, y, z, w]: Quat): Quat => {
   const length = Math.sqrt(x * x + y * y + z * z + w * w)
   return length > 0 ? [x / length, y / length, z / length, w / length] : NO_ROTATION
 }
+
+/** For a quaternion of length 1. */
+export const invertQuat = ([x, y, z, w]: Quat): Quat => [-x, -y, -z, w]
 
 /** Turns by `b`, then by `a`. */
 export const multiplyQuat = ([ax, ay, az, aw]: Quat, [bx, by, bz, bw]: Quat): Quat => [

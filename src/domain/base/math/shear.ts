@@ -1,6 +1,20 @@
 /** A sheared matrix is no translation, rotation and scale, but it is the product of two such transforms. */
-import type { Mat4, Quat, Trs } from "./matrix.ts"
-import { add, axesOf, compose, decompose, dot, fromAxes, IDENTITY, scale, sub, vec3At } from "./matrix.ts"
+import {
+  add,
+  axesOf,
+  compose,
+  decompose,
+  dot,
+  fromAxes,
+  IDENTITY,
+  invertQuat,
+  type Mat4,
+  type Quat,
+  scale,
+  sub,
+  type Trs,
+  vec3At
+} from "./matrix.ts"
 
 /** Whether translation, rotation and scale miss the matrix by more than an exporter's rounding does. */
 export const isSheared = (matrix: Mat4): boolean => {
@@ -38,6 +52,6 @@ export const splitShear = (matrix: Mat4): { outer: Trs; inner: Quat } => {
       }
     }
   }
-  const [x, y, z, w] = decompose(fromAxes(turns[0], turns[1], turns[2])).rotation
-  return { outer: decompose(fromAxes(axes[0], axes[1], axes[2], vec3At(matrix, 12))), inner: [-x, -y, -z, w] }
+  const inner = invertQuat(decompose(fromAxes(turns[0], turns[1], turns[2])).rotation)
+  return { outer: decompose(fromAxes(axes[0], axes[1], axes[2], vec3At(matrix, 12))), inner }
 }

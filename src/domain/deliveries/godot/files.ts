@@ -1,5 +1,6 @@
 /** Files with an ending that Godot imports, but in a form that it does not, or does not see a change of. */
 
+import { isomorphicDecode } from "@exodus/bytes/encoding-lite.js"
 import { hasTag } from "../../base/bytes/bytes.ts"
 import { type Diagnostic, error } from "../../base/diagnostic/diagnostic.ts"
 import { attempt } from "../../base/diagnostic/refusal.ts"
@@ -13,8 +14,7 @@ const LAST_EXR_COMPRESSION = 4
 
 const MAX_HEADER_LETTERS = 65_536
 
-const startOf = (bytes: Uint8Array): string =>
-  Array.from(bytes.subarray(0, MAX_HEADER_LETTERS), (byte) => String.fromCharCode(byte)).join("")
+const startOf = (bytes: Uint8Array): string => isomorphicDecode(bytes.subarray(0, MAX_HEADER_LETTERS))
 
 const reasonFor = (extension: string, bytes: Uint8Array): readonly [message: string, hint: string] | undefined => {
   if (extension === "ogg" && hasTag(bytes, 0, "OggS") && !holdsVorbis(bytes)) {

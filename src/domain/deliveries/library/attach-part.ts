@@ -2,6 +2,8 @@
  * Joins a character's parts into one model, for a game and for a preview alike. There is then one set of bones to
  * pose, and names, visibility and attachments work across parts as in any model.
  */
+
+import { remember } from "../../base/collections.ts"
 import { readFloats } from "../../formats/gltf/accessor.ts"
 import { add, addNode } from "../../formats/gltf/builder.ts"
 import { type CopyImage, ModelCopier } from "../../formats/gltf/copier.ts"
@@ -9,7 +11,6 @@ import type { Gltf, Skin } from "../../formats/gltf/json.ts"
 import { jointsOf, matchNodes } from "../../formats/gltf/match-nodes.ts"
 import type { Model, ModelDraft } from "../../formats/gltf/model.ts"
 import { outlineOf } from "../../formats/gltf/outline.ts"
-import { remember } from "../../operations/pose/rig.ts"
 
 /** A mesh is often named after its bone, so among the nodes of that name a joint comes first. */
 export const findBone = (json: Gltf, name: string): number | undefined => {

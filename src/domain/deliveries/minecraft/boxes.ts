@@ -3,6 +3,7 @@
  * reflection, and its quarter turns, go into the box's corners and UVs.
  */
 
+import { type Bounds, boundsAround } from "../../base/math/bounds.ts"
 import {
   add,
   cross,
@@ -17,6 +18,7 @@ import {
   transformPoint,
   type Vec3,
   vec3At,
+  withOrigin,
   ZERO
 } from "../../base/math/matrix.ts"
 import {
@@ -32,7 +34,7 @@ import {
 } from "../../formats/cuboid/cuboid-model.ts"
 import { eulerMatrix } from "../../formats/cuboid/euler.ts"
 import { cubeQuad, normalOf } from "../../formats/cuboid/quads.ts"
-import { boundsOf, tidy, tidyVec } from "./numbers.ts"
+import { tidy, tidyVec } from "./numbers.ts"
 
 export interface Box extends Named, BlockLighting {
   /** The least and the greatest corner, before `inflate` and `turn`. */
@@ -50,8 +52,6 @@ export interface Box extends Named, BlockLighting {
 export const flip = (flipped: boolean | undefined): Mat4 => fromAxes([flipped ? -1 : 1, 0, 0], [0, 1, 0], [0, 0, 1])
 
 export const translation = (offset: Vec3): Mat4 => eulerMatrix(ZERO, offset)
-
-const axesOf = (m: Mat4): Mat4 => fromAxes(vec3At(m, 0), vec3At(m, 4), vec3At(m, 8))
 
 /** As much of a frame's axes as a box can take on without a rotation. */
 const squarePart = (axes: Mat4): Mat4 => {
@@ -92,12 +92,12 @@ const carryFace = (side: Side, face: Face, square: Mat4): [Side, Face] => {
 
 const boxOf = (cube: Cube, frame: Mat4, buried?: ReadonlySet<Side>): Box => {
   const { name, span, origin, size, inflate, mirror, unshaded, lightEmission } = cube
-  const square = squarePart(axesOf(frame))
+  const square = squarePart(withOrigin(frame, ZERO))
   const pivot = transformPoint(frame, cube.pivot)
-  const [from, to] = boundsOf(
+  const { min: from, max: to } = boundsAround(
     [origin, add(origin, size)].map((corner) => add(pivot, transformDirection(square, sub(corner, cube.pivot))))
   )
-  const turn = multiply(multiply(axesOf(frame), eulerMatrix(cube.rotation)), invert(square) as Mat4)
+  const turn = multiply(multiply(withOrigin(frame, ZERO), eulerMatrix(cube.rotation)), invert(square) as Mat4)
   const faces = SIDES.flatMap((side) => {
     const face = cube.faces[side]
     return face && !buried?.has(side) ? [carryFace(side, face, square)] : []
@@ -131,10 +131,12 @@ export const inflated = (box: Box): Box => {
   return { ...box, from: sub(box.from, margin), to: add(box.to, margin), inflate: 0 }
 }
 
-export const cornersBetween = (from: Vec3, to: Vec3): Vec3[] =>
+export const cornersBetween = ({ min: from, max: to }: Bounds): Vec3[] =>
   [from[0], to[0]].flatMap((x) => [from[1], to[1]].flatMap((y) => [from[2], to[2]].map((z): Vec3 => [x, y, z])))
 
 export const cornersOf = (box: Box): Vec3[] => {
   const { from, to, pivot, turn } = inflated(box)
-  return cornersBetween(from, to).map((corner) => add(pivot, transformDirection(turn, sub(corner, pivot))))
+  return cornersBetween({ min: from, max: to }).map((corner) =>
+    add(pivot, transformDirection(turn, sub(corner, pivot)))
+  )
 }

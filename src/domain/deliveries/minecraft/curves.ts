@@ -3,12 +3,13 @@
  * the samples that the GLB has, so all three show the same poses.
  */
 
-import { add, compose, multiplyQuat, type Quat, scale, slerp, sub, type Vec3, ZERO } from "../../base/math/matrix.ts"
+import { compose, lerp, multiplyQuat, type Quat, slerp, sub, type Vec3, ZERO } from "../../base/math/matrix.ts"
 import { cosDegrees } from "../../base/math/portable.ts"
 import type { Channel, Clip, Track } from "../../formats/cuboid/cuboid-model.ts"
 import { eulerQuat, mirrorEuler } from "../../formats/cuboid/euler.ts"
 import { sampleTrack } from "../../formats/cuboid/sampling.ts"
-import { isZero, zyxAngles, zyxQuat } from "./numbers.ts"
+import { zyxAngles, zyxQuat } from "../../formats/cuboid/zyx.ts"
+import { isZero } from "./numbers.ts"
 import type { RigBone } from "./rig.ts"
 
 /** Times are written with four decimals. */
@@ -34,8 +35,6 @@ const CLOSE_ENOUGH = cosDegrees(0.02)
 
 /** How far each number of a key may lie from the line that replaces it. */
 const SLACK: Record<Channel, number> = { rotation: 0.01, position: 1e-4, scale: 1e-5 }
-
-const mix = (a: Vec3, b: Vec3, share: number): Vec3 => add(a, scale(sub(b, a), share))
 
 const samplesOf = (clip: Clip, track: Track): Point[] => {
   const { interpolation, seconds, values } = sampleTrack(clip, track)
@@ -63,7 +62,7 @@ const rotationPoints = ({ angles: rest, flipped }: RigBone, samples: readonly Po
   const reach = (from: Quat, to: Quat, tick: number): void => {
     const last = points[points.length - 1]
     const value = anglesOf(to, last.value)
-    const follows = (share: number): boolean => isClose(zyxQuat(mix(last.value, value, share)), slerp(from, to, share))
+    const follows = (share: number): boolean => isClose(zyxQuat(lerp(last.value, value, share)), slerp(from, to, share))
     if (tick - last.tick < 2 || [0.5, 0.25, 0.75].every(follows)) {
       points.push({ tick, value })
       return
@@ -119,5 +118,5 @@ export const valueAt = ({ points }: Curve, tick: number): Vec3 => {
   const next = points.findIndex((point) => point.tick > tick)
   if (next <= 0) return (points.at(next) as Point).value
   const [a, b] = [points[next - 1], points[next]]
-  return mix(a.value, b.value, (tick - a.tick) / (b.tick - a.tick))
+  return lerp(a.value, b.value, (tick - a.tick) / (b.tick - a.tick))
 }

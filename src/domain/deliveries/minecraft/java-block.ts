@@ -2,14 +2,16 @@
 
 import { type Diagnostic, error, type Outcome, outcome } from "../../base/diagnostic/diagnostic.ts"
 import { canonicalJson } from "../../base/json/canonical.ts"
+import { boundsAround } from "../../base/math/bounds.ts"
 import { add, type Mat4, multiply, scale, sub, transformDirection, type Vec3, ZERO } from "../../base/math/matrix.ts"
 import { clamp } from "../../base/math/portable.ts"
 import { buriedSides } from "../../formats/cuboid/buried.ts"
 import type { CuboidModel, Face } from "../../formats/cuboid/cuboid-model.ts"
+import { zyxAngles } from "../../formats/cuboid/zyx.ts"
 import { encodePng } from "../../formats/image/png-encode.ts"
 import { type Box, boxesOf, cornersOf, inflated } from "./boxes.ts"
 import { assetPath } from "./names.ts"
-import { boundsOf, isZero, tidy, tidyVec, zyxAngles } from "./numbers.ts"
+import { isZero, tidy, tidyVec } from "./numbers.ts"
 import type { MinecraftTarget, ModelFiles, Placement, Turned } from "./target.ts"
 import { shownTextures, stripOf, type TextureFile, texturePath } from "./textures.ts"
 import { LONE_BLOCK_FORMAT, MCMETA_NAME, mcmetaOf, metadataFor } from "./versions.ts"
@@ -29,7 +31,8 @@ const allBoxes = (model: CuboidModel): Box[] => {
 
 const offsetFor = (placement: Placement, boxes: readonly Box[]): Vec3 => {
   if (placement !== "centered") return placement === "floor" ? [8, 0, 8] : ZERO
-  return sub([8, 8, 8], scale(add(...boundsOf(boxes.flatMap(cornersOf))), 0.5))
+  const { min, max } = boundsAround(boxes.flatMap(cornersOf))
+  return sub([8, 8, 8], scale(add(min, max), 0.5))
 }
 
 const fits = ({ from, to }: Box): boolean => [...from, ...to].every((part) => tidy(part) >= LEAST && tidy(part) <= MOST)

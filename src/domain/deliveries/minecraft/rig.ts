@@ -9,9 +9,10 @@ import { buriedSides } from "../../formats/cuboid/buried.ts"
 import type { CuboidModel } from "../../formats/cuboid/cuboid-model.ts"
 import { eulerMatrix } from "../../formats/cuboid/euler.ts"
 import type { MolangClip } from "../../formats/cuboid/molang-clip.ts"
+import { zyxAngles } from "../../formats/cuboid/zyx.ts"
 import { type Box, boxesOf, flip, translation } from "./boxes.ts"
 import { distinctNames } from "./names.ts"
-import { tidyVec, zyxAngles } from "./numbers.ts"
+import { tidyVec } from "./numbers.ts"
 
 export interface RigBone {
   readonly name: string

@@ -39,7 +39,7 @@ export const LATEST_FORMAT = RELEASES[RELEASES.length - 1][0]
 export const LONE_BLOCK_FORMAT: Format = [88, 0]
 
 /** A version that we do not know is taken for the latest. */
-export const majorFormatOf = (version: string): number => (FORMAT_OF.get(version) ?? LATEST_FORMAT)[0]
+const majorFormatOf = (version: string): number => (FORMAT_OF.get(version) ?? LATEST_FORMAT)[0]
 
 /** The first major format to have each. */
 export const SINCE = {

@@ -1,10 +1,12 @@
 /** The box outside which Bedrock stops drawing an entity. */
 
+import { boundsAround } from "../../base/math/bounds.ts"
 import { add, compose, IDENTITY, type Mat4, multiply, ONE, sub, transformPoint, ZERO } from "../../base/math/matrix.ts"
 import { CHANNELS, UNITS_PER_METRE } from "../../formats/cuboid/cuboid-model.ts"
+import { zyxQuat } from "../../formats/cuboid/zyx.ts"
 import { cornersBetween, cornersOf, translation } from "./boxes.ts"
 import { type Curve, valueAt } from "./curves.ts"
-import { boundsOf, tidy, zyxQuat } from "./numbers.ts"
+import { tidy } from "./numbers.ts"
 import type { RigBone } from "./rig.ts"
 
 const POSES_PER_CLIP = 32
@@ -23,7 +25,7 @@ const posed = (rig: readonly RigBone[], curves: readonly Curve[], tick: number):
 
 /** In whole blocks. It holds the model at rest and through each clip, whichever way the entity faces. */
 export const visibleBounds = (rig: readonly RigBone[], clips: readonly (readonly Curve[])[]): object => {
-  const hulls = rig.map(({ boxes }) => (boxes.length > 0 ? cornersBetween(...boundsOf(boxes.flatMap(cornersOf))) : []))
+  const hulls = rig.map(({ boxes }) => (boxes.length > 0 ? cornersBetween(boundsAround(boxes.flatMap(cornersOf))) : []))
   let [radius, bottom, top] = [0, Infinity, -Infinity]
   const include = (worlds: readonly Mat4[]): void => {
     for (const [x, y, z] of hulls.flatMap((hull, bone) => hull.map((point) => transformPoint(worlds[bone], point)))) {

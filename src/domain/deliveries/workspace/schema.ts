@@ -111,7 +111,7 @@ const workspaceWith = ({ sources }: WorkspaceKeys, packs: Schema.Codec<unknown>)
     packs: optional(packs, "Sets of assets for a game, or for Minecraft.")
   })
 
-export const workspaceSchema = (keys: WorkspaceKeys) =>
+const workspaceSchema = (keys: WorkspaceKeys) =>
   workspaceWith(keys, Schema.Array(Schema.Union([gamePackWith(keys), JavaPack]))).annotate({
     title: "Ashfox workspace"
   })

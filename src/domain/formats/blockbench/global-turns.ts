@@ -1,6 +1,6 @@
 /** A bone that rotates in global space takes no turn from the bones above it. A track holds only local turns. */
 import { add, IDENTITY, invert, type Mat4, multiply, sub, ZERO } from "../../base/math/matrix.ts"
-import { zyxAngles } from "../../deliveries/minecraft/numbers.ts"
+import { zyxAngles } from "../cuboid/zyx.ts"
 import { type Value, valueOfCurve } from "./curves.ts"
 import type { Joint } from "./outliner.ts"
 import { type Curve, stepsOf, turnsByJoint } from "./tracks.ts"

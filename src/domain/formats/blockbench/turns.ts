@@ -1,18 +1,18 @@
 import {
   add,
   compose,
+  lerp,
   type Mat4,
   multiply,
   ONE,
-  scale,
   slerp,
   sub,
   transposeAxes,
   type Vec3,
   ZERO
 } from "../../base/math/matrix.ts"
-import { zyxAngles, zyxQuat } from "../../deliveries/minecraft/numbers.ts"
 import { eulerMatrix } from "../cuboid/euler.ts"
+import { zyxAngles, zyxQuat } from "../cuboid/zyx.ts"
 
 /** Undoing a turn in one order is turning back in the other. */
 const undoing = (degrees: Vec3): Mat4 => eulerMatrix(sub(ZERO, degrees))
@@ -28,7 +28,7 @@ export const shortestBlend =
   (rest: Vec3) =>
   (start: Vec3, end: Vec3, share: number): Vec3 => {
     const rotation = slerp(zyxQuat(add(rest, start)), zyxQuat(add(rest, end)), share)
-    const near = add(rest, add(start, scale(sub(end, start), share)))
+    const near = add(rest, lerp(start, end, share))
     return sub(zyxAngles(compose({ translation: ZERO, rotation, scale: ONE }), near), rest)
   }
 

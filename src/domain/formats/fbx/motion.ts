@@ -8,6 +8,7 @@ import { cached } from "../../base/collections.ts"
 import {
   add,
   dot,
+  invertQuat,
   multiplyQuat,
   NO_ROTATION,
   ONE,
@@ -18,7 +19,7 @@ import {
   type Vec3,
   vec3At
 } from "../../base/math/matrix.ts"
-import { inverse, medianSize, rotate, times, turnOf } from "./rotation.ts"
+import { medianSize, rotate, times, turnOf } from "./rotation.ts"
 import type { SceneObject } from "./scene.ts"
 import type { Basis } from "./settings.ts"
 import { rotationSignal, type Signal, signal, vectorSignal } from "./signals.ts"
@@ -106,8 +107,8 @@ export const shears = ({ rotation, undone }: Placing): boolean => {
 /** A basis only turns by quarters, so a scale stays one. */
 const rebased = ({ translation, rotation, scale: size }: Trs, outer: Basis, own: Basis): Trs => ({
   translation: scale(rotate(outer.turn, translation), outer.factor),
-  rotation: multiplyQuat(multiplyQuat(outer.turn, rotation), inverse(own.turn)),
-  scale: scale(own.turn[3] === 1 ? size : diagonalOf(seenFrom(inverse(own.turn), size)), outer.factor / own.factor)
+  rotation: multiplyQuat(multiplyQuat(outer.turn, rotation), invertQuat(own.turn)),
+  scale: scale(own.turn[3] === 1 ? size : diagonalOf(seenFrom(invertQuat(own.turn), size)), outer.factor / own.factor)
 })
 
 /** The transform of the object's own node. `isCarried` says that it has a second one, from `carrierOf`. */

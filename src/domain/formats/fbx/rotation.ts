@@ -1,6 +1,15 @@
 /** FBX's rotations, and the few operations on vectors that only it needs. */
 import type { FBXNodeTransformData } from "@babylonjs/loaders/FBX/interpreter/nodeTransform.js"
-import { add, cross, multiplyQuat, NO_ROTATION, type Quat, scale, type Vec3 } from "../../base/math/matrix.ts"
+import {
+  add,
+  cross,
+  invertQuat,
+  multiplyQuat,
+  NO_ROTATION,
+  type Quat,
+  scale,
+  type Vec3
+} from "../../base/math/matrix.ts"
 import { cosDegrees, sinDegrees } from "../../base/math/portable.ts"
 
 /** By `RotationOrder`: the axes, in the order in which they turn an object. */
@@ -24,8 +33,6 @@ export const fromEuler = (degrees: Vec3, order = 0): Quat => {
   return whole
 }
 
-export const inverse = ([x, y, z, w]: Quat): Quat => [-x, -y, -z, w]
-
 export const rotate = ([x, y, z, w]: Quat, vector: Vec3): Vec3 => {
   const twice = scale(cross([x, y, z], vector), 2)
   return add(add(vector, scale(twice, w)), cross([x, y, z], twice))
@@ -33,7 +40,7 @@ export const rotate = ([x, y, z, w]: Quat, vector: Vec3): Vec3 => {
 
 /** From the rotation that an artist keys to the object's whole rotation, which has a fixed one on either side. */
 export const turnOf = ({ preRotation, postRotation }: FBXNodeTransformData): ((keyed: Quat) => Quat) => {
-  const [before, after] = [fromEuler(preRotation), inverse(fromEuler(postRotation))]
+  const [before, after] = [fromEuler(preRotation), invertQuat(fromEuler(postRotation))]
   return (keyed) => multiplyQuat(multiplyQuat(before, keyed), after)
 }
 

@@ -1,18 +1,8 @@
 /** Which characters a font has. */
 
 import { viewOf } from "../../base/bytes/bytes.ts"
+import { firstReaching } from "../../base/collections.ts"
 import type { Tables } from "./tables.ts"
-
-/** The first of `count` places at which a rising `valueAt` reaches `wanted`, or else `count`. */
-const firstReaching = (count: number, valueAt: (index: number) => number, wanted: number): number => {
-  let [low, high] = [0, count]
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2)
-    if (valueAt(middle) < wanted) low = middle + 1
-    else high = middle
-  }
-  return low
-}
 
 /** A font has a few subtables for Unicode. */
 const MOST_SUBTABLES = 8

@@ -2,6 +2,7 @@
 import { hasTag, tagBytes, uint32s, uint64s, viewOf } from "../../base/bytes/bytes.ts"
 import type { Outcome } from "../../base/diagnostic/diagnostic.ts"
 import { attempt, refuse } from "../../base/diagnostic/refusal.ts"
+import { KTX2_MAGIC } from "../image/containers.ts"
 
 /**
  * Linear radiance, laid out as OpenGL samples it with a direction in glTF's space. So the faces go to the GPU as
@@ -16,7 +17,6 @@ export interface Cubemap {
 
 export const MAX_CUBEMAP_SIZE = 2048
 
-const MAGIC = "\xabKTX 20\xbb\r\n\x1a\n"
 const RGBA_HALF = 97
 const TEXEL_BYTES = 8
 const LEVEL_INDEX = 80
@@ -36,8 +36,8 @@ const descriptorWords = (): number[] => [
 export const encodeCubemap = ({ size, faces }: Cubemap): Uint8Array => {
   const levelBytes = 6 * size * size * TEXEL_BYTES
   const bytes = new Uint8Array(TEXELS + levelBytes)
-  bytes.set(tagBytes(MAGIC))
-  bytes.set(uint32s(...headerWords(size), DESCRIPTOR, DESCRIPTOR_BYTES), MAGIC.length)
+  bytes.set(tagBytes(KTX2_MAGIC))
+  bytes.set(uint32s(...headerWords(size), DESCRIPTOR, DESCRIPTOR_BYTES), KTX2_MAGIC.length)
   bytes.set(uint64s(TEXELS, levelBytes, levelBytes), LEVEL_INDEX)
   bytes.set(uint32s(...descriptorWords()), DESCRIPTOR)
   const texels = new Uint16Array(bytes.buffer, TEXELS)
@@ -50,16 +50,16 @@ export const cubemapSizeOf = (byteLength: number): number =>
   Math.max(1, Math.round(Math.sqrt(Math.max(0, byteLength - TEXELS) / (6 * TEXEL_BYTES))))
 
 export const hasCubemapHeader = (bytes: Uint8Array): boolean => {
-  if (!hasTag(bytes, 0, MAGIC) || bytes.length < DESCRIPTOR) return false
+  if (!hasTag(bytes, 0, KTX2_MAGIC) || bytes.length < DESCRIPTOR) return false
   const word = (offset: number): number => viewOf(bytes).getUint32(offset, true)
-  return headerWords(word(20)).every((wanted, at) => word(MAGIC.length + 4 * at) === wanted)
+  return headerWords(word(20)).every((wanted, at) => word(KTX2_MAGIC.length + 4 * at) === wanted)
 }
 
 /** The faces share the memory of `bytes` where its alignment allows. */
 export const decodeCubemap = (bytes: Uint8Array): Outcome<Cubemap> =>
   attempt(() => {
     const hint = 'Generate it again with "ashfox import".'
-    if (!hasTag(bytes, 0, MAGIC)) refuse("cubemap.format", "The cubemap is not a KTX 2.0 file.", { hint })
+    if (!hasTag(bytes, 0, KTX2_MAGIC)) refuse("cubemap.format", "The cubemap is not a KTX 2.0 file.", { hint })
     if (bytes.length < DESCRIPTOR) refuse("cubemap.truncated", "The cubemap ends within its header.", { hint })
     const view = viewOf(bytes)
     const word = (offset: number): number => view.getUint32(offset, true)

@@ -1,4 +1,5 @@
 /** An HDR or EXR header may hold a camera's place, a command line or the path of a project. Only notices of rights stay. */
+import { isomorphicDecode } from "@exodus/bytes/encoding-lite.js"
 import { concatBytes, getUint64, tagBytes, viewOf } from "../../base/bytes/bytes.ts"
 import { isExr } from "./exr/header.ts"
 
@@ -6,13 +7,11 @@ const KEPT_LINES = /^(FORMAT|PRIMARIES|EXPOSURE|PIXASPECT|COLORCORR)=|copyright/
 const KEPT_ATTRIBUTES =
   /^(channels|compression|(data|display)Window|lineOrder|pixelAspectRatio|screenWindow(Center|Width)|tiles|chromaticities|envmap|wrapmodes|type|version|chunkCount|owner)$|copyright/i
 
-const textIn = (bytes: Uint8Array): string => Array.from(bytes, (code) => String.fromCharCode(code)).join("")
-
 const stripRadiance = (bytes: Uint8Array): Uint8Array => {
   const kept: Uint8Array[] = []
   for (let at = 0; ; ) {
     const line = bytes.subarray(at, bytes.indexOf(10, at) + 1)
-    const text = textIn(line).trim()
+    const text = isomorphicDecode(line).trim()
     if (text === "") return concatBytes([...kept, tagBytes("\n"), bytes.subarray(at + line.length)])
     if (at === 0 || KEPT_LINES.test(text)) kept.push(line)
     at += line.length
@@ -27,7 +26,7 @@ const stripExr = (bytes: Uint8Array): Uint8Array => {
     const nameEnd = bytes.indexOf(0, at)
     const lengthAt = bytes.indexOf(0, nameEnd + 1) + 1
     const end = lengthAt + 4 + view.getUint32(lengthAt, true)
-    if (KEPT_ATTRIBUTES.test(textIn(bytes.subarray(at, nameEnd)))) kept.push(bytes.subarray(at, end))
+    if (KEPT_ATTRIBUTES.test(isomorphicDecode(bytes.subarray(at, nameEnd)))) kept.push(bytes.subarray(at, end))
     at = end
   }
   const stripped = concatBytes([...kept, bytes.subarray(at)])

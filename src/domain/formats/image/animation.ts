@@ -1,5 +1,5 @@
 /** What the writers of moving pictures share. */
-import { type Bitmap, createBitmap, type Rectangle } from "./bitmap.ts"
+import type { Bitmap, Rectangle } from "./bitmap.ts"
 
 /** All frames of a picture have one size. */
 export interface AnimationFrame {
@@ -23,13 +23,4 @@ export const changedPart = ({ width, height, pixels }: Bitmap, before: Bitmap | 
   if (right < 0) return { x: 0, y: 0, width: 1, height: 1 }
   const [x, y] = [left & ~1, top & ~1]
   return { x, y, width: right + 1 - x, height: bottom + 1 - y }
-}
-
-export const partOf = (bitmap: Bitmap, { x, y, width, height }: Rectangle): Bitmap => {
-  const part = createBitmap(width, height)
-  for (let row = 0; row < height; row++) {
-    const from = 4 * ((y + row) * bitmap.width + x)
-    part.pixels.set(bitmap.pixels.subarray(from, from + 4 * width), 4 * row * width)
-  }
-  return part
 }

@@ -21,3 +21,12 @@ export const createBitmap = (width: number, height: number): Bitmap => ({
   height,
   pixels: new Uint8Array(width * height * 4)
 })
+
+export const crop = (source: Bitmap, { x, y, width, height }: Rectangle): Bitmap => {
+  const part = createBitmap(width, height)
+  for (let row = 0; row < height; row++) {
+    const from = 4 * ((y + row) * source.width + x)
+    part.pixels.set(source.pixels.subarray(from, from + 4 * width), 4 * row * width)
+  }
+  return part
+}

@@ -1,10 +1,10 @@
 /** The largest level of a KTX2 file that needs no transcoder. */
 import { inflate } from "../../base/bytes/inflate.ts"
+import { decompressZstandard } from "../../base/bytes/zstandard.ts"
 import type { Outcome } from "../../base/diagnostic/diagnostic.ts"
 import { attempt, refuse } from "../../base/diagnostic/refusal.ts"
 import { quietly } from "../../base/thrown.ts"
 import { HALF_ONE } from "../hdr/half.ts"
-import { decompressZstandard } from "../tiled/zstandard.ts"
 import { type Ktx2Info, type PlainTexels, refuseKtx2 } from "./ktx2.ts"
 
 /** RGBA bytes, half floats or floats, with the top row first. */

@@ -1,6 +1,7 @@
 /** A lossless WebP that plays for ever (RFC 9649, section 2.7.1.1). */
 import { concatBytes } from "../../base/bytes/bytes.ts"
-import { type AnimationFrame, changedPart, partOf } from "./animation.ts"
+import { type AnimationFrame, changedPart } from "./animation.ts"
+import { crop } from "./bitmap.ts"
 import { encodeLosslessWebp } from "./vp8l/encode.ts"
 import { WebpFlag, writeWebp } from "./webp.ts"
 
@@ -16,7 +17,7 @@ export const encodeAnimatedWebp = (frames: readonly AnimationFrame[], isOpaque: 
   const pictures = frames.map(({ bitmap, milliseconds }, at) => {
     const part = changedPart(bitmap, frames[at - 1]?.bitmap)
     const header = uint24s(part.x / 2, part.y / 2, part.width - 1, part.height - 1, milliseconds)
-    const still = encodeLosslessWebp(partOf(bitmap, part), false, isOpaque)
+    const still = encodeLosslessWebp(crop(bitmap, part), false, isOpaque)
     const body = concatBytes([Uint8Array.of(...header, NO_BLENDING), still.subarray(RIFF_HEADER_LENGTH)])
     return { tag: "ANMF", body }
   })

@@ -1,7 +1,8 @@
 /** An OBJ's parts as nodes and meshes. Units and axes stay as they are, since the format states neither. */
 import { cached } from "../../base/collections.ts"
-import { clamp, pow } from "../../base/math/portable.ts"
+import { clamp } from "../../base/math/portable.ts"
 import { triangulate } from "../../base/math/triangulate.ts"
+import { toLinear } from "../../operations/render/color.ts"
 import { add, addAccessor, addNode, indexData } from "../gltf/builder.ts"
 import { Mode, type Primitive } from "../gltf/json.ts"
 import { emptyModel, type Model, type ModelDraft } from "../gltf/model.ts"
@@ -12,10 +13,7 @@ import { ABSENT, type ObjFile, type ObjPart } from "./parse.ts"
 /** Editors write a vertex's colour as it is on screen, from 0 to 1 or to 255, and glTF holds it linear. */
 const linearColors = (colors: Float32Array): Float32Array => {
   const full = colors.some((value) => value >= 2) ? 255 : 1
-  return colors.map((value) => {
-    const shown = clamp(value / full, 0, 1)
-    return shown > 0.04045 ? pow((shown + 0.055) / 1.055, 2.4) : shown / 12.92
-  })
+  return colors.map((value) => toLinear(clamp(value / full, 0, 1)))
 }
 
 const indicesOf = ({ mode, corners, sizes }: ObjPart, positions: Float32Array, vertices: TripleNumbers) => {

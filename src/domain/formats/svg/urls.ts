@@ -1,6 +1,7 @@
 /** The places where an SVG names something outside itself, or holds it as a `data:` URL. */
 
 import { withoutDiskFolders } from "../../base/path/path.ts"
+import { unescapeXml } from "../../base/text/xml.ts"
 import { quietly } from "../../base/thrown.ts"
 import { editAttributes, piecesOf } from "../image/metadata/xml-pieces.ts"
 import { familiesIn, isFontFace, rulesIn, valueIn, withoutComments, withoutShorthands } from "./css.ts"
@@ -19,14 +20,6 @@ export interface Mention {
 const IMAGE_ELEMENTS = ["image", "feImage"]
 const REFERRING_ELEMENTS = ["use", "tref", "textPath", "pattern", "linearGradient", "radialGradient", "filter"]
 
-const CHARACTERS: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }
-
-/** The text has been parsed, so every code is a character's. */
-const unescaped = (written: string): string =>
-  written.replace(/&(?:#(\d+|x[\da-f]+)|(amp|lt|gt|quot|apos));/gi, (whole, code?: string, name = "") =>
-    code ? (quietly(() => String.fromCodePoint(Number(`0${code}`))) ?? whole) : (CHARACTERS[name] ?? whole)
-  )
-
 const CSS_URL = /url\(([^()]*)\)|@import\s*("[^"]*"|'[^']*')/gi
 
 /** A face lists one font in several formats, and the first that we read stands for it. */
@@ -40,7 +33,7 @@ const inCss = (css: string, offset: number, change: Change): string => {
   const faces = rulesIn(plain).filter(isFontFace)
   let [face, lastTaken] = [0, -1]
   return css.replace(CSS_URL, (whole, bare: string | undefined, imported: string, at: number) => {
-    const url = unescaped(bare ?? imported)
+    const url = unescapeXml(bare ?? imported)
       .trim()
       .replace(/^["']|["']$/g, "")
     if (plain[at] === " " || url === "" || url.startsWith("#")) return whole
@@ -48,7 +41,7 @@ const inCss = (css: string, offset: number, change: Change): string => {
     const isInFace = face < faces.length && faces[face].offset <= at
     if (isInFace && (face === lastTaken || !FONT_URL.test(url))) return whole
     if (isInFace) lastTaken = face
-    const [family] = isInFace ? familiesIn(valueIn(unescaped(faces[face].body), "font-family") ?? "") : []
+    const [family] = isInFace ? familiesIn(valueIn(unescapeXml(faces[face].body), "font-family") ?? "") : []
     const changed = change({ url, role: isInFace ? "font" : "other", family, offset: offset + at })
     return changed === undefined ? whole : `url(${changed})`
   })
@@ -82,7 +75,7 @@ export const withUrls = (text: string, change: Change): string =>
     (element, name, value, offset) => {
       if (STYLING.test(name)) return inCss(value, offset, (mention) => change({ ...mention, offset }))
       const role = IMAGE_ELEMENTS.includes(element) ? "image" : REFERRING_ELEMENTS.includes(element) && "other"
-      const url = role && localName(name) === "href" ? unescaped(value).trim() : ""
+      const url = role && localName(name) === "href" ? unescapeXml(value).trim() : ""
       return (role && url !== "" && !url.startsWith("#") && change({ url, role, offset })) || value
     },
     (css, offset) => inCss(css, offset, change)

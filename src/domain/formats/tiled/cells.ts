@@ -3,10 +3,10 @@
 import { decompressSync } from "fflate/browser"
 import { decodeBase64 } from "../../base/bytes/base64.ts"
 import { viewOf } from "../../base/bytes/bytes.ts"
+import { decompressZstandard } from "../../base/bytes/zstandard.ts"
 import { refuse } from "../../base/diagnostic/refusal.ts"
 import type { Json } from "../../base/json/fields.ts"
 import { quietly } from "../../base/thrown.ts"
-import { decompressZstandard } from "./zstandard.ts"
 
 /** In all of a map's layers. A few compressed bytes can ask for any number. */
 export const MAX_MAP_CELLS = 33_554_432

@@ -1,4 +1,4 @@
-import { cached } from "../../base/collections.ts"
+import { cached, remember } from "../../base/collections.ts"
 import { type Outcome, warning } from "../../base/diagnostic/diagnostic.ts"
 import { attempt, type Report, refuse } from "../../base/diagnostic/refusal.ts"
 import { decompose, scale, type Vec3, ZERO } from "../../base/math/matrix.ts"
@@ -51,11 +51,6 @@ const addQuads = (draft: ModelDraft, quads: readonly Quad[], pivot: number[], vo
   return addTriangles(draft, { positions, normals, uvs }, indices)
 }
 
-const once = <Key, Value>(make: (key: Key) => Value): ((key: Key) => Value) => {
-  const made = new Map<Key, Value>()
-  return (key) => cached(made, key, () => make(key))
-}
-
 /** Gives each colour's material, and adds it when it is first asked for. Colours of one finish share one. */
 const materialAdder = (draft: ModelDraft, file: VoxFile, report: Report): ((color: number) => number) => {
   const byFinish = new Map<string, number>()
@@ -70,7 +65,7 @@ const materialAdder = (draft: ModelDraft, file: VoxFile, report: Report): ((colo
     names.add(name)
     return addFinish(draft, finish, name, 0)
   }
-  return once((color) => {
+  return remember((color) => {
     const finish = finishOf(color, file.materials.get(color), report)
     return cached(byFinish, JSON.stringify(finish), () => addNew(finish, color))
   })
@@ -82,7 +77,7 @@ const meshAdder = (draft: ModelDraft, file: VoxFile, voxelSize: number, report: 
   // A colour that no face shows deserves no warning.
   const mesher = mesherFor(file.models, (color) => isSeeThrough(finishOf(color, file.materials.get(color), () => {})))
   let total = 0
-  return once((index: number): number | undefined => {
+  return remember((index: number): number | undefined => {
     const model = file.models[index]
     const byMaterial = new Map<number, Quad[]>()
     mesher(model, (quad) => {

@@ -1,10 +1,10 @@
 /** A sheet's frames touch, so scaling or lossy compression would mix them. This gives each a cell, as a page does. */
 
-import { type Bitmap, createBitmap } from "../../formats/image/bitmap.ts"
+import { type Bitmap, createBitmap, crop } from "../../formats/image/bitmap.ts"
 import { sizeInImage } from "../../formats/image/resolution.ts"
 import type { SheetFrame } from "../../formats/image/sprite-sheet.ts"
 import { MAX_WEBP_SIDE } from "../texture/encoding.ts"
-import { crop, type Scaling, scaleSprite } from "../texture/reduce-sprite.ts"
+import { type Scaling, scaleSprite } from "../texture/reduce-sprite.ts"
 import { drawSprite, gridFor } from "./draw.ts"
 import { cellSize, EXTRUSION, MAX_PAGE_SIDE } from "./layout.ts"
 

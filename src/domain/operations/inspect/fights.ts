@@ -1,7 +1,7 @@
 /** Faces that fight for one plane: they overlap in it, look the same way, and are not inside a solid. */
 import { cached } from "../../base/collections.ts"
-import { add, cross, dot, magnitude, normalize, scale, sub, type Vec3, vec3At, ZERO } from "../../base/math/matrix.ts"
-import type { Bounds } from "../pose/vertices.ts"
+import { type Bounds, boundsAround, touches } from "../../base/math/bounds.ts"
+import { add, cross, dot, lerp, magnitude, normalize, scale, sub, type Vec3, ZERO } from "../../base/math/matrix.ts"
 import type { Outline, Shape } from "./shapes.ts"
 
 const MAX_COMPARED_FACES = 100_000
@@ -39,17 +39,6 @@ interface Solid {
   readonly faces: Face[]
 }
 
-const boxOf = (points: readonly Vec3[]): Bounds => {
-  const [min, max] = [[...points[0]], [...points[0]]]
-  for (const point of points) {
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], point[axis])
-      max[axis] = Math.max(max[axis], point[axis])
-    }
-  }
-  return { min: vec3At(min), max: vec3At(max) }
-}
-
 /** Along the normal, and as long as the area. */
 const areaOf = (corners: Outline): Vec3 => {
   let sum = ZERO
@@ -60,8 +49,6 @@ const areaOf = (corners: Outline): Vec3 => {
 }
 
 const after = (corners: Outline, at: number): Vec3 => corners[(at + 1) % corners.length]
-
-const between = (from: Vec3, to: Vec3, share: number): Vec3 => add(from, scale(sub(to, from), share))
 
 /** Positive on the inner side of the edge from corner `at`. */
 const insideOf = ({ corners, normal }: Face, at: number, point: Vec3): number =>
@@ -74,15 +61,15 @@ const overlapOf = (a: Face, b: Face): Outline =>
     return left.flatMap((point, at) => {
       const [here, next] = [depths[at], depths[(at + 1) % left.length]]
       const kept = here >= 0 ? [point] : []
-      return here * next < 0 ? [...kept, between(point, after(left, at), here / (here - next))] : kept
+      return here * next < 0 ? [...kept, lerp(point, after(left, at), here / (here - next))] : kept
     })
   }, a.corners)
 
 /** Its middle, and rings around that which reach almost to its edge. */
 const probesOf = (outline: Outline): Vec3[] => {
   const middle = scale(outline.reduce(add), 1 / outline.length)
-  const rim = outline.flatMap((corner, at) => [0, 0.27, 0.52, 0.77].map((t) => between(corner, after(outline, at), t)))
-  return [middle, ...[0.98, 0.65, 0.3].flatMap((share) => rim.map((point) => between(middle, point, share)))]
+  const rim = outline.flatMap((corner, at) => [0, 0.27, 0.52, 0.77].map((t) => lerp(corner, after(outline, at), t)))
+  return [middle, ...[0.98, 0.65, 0.3].flatMap((share) => rim.map((point) => lerp(middle, point, share)))]
 }
 
 const isAhead = ({ min, max }: Bounds, from: Vec3, ray: Vec3): boolean => {
@@ -110,13 +97,6 @@ const encloses = ({ faces }: Solid, point: Vec3): boolean =>
     return leaves > 0
   })
 
-const touches = (a: Bounds, b: Bounds, slack: number): boolean => {
-  for (let axis = 0; axis < 3; axis++) {
-    if (a.min[axis] > b.max[axis] + slack || b.min[axis] > a.max[axis] + slack) return false
-  }
-  return true
-}
-
 /** The cells' borders lie away from round numbers, where models' planes are. */
 const cellOf = (values: readonly number[]): number =>
   values.reduce((key, value) => key * 1024 + Math.floor(value * 201.7 + 512.37), 0)
@@ -130,7 +110,7 @@ const gather = (shapes: Iterable<Shape>) => {
     for (const corners of shape.faces) {
       if (room-- === 0) return { solids, isWhole: false }
       const area = areaOf(corners)
-      if (magnitude(area) > 0) solid.faces.push({ solid, corners, normal: normalize(area), ...boxOf(corners) })
+      if (magnitude(area) > 0) solid.faces.push({ solid, corners, normal: normalize(area), ...boundsAround(corners) })
     }
   }
   return { solids, isWhole: true }
@@ -141,7 +121,7 @@ export const findFights = (shapes: Iterable<Shape>): { fights: Fight[]; isComple
   const { solids, isWhole } = gather(shapes)
   const boxes = solids
     .filter(({ faces }) => faces.length > 0)
-    .map((solid) => ({ solid, ...boxOf(solid.faces.flatMap(({ min, max }) => [min, max])) }))
+    .map((solid) => ({ solid, ...boundsAround(solid.faces.flatMap(({ min, max }) => [min, max])) }))
   const reach = boxes.reduce((most, { min, max }) => Math.max(most, ...[...min, ...max].map(Math.abs)), 0)
   const slack = TOLERANCE * reach
   const planes = new Map<number, Face[]>()
@@ -152,7 +132,7 @@ export const findFights = (shapes: Iterable<Shape>): { fights: Fight[]; isComple
   let steps = STEPS
 
   const shownPointOf = (overlap: Outline, normal: Vec3): Vec3 | undefined => {
-    const around = boxOf(overlap)
+    const around = boundsAround(overlap)
     const covers = boxes.filter((box) => box.solid.shape.opaque && touches(box, around, 4 * slack))
     steps -= boxes.length
     return probesOf(overlap).find((probe) => {
@@ -183,7 +163,7 @@ export const findFights = (shapes: Iterable<Shape>): { fights: Fight[]; isComple
 
   for (const faces of planes.values()) {
     if (faces.length < 2 || steps < 0) continue
-    const { min, max } = boxOf(faces.map((face) => face.min))
+    const { min, max } = boundsAround(faces.map((face) => face.min))
     const spread = sub(max, min)
     const axis = spread.indexOf(Math.max(...spread))
     const across = [0, 1, 2].filter((other) => Math.abs(faces[0].normal[other]) < 0.9)

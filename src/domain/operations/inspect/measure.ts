@@ -1,5 +1,6 @@
 /** Numbers about a model's shape, rounded for reading. */
 
+import type { Bounds } from "../../base/math/bounds.ts"
 import { add, decompose, scale, sub, type Trs } from "../../base/math/matrix.ts"
 import { accessorAt } from "../../formats/gltf/accessor.ts"
 import type { Gltf, Primitive } from "../../formats/gltf/json.ts"
@@ -7,7 +8,7 @@ import { limitVertices } from "../pose/placement.ts"
 import type { Pose } from "../pose/pose.ts"
 import { type Rig, subtreeOf } from "../pose/rig.ts"
 import { sizeOf } from "../pose/topology.ts"
-import { type Bounds, posedBounds } from "../pose/vertices.ts"
+import { posedBounds } from "../pose/vertices.ts"
 
 /** Measuring holds one primitive at a time, so this bounds time and not memory. */
 const MAX_MEASURED_VERTICES = 100_000_000

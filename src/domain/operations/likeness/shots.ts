@@ -1,12 +1,13 @@
 /** Which pictures of a model are compared: the whole, and close-ups of what is too small to be judged there. */
 import { cached, sumOf } from "../../base/collections.ts"
+import { type Bounds, touches } from "../../base/math/bounds.ts"
 import { IDENTITY } from "../../base/math/matrix.ts"
 import type { Primitive } from "../../formats/gltf/json.ts"
 import { type Placement, placementsOf } from "../pose/placement.ts"
 import { type Pose, poseAt } from "../pose/pose.ts"
 import { type Rig, shownNodes } from "../pose/rig.ts"
 import { sizeOf } from "../pose/topology.ts"
-import { type Bounds, boundsOfPoints, longestSide } from "../pose/vertices.ts"
+import { boundsOfPoints, longestSide } from "../pose/vertices.ts"
 import { isSeeThrough, type Reduced, type Surface, surfaceOf } from "./surface.ts"
 import { testPoseOf } from "./test-pose.ts"
 
@@ -36,9 +37,6 @@ const LEAST_TRIANGLES = 32
 const CLOSE_UP_TRIANGLES = 4000
 /** Nodes and instances let a small file ask for any number of placements. */
 const MAX_PLACEMENTS = 20_000
-
-const touches = (a: Bounds, b: Bounds, margin: number): boolean =>
-  [0, 1, 2].every((axis) => a.min[axis] - margin <= b.max[axis] && b.min[axis] - margin <= a.max[axis])
 
 const trianglesOf = ({ source }: Surface): number => Math.max(LEAST_TRIANGLES, source.length / 3)
 

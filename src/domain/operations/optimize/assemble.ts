@@ -1,6 +1,7 @@
 /** Makes a model of a rewrite: each distinct accessor and image once, and one view for each layout of data. */
 import { concatBytes, equalBytes } from "../../base/bytes/bytes.ts"
 import { crc32 } from "../../base/bytes/crc32.ts"
+import { remember } from "../../base/collections.ts"
 import { accessorAt, elementLayout } from "../../formats/gltf/accessor.ts"
 import { accessorUses, type Role, targetOf } from "../../formats/gltf/accessor-uses.ts"
 import { type LaidOut, layOut } from "../../formats/gltf/builder.ts"
@@ -8,7 +9,6 @@ import { replaceSources } from "../../formats/gltf/extensions.ts"
 import { type Accessor, type BufferView, Component, copyJson, type Draft, Target } from "../../formats/gltf/json.ts"
 import type { ModelDraft } from "../../formats/gltf/model.ts"
 import type { Compression } from "../../formats/gltf/write.ts"
-import { remember } from "../pose/rig.ts"
 import type { Column } from "./column.ts"
 import type { Rewrite } from "./rewrite.ts"
 

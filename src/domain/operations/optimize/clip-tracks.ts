@@ -1,10 +1,10 @@
 /** Reads the channels of a model's clips as curves, each with the error that it may have. */
 
+import { remember } from "../../base/collections.ts"
 import { sinDegrees } from "../../base/math/portable.ts"
 import { accessorAt } from "../../formats/gltf/accessor.ts"
 import type { AnimationSampler, Channel } from "../../formats/gltf/json.ts"
 import type { Pose } from "../pose/pose.ts"
-import { remember } from "../pose/rig.ts"
 import { type Curve, staysAt } from "./curve.ts"
 import { modelExtent } from "./extents.ts"
 import type { Rewrite } from "./rewrite.ts"

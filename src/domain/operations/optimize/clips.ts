@@ -2,9 +2,10 @@
  * Rewrites clips. A rig with many clips is mostly JSON: an accessor takes about 90 bytes, a sampler 30 and a key 3.
  * So tracks share timelines, constant values and samplers, and a track gets its own timeline only where that pays.
  */
+
+import { remember } from "../../base/collections.ts"
 import { type AnimationSampler, type Channel, type Draft, isObject, type Property } from "../../formats/gltf/json.ts"
 import type { Pose } from "../pose/pose.ts"
-import { remember } from "../pose/rig.ts"
 import { type ClipTrack, type Motion, readClipTracks } from "./clip-tracks.ts"
 import { type Column, gather, pick } from "./column.ts"
 import { type Fit, fitCurve, heldKey, isStraight, neededKeys, staysAt } from "./curve.ts"

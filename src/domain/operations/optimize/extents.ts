@@ -1,16 +1,17 @@
 /** The sizes that error bounds are measured against. */
 
-import { IDENTITY, type Mat4, magnitude, sub, transformPoint, type Vec3, vec3At } from "../../base/math/matrix.ts"
+import { remember } from "../../base/collections.ts"
+import { boundsAround } from "../../base/math/bounds.ts"
+import { IDENTITY, type Mat4, magnitude, sub, transformPoint, type Vec3, vec3At, ZERO } from "../../base/math/matrix.ts"
 import { accessorAt, boundsOf } from "../../formats/gltf/accessor.ts"
 import type { Gltf, Mesh, Primitive } from "../../formats/gltf/json.ts"
-import { type Rig, remember } from "../pose/rig.ts"
+import type { Rig } from "../pose/rig.ts"
 import { gather } from "./column.ts"
 import type { Rewrite } from "./rewrite.ts"
 
 const sidesOf = (points: readonly Vec3[]): Vec3 => {
-  const extreme = (choose: (a: number, b: number) => number): Vec3 =>
-    points.reduce((a, b) => [choose(a[0], b[0]), choose(a[1], b[1]), choose(a[2], b[2])], points[0] ?? [0, 0, 0])
-  return sub(extreme(Math.max), extreme(Math.min))
+  const { min, max } = boundsAround(points.length > 0 ? points : [ZERO])
+  return sub(max, min)
 }
 
 /** Two opposite corners of each primitive's box. */

@@ -1,12 +1,12 @@
 /** What a primitive's materials, variants included, ask of its vertices. */
 
+import { remember } from "../../base/collections.ts"
 import { attributeRole } from "../../formats/gltf/accessor-uses.ts"
 import { materialsOf, sourcesOf, texcoordSetOf, texturesOf, withFallback } from "../../formats/gltf/extensions.ts"
 import { isObject, type Material, type Primitive, type TextureInfo } from "../../formats/gltf/json.ts"
 import type { Model } from "../../formats/gltf/model.ts"
 import { FILTERS } from "../../formats/gltf/sampler.ts"
 import { imageSizeOf } from "../../formats/image/inspect.ts"
-import { remember } from "../pose/rig.ts"
 import { carriesUnknownExtension } from "./foreign.ts"
 import type { Rewrite } from "./rewrite.ts"
 

@@ -1,8 +1,9 @@
 /** Attributes that no material of the file reads. A game's own shader or lightmap may, in ways that are not known here. */
+
+import { remember } from "../../base/collections.ts"
 import { accessorAt, COMPONENTS } from "../../formats/gltf/accessor.ts"
 import { attributeRole } from "../../formats/gltf/accessor-uses.ts"
 import type { Primitive } from "../../formats/gltf/json.ts"
-import { remember } from "../pose/rig.ts"
 import type { Rewrite } from "./rewrite.ts"
 
 export interface AttributeOptions {

@@ -1,6 +1,7 @@
 /** Clips apart from their body, as a model of bare nodes. Libraries and packs both share clips in this form. */
 import { sha256 } from "@noble/hashes/sha2.js"
 import { bytesToHex } from "@noble/hashes/utils.js"
+import { remember } from "../../base/collections.ts"
 import { canonicalText } from "../../base/json/canonical.ts"
 import { magnitude, ONE, type Trs, ZERO } from "../../base/math/matrix.ts"
 import { extensionOf, nameOf, withoutExtension } from "../../base/path/path.ts"
@@ -11,7 +12,7 @@ import { emptyModel, type Model } from "../../formats/gltf/model.ts"
 import { readTracks, type Track } from "./clip.ts"
 import { poseAt } from "./pose.ts"
 import { isPosed } from "./posed.ts"
-import { type Rig, remember } from "./rig.ts"
+import type { Rig } from "./rig.ts"
 
 /** Text and binary exports of one scene print its numbers differently. */
 export const fingerprintOf = (description: unknown, data: Iterable<ArrayBufferView>): string => {

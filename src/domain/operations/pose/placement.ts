@@ -1,11 +1,13 @@
 /** Each copy of each primitive that some nodes show. */
+
+import { remember } from "../../base/collections.ts"
 import { refuse } from "../../base/diagnostic/refusal.ts"
 import { compose, IDENTITY, type Mat4, mat4At, multiply, NO_ROTATION, quatAt, vec3At } from "../../base/math/matrix.ts"
 import { count } from "../../base/text/amounts.ts"
 import { accessorAt } from "../../formats/gltf/accessor.ts"
 import type { Node, Primitive } from "../../formats/gltf/json.ts"
 import type { Pose } from "./pose.ts"
-import { type Rig, remember } from "./rig.ts"
+import type { Rig } from "./rig.ts"
 import { sizeOf } from "./topology.ts"
 
 export interface Placement {

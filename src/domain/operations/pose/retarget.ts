@@ -3,6 +3,7 @@
 import {
   compose,
   decompose,
+  invertQuat,
   magnitude,
   multiplyQuat,
   NO_ROTATION,
@@ -35,8 +36,6 @@ const remap = (track: Track, from: readonly number[], factor: readonly number[],
     return isTangent ? value * factor[axis] : (value - from[axis]) * factor[axis] + to[axis]
   })
 
-const inverse = ([x, y, z, w]: Quat): Quat => [-x, -y, -z, w]
-
 const mapValues = (values: Float32Array, size: number, change: (at: number) => readonly number[]): Float32Array => {
   const changed = new Float32Array(values.length)
   for (let at = 0; at < values.length; at += size) changed.set(change(at), at)
@@ -61,7 +60,7 @@ const axesBetween = (clips: Gltf, body: Gltf, matches: ReadonlyMap<number, numbe
   const between = (from: number, to: number): Quat | undefined => {
     if (!holders.has(from)) return undefined
     const [own, other] = [theirs.world[from], ours.world[to]].map((at) => (at ? decompose(at).rotation : NO_ROTATION))
-    const turn = multiplyQuat(inverse(other), own)
+    const turn = multiplyQuat(invertQuat(other), own)
     return Math.abs(turn[3]) < ALIKE_AXES ? turn : undefined
   }
   return (from: number, to: number) => ({
@@ -98,7 +97,7 @@ export const retargeter = (clips: Gltf, body: Gltf, sameSkeleton: boolean): ((tr
     const { ofParent, ofNode } = axesOf(track.node, node)
     if (path === "rotation") {
       if (!ofParent && !ofNode) return values
-      const [before, after] = [ofParent ?? NO_ROTATION, inverse(ofNode ?? NO_ROTATION)]
+      const [before, after] = [ofParent ?? NO_ROTATION, invertQuat(ofNode ?? NO_ROTATION)]
       return mapValues(values, 4, (at) => multiplyQuat(multiplyQuat(before, quatAt(values, at)), after))
     }
     const [length, ourLength] = [magnitude(theirs.translation), magnitude(ours.translation)]

@@ -1,3 +1,4 @@
+import { remember } from "../../base/collections.ts"
 import { readFloats } from "../../formats/gltf/accessor.ts"
 import { type Hierarchy, hierarchyOf } from "../../formats/gltf/hierarchy.ts"
 import type { Node, Primitive } from "../../formats/gltf/json.ts"
@@ -12,17 +13,6 @@ export interface Rig {
   /** Each accessor is read once and then shared, so never write into the result. */
   readonly floats: (accessor: number) => Float32Array
   readonly topology: (primitive: Primitive) => Topology
-}
-
-export const remember = <Key, Value>(make: (key: Key) => Value): ((key: Key) => Value) => {
-  const made = new Map<Key, Value>()
-  return (key) => {
-    const known = made.get(key)
-    if (known !== undefined || made.has(key)) return known as Value
-    const value = make(key)
-    made.set(key, value)
-    return value
-  }
 }
 
 export const rigOf = (model: Model): Rig => ({

@@ -1,6 +1,7 @@
 /** A placement's vertices in world space (morphed, then skinned or moved with their node), and their bounds. */
 
-import { type Vec3, vec3At } from "../../base/math/matrix.ts"
+import type { Bounds } from "../../base/math/bounds.ts"
+import { vec3At } from "../../base/math/matrix.ts"
 import { accessorAt, COMPONENTS } from "../../formats/gltf/accessor.ts"
 import { type Placement, placementsOf } from "./placement.ts"
 import type { Pose } from "./pose.ts"
@@ -101,11 +102,6 @@ export const poseVertices = (rig: Rig, placement: Placement, directions: readonl
     turn(normalMatrix, normals, 3 * vertex)
   }
   return { positions, normals, tangents }
-}
-
-export interface Bounds {
-  readonly min: Vec3
-  readonly max: Vec3
 }
 
 export const longestSide = ({ min, max }: Bounds): number => Math.max(...max.map((most, axis) => most - min[axis]))

@@ -1,10 +1,11 @@
 /** glTF materials with their defaults filled in and their textures at hand. */
+
+import { remember } from "../../base/collections.ts"
 import { warning } from "../../base/diagnostic/diagnostic.ts"
 import type { Report } from "../../base/diagnostic/refusal.ts"
 import { clamp } from "../../base/math/portable.ts"
 import type { Gltf, Material, TextureInfo } from "../../formats/gltf/json.ts"
 import { capitalize, label } from "../../formats/gltf/label.ts"
-import { remember } from "../pose/rig.ts"
 import { materialExtension } from "./material-extensions.ts"
 import { Mipmaps, Texture } from "./texture.ts"
 import { type Images, imageOf, type UvMapping, uvMappingOf } from "./texture-source.ts"

@@ -1,6 +1,7 @@
 /** From a scene and a view to finished pixels. */
+
+import type { Bounds } from "../../base/math/bounds.ts"
 import { createBitmap, type Size } from "../../formats/image/bitmap.ts"
-import type { Bounds } from "../pose/vertices.ts"
 import { type Rgba, SRGB_TO_LINEAR, toSrgb } from "./color.ts"
 import { type Budget, Rasterizer } from "./rasterizer.ts"
 import type { Scene } from "./scene.ts"

@@ -1,5 +1,6 @@
 /** A soft shadow on the ground: the model as seen from below, darker where it comes close, and blurred. */
-import type { Bounds } from "../pose/vertices.ts"
+
+import type { Bounds } from "../../base/math/bounds.ts"
 import { type Budget, Rasterizer } from "./rasterizer.ts"
 import type { Scene } from "./scene.ts"
 import { orbitAxes, type View } from "./view.ts"

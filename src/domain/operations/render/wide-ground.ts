@@ -1,6 +1,8 @@
 /** A level often stands on a plain that runs to the horizon, and a picture of it all would show a speck. */
+
+import type { Bounds } from "../../base/math/bounds.ts"
 import { sub, type Vec3 } from "../../base/math/matrix.ts"
-import { type Bounds, boundsOfPoints } from "../pose/vertices.ts"
+import { boundsOfPoints } from "../pose/vertices.ts"
 
 export interface Piece<Shape> {
   /** Pieces of one shape are all ground, or none is. */

@@ -2,12 +2,13 @@
  * Textures whose alpha a material ignores. WebKit multiplies colour by alpha as it decodes, whatever it is asked, so
  * the colour under a clear texel would show as black there. Such a material is given an opaque image.
  */
+
+import { remember } from "../../base/collections.ts"
 import { add, addView } from "../../formats/gltf/builder.ts"
 import { hasUnknownExtension, materialsOf, replaceSources, sourcesOf } from "../../formats/gltf/extensions.ts"
 import { copyJson, type Gltf, type Material, type TextureInfo } from "../../formats/gltf/json.ts"
 import type { Model, ModelDraft } from "../../formats/gltf/model.ts"
 import type { Bitmap } from "../../formats/image/bitmap.ts"
-import { remember } from "../pose/rig.ts"
 import { liesOnAny } from "./coverage.ts"
 import { slotsOf } from "./use.ts"
 

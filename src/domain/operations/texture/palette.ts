@@ -27,7 +27,7 @@ export const hasUnrelatedNeighbours = ({ width, pixels }: Bitmap): boolean =>
   })
 
 /** The narrowest run of equal columns, and of equal rows. In a picture, both are 1. */
-export const swatchSizeOf = ({ width, height, pixels }: Bitmap): Size => {
+const swatchSizeOf = ({ width, height, pixels }: Bitmap): Size => {
   const view = viewOf(pixels)
   const [columns, rows] = [new Uint8Array(width), new Uint8Array(height)]
   for (let y = 0, at = 0; y < height; y++) {

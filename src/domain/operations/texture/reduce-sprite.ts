@@ -1,6 +1,6 @@
 /** Gives a sprite fewer pixels: by scaling it, or by cutting its clear margins. */
 
-import { type Bitmap, createBitmap, type Rectangle } from "../../formats/image/bitmap.ts"
+import type { Bitmap, Rectangle } from "../../formats/image/bitmap.ts"
 import { sizeInImage } from "../../formats/image/resolution.ts"
 import { bleedEdges } from "./hidden-colors.ts"
 import { isOpaque } from "./pixels.ts"
@@ -10,15 +10,6 @@ export interface Scaling {
   readonly resolution: number
   /** `box` keeps the hard edges of a sprite that is drawn with the nearest pixel. */
   readonly filter: "box" | "cubic"
-}
-
-export const crop = (source: Bitmap, { x, y, width, height }: Rectangle): Bitmap => {
-  const part = createBitmap(width, height)
-  for (let row = 0; row < height; row++) {
-    const from = 4 * ((y + row) * source.width + x)
-    part.pixels.set(source.pixels.subarray(from, from + 4 * width), 4 * row * width)
-  }
-  return part
 }
 
 export const scaleSprite = (source: Bitmap, scaling: Scaling | undefined): Bitmap => {

@@ -5,9 +5,7 @@ import { count, showSize } from "../../../../domain/base/text/amounts.ts"
 import { ITEM_TYPES } from "../../../../domain/deliveries/library/items.ts"
 import { TIERS, type Tier } from "../../../../domain/deliveries/library/tiers.ts"
 import { AssetLibrary, createStore } from "../../../../entries/runtime-node.ts"
-import { AssetError } from "../../../../ports/asset-error.ts"
-import { fail } from "../../../failure.ts"
-import { diagnosticOfLoad } from "../../../pipeline/library/open-catalog.ts"
+import { fromRuntime } from "../../../pipeline/library/open-catalog.ts"
 import { defineCommand, type FlagValues } from "../../command.ts"
 import { PUBLIC_KEY_FLAG, publicKeysOf } from "../../key-flag.ts"
 import { columns } from "../../table.ts"
@@ -20,12 +18,7 @@ const readLibrary = <A>(
   Effect.flatMap(publicKeysOf(flags), (publicKeys) => {
     // A store that keeps nothing: the answer is the library's present one, and never a copy from an earlier run.
     const options = { store: createStore({ cache: false }), tier: flags.tier, publicKeys }
-    return Effect.tryPromise({
-      try: async (signal) => read(await new AssetLibrary(options).open(location, { signal })),
-      catch: (cause) => cause
-    }).pipe(
-      Effect.catch((cause) => (cause instanceof AssetError ? fail(".", diagnosticOfLoad(cause)) : Effect.die(cause)))
-    )
+    return fromRuntime(".", async (signal) => read(await new AssetLibrary(options).open(location, { signal })))
   })
 
 export const item = defineCommand({

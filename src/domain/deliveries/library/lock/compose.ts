@@ -1,4 +1,6 @@
 /** A library's character as one model: its parts joined, and the clips of its sets on its own nodes. */
+
+import { remember } from "../../../base/collections.ts"
 import { error } from "../../../base/diagnostic/diagnostic.ts"
 import type { Report } from "../../../base/diagnostic/refusal.ts"
 import { readFloats } from "../../../formats/gltf/accessor.ts"
@@ -9,7 +11,6 @@ import { readTracks, type Track } from "../../../operations/pose/clip.ts"
 import { durationOf } from "../../../operations/pose/clip-set.ts"
 import { restOf } from "../../../operations/pose/pose.ts"
 import { retargeter } from "../../../operations/pose/retarget.ts"
-import { remember } from "../../../operations/pose/rig.ts"
 import { attachPart, findBone } from "../attach-part.ts"
 import { CLIP_SLACK_SECONDS } from "../item-check.ts"
 import type { ClipEntry } from "../items.ts"

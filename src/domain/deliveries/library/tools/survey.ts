@@ -1,6 +1,7 @@
 /** What one model is like: enough to tell a character from a level, and to find a level's materials. */
 import type { Outcome } from "../../../base/diagnostic/diagnostic.ts"
 import { attempt } from "../../../base/diagnostic/refusal.ts"
+import type { Bounds } from "../../../base/math/bounds.ts"
 import { sub, type Vec3, vec3At } from "../../../base/math/matrix.ts"
 import { jointsOf } from "../../../formats/gltf/match-nodes.ts"
 import type { Model } from "../../../formats/gltf/model.ts"
@@ -8,7 +9,7 @@ import { limitVertices, placementsOf } from "../../../operations/pose/placement.
 import { poseAt } from "../../../operations/pose/pose.ts"
 import { rigOf, shownNodes, subtreeOf } from "../../../operations/pose/rig.ts"
 import { animatedNodes } from "../../../operations/pose/skeleton.ts"
-import { type Bounds, boundsOfPoints, poseVertices } from "../../../operations/pose/vertices.ts"
+import { boundsOfPoints, poseVertices } from "../../../operations/pose/vertices.ts"
 import { type FoundMaterial, findMaterials } from "./surfaces/level-materials.ts"
 import { areaOf, type Surface } from "./surfaces/repeats.ts"
 

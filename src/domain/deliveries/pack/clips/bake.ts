@@ -1,6 +1,6 @@
 /** A model that holds every clip that it plays, for an engine whose importer plays a file's own clips only. */
 
-import { cached } from "../../../base/collections.ts"
+import { cached, remember } from "../../../base/collections.ts"
 import { add, addAccessor } from "../../../formats/gltf/builder.ts"
 import { clipNames } from "../../../formats/gltf/describe.ts"
 import { isObject } from "../../../formats/gltf/json.ts"
@@ -9,7 +9,7 @@ import { readTracks, type Track } from "../../../operations/pose/clip.ts"
 import { durationOf } from "../../../operations/pose/clip-set.ts"
 import { restOf } from "../../../operations/pose/pose.ts"
 import { retargeter } from "../../../operations/pose/retarget.ts"
-import { remember, rigOf } from "../../../operations/pose/rig.ts"
+import { rigOf } from "../../../operations/pose/rig.ts"
 
 export interface BakedClip {
   readonly name: string

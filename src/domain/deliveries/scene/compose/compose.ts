@@ -2,6 +2,8 @@
  * A scene as one glTF model, so that whatever draws a model draws a scene. Clips stay in their files: a hundred
  * characters with 76 clips each would otherwise be a million channels, of which a game plays a few.
  */
+
+import { remember } from "../../../base/collections.ts"
 import type { Outcome } from "../../../base/diagnostic/diagnostic.ts"
 import { attempt, refuse } from "../../../base/diagnostic/refusal.ts"
 import { normalizeQuat } from "../../../base/math/matrix.ts"
@@ -9,7 +11,6 @@ import type { LogicalPath } from "../../../base/path/logical.ts"
 import { add, addLight, addNode } from "../../../formats/gltf/builder.ts"
 import type { Node } from "../../../formats/gltf/json.ts"
 import type { Model } from "../../../formats/gltf/model.ts"
-import { remember } from "../../../operations/pose/rig.ts"
 import type { ExpandedNode } from "../expand.ts"
 import type { ExtractedScene } from "../extract.ts"
 import type { Light, Material, MeshUse, SkinUse } from "../formats.ts"

@@ -1,9 +1,9 @@
 /** The model that a scene is composed into, and the files that its parts are copied from. */
 
+import { remember } from "../../../base/collections.ts"
 import type { LogicalPath } from "../../../base/path/logical.ts"
 import { ModelCopier, onceEach } from "../../../formats/gltf/copier.ts"
 import { emptyModel, type Model } from "../../../formats/gltf/model.ts"
-import { remember } from "../../../operations/pose/rig.ts"
 
 /** An image file, or one of the images of a model file. */
 export interface ImagePlace {

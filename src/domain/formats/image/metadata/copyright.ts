@@ -2,19 +2,13 @@
 import { isomorphicDecode } from "@exodus/bytes/encoding-lite.js"
 import { hasTag, viewOf } from "../../../base/bytes/bytes.ts"
 import { decodeUtf8, encodeUtf8 } from "../../../base/text/encoding.ts"
+import { unescapeXml } from "../../../base/text/xml.ts"
 
 /** In characters. Even at four bytes each, a notice fits into one segment of a JPEG. */
 const MAX_NOTICE_LENGTH = 8192
 
 /** Older metadata names no encoding, and is UTF-8 or Latin-1. */
 export const textOf = (bytes: Uint8Array): string => decodeUtf8(bytes) ?? isomorphicDecode(bytes)
-
-const ENTITIES: Partial<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }
-
-const unescapeXml = (text: string): string =>
-  text.replace(/&(#x[\da-f]{1,5}|#\d{1,6}|[a-z]{2,4});/gi, (whole, name: string) =>
-    name[0] === "#" ? String.fromCodePoint(Number(`0${name.slice(1)}`)) : (ENTITIES[name] ?? whole)
-  )
 
 /** `dc:rights`, as an attribute, as plain text, or as the first of its translations. */
 export const readXmpCopyright = (xmp: Uint8Array): Uint8Array | undefined => {

@@ -6,6 +6,7 @@ import { cached } from "../../../base/collections.ts"
 import { type Details, error, type Note, type Span, warning } from "../../../base/diagnostic/diagnostic.ts"
 import { type Report, refuse } from "../../../base/diagnostic/refusal.ts"
 import { count } from "../../../base/text/amounts.ts"
+import { inWords } from "../../../base/text/lists.ts"
 import { didYouMean } from "../../../base/text/nearest.ts"
 import { LIMITS, type Limit } from "./limits.ts"
 import type { CopySpan, Word } from "./syntax/tree.ts"
@@ -17,10 +18,10 @@ const MAX_LISTED = 12
 
 /** `"a", "b" or "c"`. */
 export const listOf = (words: readonly string[]): string =>
-  words
-    .map((word) => `"${word}"`)
-    .join(", ")
-    .replace(/, (?="[^"]*"$)/, " or ")
+  inWords(
+    words.map((word) => `"${word}"`),
+    "or"
+  )
 
 /** The nearest of `candidates`, or else all of them if they are few. */
 export const suggest = (name: string, candidates: Iterable<string>): string | undefined => {

@@ -2,6 +2,7 @@
 import { type Diagnostic, error, type Note, type Outcome, type Span } from "../../../base/diagnostic/diagnostic.ts"
 import { inSourceOrder } from "../../../base/diagnostic/order.ts"
 import { attempt, refuse } from "../../../base/diagnostic/refusal.ts"
+import { inWords } from "../../../base/text/lists.ts"
 import { didYouMean } from "../../../base/text/nearest.ts"
 
 type Language = "sprite" | "sound"
@@ -44,11 +45,8 @@ export const collectFaults = <A>(language: Language, work: (faults: Faults) => A
 export const quote = (text: string): string =>
   `"${text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}...` : text}"`
 
-/** `"a"`, `"a" or "b"`, `"a", "b" or "c"`. */
-export const quoteAll = (names: readonly string[], conjunction: "and" | "or"): string => {
-  const quoted = names.map(quote)
-  return quoted.length < 2 ? quoted.join("") : `${quoted.slice(0, -1).join(", ")} ${conjunction} ${quoted.at(-1)}`
-}
+export const quoteAll = (names: readonly string[], conjunction: "and" | "or"): string =>
+  inWords(names.map(quote), conjunction)
 
 /** The nearest of `known`, or else all of them if they are few. */
 export const suggest = (name: string, known: Iterable<string>): string | undefined => {

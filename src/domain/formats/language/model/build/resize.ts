@@ -1,6 +1,5 @@
-import { scale, vec3At } from "../../../../base/math/matrix.ts"
+import { scale, vec3At, withOrigin } from "../../../../base/math/matrix.ts"
 import type { Bone, Clip, CuboidModel } from "../../../cuboid/cuboid-model.ts"
-import { withOrigin } from "../checks/frame.ts"
 
 const resizeBone = (bone: Bone, by: number): Bone => ({
   ...bone,

@@ -2,6 +2,7 @@
 
 import type { Span } from "../../../../base/diagnostic/diagnostic.ts"
 import { type Vec3, vec3At } from "../../../../base/math/matrix.ts"
+import { inWords } from "../../../../base/text/lists.ts"
 import { didYouMean, nearest } from "../../../../base/text/nearest.ts"
 import type { Vec2 } from "../../../cuboid/cuboid-model.ts"
 import { MAX_MAGNITUDE } from "../limits.ts"
@@ -74,7 +75,7 @@ export interface Range {
 }
 
 const describeRange = ({ whole, least, most, positive, among }: Range, suffix: string): string => {
-  if (among) return among.join(", ").replace(/, (?=[^,]*$)/, " or ")
+  if (among) return inWords(among.map(String), "or")
   const high = `${most ?? MAX_MAGNITUDE}${suffix}`
   if (positive) return `above 0${suffix} and at most ${high}`
   return `${whole ? "whole, " : ""}from ${least ?? -MAX_MAGNITUDE}${suffix} to ${high}`

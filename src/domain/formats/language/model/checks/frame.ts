@@ -5,8 +5,8 @@ import {
   IDENTITY,
   type Mat4,
   sub,
-  type Vec3,
   vec3At,
+  withOrigin,
   ZERO
 } from "../../../../base/math/matrix.ts"
 import { mirrorPoint } from "../../../cuboid/euler.ts"
@@ -26,9 +26,6 @@ export const handedness: Reader<Handedness> = oneOf(["right", "left"])
 
 const AXES = ["x", "y", "z"] as const
 const FRAME_FIELDS = { x: direction("plain"), y: direction("plain"), z: direction("plain"), origin: vec3("unit") }
-
-export const withOrigin = (matrix: Mat4, origin: Vec3): Mat4 =>
-  fromAxes(vec3At(matrix, 0), vec3At(matrix, 4), vec3At(matrix, 8), origin)
 
 /** Seen in a mirror, with its X axis turned round so that it keeps its hand. */
 const mirrorFrame = (matrix: Mat4): Mat4 => {

@@ -1,13 +1,13 @@
 /** Socket contracts, rig contracts and skeletons. */
 
-import { type Mat4, vec3At } from "../../../../base/math/matrix.ts"
+import { type Mat4, vec3At, withOrigin } from "../../../../base/math/matrix.ts"
 import { CHANNELS, type Channel } from "../../../cuboid/cuboid-model.ts"
 import { mirrorPoint } from "../../../cuboid/euler.ts"
 import { mapValues } from "../reporter.ts"
 import type { Scope } from "../scope.ts"
 import { childrenOf, type Statement, titleOf, type Word } from "../syntax/tree.ts"
 import { checkEach, oneOf, type Reader, readFields, reportMissing, vec3, word } from "./fields.ts"
-import { type Handedness, handedness, readFrame, withOrigin } from "./frame.ts"
+import { type Handedness, handedness, readFrame } from "./frame.ts"
 import type { Library } from "./library.ts"
 import { parentsFirst } from "./tree-order.ts"
 

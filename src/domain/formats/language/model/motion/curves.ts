@@ -2,7 +2,9 @@
  * Arithmetic on tracks. What a clip cannot hold as written becomes straight keys, one to a frame on curves and two at
  * one time for a jump, so every format plays the same thing.
  */
-import { add, scale, sub, type Vec3, vec3At } from "../../../../base/math/matrix.ts"
+
+import { firstReaching } from "../../../../base/collections.ts"
+import { add, lerp, scale, sub, type Vec3, vec3At } from "../../../../base/math/matrix.ts"
 import { sinDegrees } from "../../../../base/math/portable.ts"
 import { KEY_MODES, type Key } from "../../../cuboid/cuboid-model.ts"
 import { valueBetween } from "../../../cuboid/sampling.ts"
@@ -29,7 +31,6 @@ const snap = (seconds: number, { duration }: Timing): number =>
 
 const straight = (seconds: number, value: Vec3, isSample = false): Key =>
   isSample ? { seconds, value, mode: "linear", isSample } : { seconds, value, mode: "linear" }
-const mix = (a: Vec3, b: Vec3, share: number): Vec3 => add(a, scale(sub(b, a), share))
 const isNative = (key: EasedKey): key is Key => KEY_MODES.some((mode) => mode === key.mode)
 
 const framesBetween = (from: number, to: number, { fps, spend }: Timing): number[] => {
@@ -54,7 +55,7 @@ const speedAt = (keys: readonly EasedKey[], index: number, { loops, duration }: 
 const curveFrom = (keys: readonly EasedKey[], index: number, timing: Timing): ((share: number) => Vec3) => {
   const [from, to] = [keys[index], keys[index + 1]]
   const pace = PACES.get(from.mode)
-  if (pace) return (share) => mix(from.value, to.value, pace(share))
+  if (pace) return (share) => lerp(from.value, to.value, pace(share))
   if (from.mode === "catmullrom") {
     const around = keys.slice(Math.max(0, index - 1), index + 3).map((key): Key => ({ ...key, mode: "catmullrom" }))
     return (share) => valueBetween(around, Math.min(index, 1), share)
@@ -64,7 +65,7 @@ const curveFrom = (keys: readonly EasedKey[], index: number, timing: Timing): ((
   )
   return (t) => {
     const bend = sub(scale(leaving, t * (1 - t) * (1 - t)), scale(arriving, t * t * (1 - t)))
-    return add(mix(from.value, to.value, t * t * (3 - 2 * t)), bend)
+    return add(lerp(from.value, to.value, t * t * (3 - 2 * t)), bend)
   }
 }
 
@@ -89,17 +90,13 @@ export const playable = (keys: readonly EasedKey[], timing: Timing): readonly Ke
 
 /** Of straight keys: the value on arriving at a time, and on leaving it. They differ at a jump. */
 const valuesAt = (keys: readonly Key[], seconds: number): [Vec3, Vec3] => {
-  let [low, high] = [0, keys.length - 1]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (keys[middle].seconds < seconds) low = middle + 1
-    else high = middle
-  }
+  const low = firstReaching(keys.length - 1, (at) => keys[at].seconds, seconds)
   const [before, next] = [keys[Math.max(0, low - 1)], keys[low]]
   if (next.seconds > seconds && low > 0) {
-    const value = mix(before.value, next.value, (seconds - before.seconds) / (next.seconds - before.seconds))
+    const value = lerp(before.value, next.value, (seconds - before.seconds) / (next.seconds - before.seconds))
     return [value, value]
   }
+  let high = low
   while (keys[high + 1]?.seconds === seconds) high++
   return [next.value, keys[high].value]
 }
@@ -154,7 +151,7 @@ export const endingOnTime = (keys: readonly Key[], { duration }: Timing): readon
 }
 
 /** Each takes turns and gives -1 to 1. It starts at 0 and rises first. */
-export const WAVE_SHAPES = {
+const WAVE_SHAPES = {
   sine: (turns: number): number => sinDegrees(360 * turns),
   half: (turns: number): number => Math.max(0, sinDegrees(360 * turns)),
   triangle: (turns: number): number => 4 * Math.abs(turns - 0.75 - Math.round(turns - 0.75)) - 1

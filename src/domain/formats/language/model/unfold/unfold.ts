@@ -1,5 +1,5 @@
 /** Writes out every `repeat` and `mirror`, so that the checks see only plain statements. It counts before it copies. */
-import { cached } from "../../../../base/collections.ts"
+import { cached, sumOf } from "../../../../base/collections.ts"
 import { scalar } from "../checks/fields.ts"
 import type { Scope } from "../scope.ts"
 import { isDeclaration, NODE_KINDS } from "../syntax/grammar.ts"
@@ -12,27 +12,24 @@ const STEPS_PER_PART = 8
 
 const BOUND = scalar("plain", { whole: true })
 
-const sum = <A>(items: readonly A[], size: (item: A) => number): number =>
-  items.reduce((total, item) => total + size(item), 0)
-
-const partsOfWord = ({ indices = [] }: Word): number => 1 + sum(indices, partsOf)
+const partsOfWord = ({ indices = [] }: Word): number => 1 + sumOf(indices, partsOf)
 
 const partsOf = (expression: Expression): number => {
-  if (expression.kind === "path") return sum(expression.names, partsOfWord)
-  if (expression.kind === "member") return partsOf(expression.target) + sum(expression.names, partsOfWord)
+  if (expression.kind === "path") return sumOf(expression.names, partsOfWord)
+  if (expression.kind === "member") return partsOf(expression.target) + sumOf(expression.names, partsOfWord)
   if (expression.kind === "sign") return 1 + partsOf(expression.operand)
   if (expression.kind === "chain")
-    return partsOf(expression.first) + sum(expression.rest, (op) => 1 + partsOf(op.operand))
+    return partsOf(expression.first) + sumOf(expression.rest, (op) => 1 + partsOf(op.operand))
   if (expression.kind === "number") return 1 + (expression.digits.length >> 6)
   if (expression.kind === "string") return 1 + (expression.text.length >> 6)
-  return "items" in expression ? 1 + sum(expression.items, partsOf) : 1
+  return "items" in expression ? 1 + sumOf(expression.items, partsOf) : 1
 }
 
 const partsOfHead = ({ name, references, values, fields }: Statement): number =>
   partsOfWord(name) +
-  sum(references, (reference) => partsOfWord(reference.name) + partsOfWord(reference.qualifier ?? name)) +
-  sum(values, partsOf) +
-  sum(fields, ({ value }) => 1 + partsOf(value))
+  sumOf(references, (reference) => partsOfWord(reference.name) + partsOfWord(reference.qualifier ?? name)) +
+  sumOf(values, partsOf) +
+  sumOf(fields, ({ value }) => 1 + partsOf(value))
 
 /** The first index, and how many there are. */
 const rangeOf = (copy: Copy, { name, values, fields }: Statement): [first: number, count: number] => {
