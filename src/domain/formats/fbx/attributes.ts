@@ -1,20 +1,13 @@
 /** The normals, UVs and colours at each corner of a geometry. */
 import type { FBXNode } from "@babylonjs/loaders/FBX/types/fbxTypes.js"
 import { cached } from "../../base/collections.ts"
-import { add, cross, normalize, sub, type Vec3, vec3At, ZERO } from "../../base/math/matrix.ts"
+import { add, normalize, type Vec3, vec3At, ZERO } from "../../base/math/matrix.ts"
+import { areaVector } from "../../base/math/polygon.ts"
 import { childOf, numbersOf } from "./document.ts"
 import { mappingOf, type Polygons, readLayer, spread } from "./polygons.ts"
 
-/** As long as twice the polygon's area. */
-const faceNormalOf = ({ points, corners, starts }: Polygons, polygon: number): Vec3 => {
-  const first = vec3At(points, 3 * corners[starts[polygon]])
-  const edgeTo = (corner: number): Vec3 => sub(vec3At(points, 3 * corners[corner]), first)
-  let sum = ZERO
-  for (let corner = starts[polygon] + 2; corner < starts[polygon + 1]; corner++) {
-    sum = add(sum, cross(edgeTo(corner - 1), edgeTo(corner)))
-  }
-  return sum
-}
+const faceNormalOf = ({ points, corners, starts }: Polygons, polygon: number): Vec3 =>
+  areaVector(Array.from(corners.subarray(starts[polygon], starts[polygon + 1]), (point) => vec3At(points, 3 * point)))
 
 /** Each polygon's smoothing group. Those of group 0 are flat. Without groups, all is smooth unless every edge is hard. */
 const smoothingOf = (geometry: FBXNode): ((polygon: number) => number) => {

@@ -1,5 +1,6 @@
 /** Gives each corner of each face a normal of length 1. */
 import { cross, dot, magnitude, sub, type Vec3 } from "../../base/math/matrix.ts"
+import { areaVector } from "../../base/math/polygon.ts"
 import { atan2 } from "../../base/math/portable.ts"
 import { Mode } from "../gltf/json.ts"
 import { NumberList, TripleNumbers } from "./lists.ts"
@@ -11,15 +12,6 @@ const unitOf = ([x, y, z]: Vec3): Vec3 | undefined => {
 }
 
 const vectorAt = (values: Float32Array, at: number): Vec3 => [values[3 * at], values[3 * at + 1], values[3 * at + 2]]
-
-const facingOf = (points: readonly Vec3[]): Vec3 | undefined => {
-  const sum: [number, number, number] = [0, 0, 0]
-  for (let at = 2; at < points.length; at++) {
-    const area = cross(sub(points[at - 1], points[0]), sub(points[at], points[0]))
-    for (let axis = 0; axis < 3; axis++) sum[axis] += area[axis]
-  }
-  return unitOf(sum)
-}
 
 const angleAt = (points: readonly Vec3[], at: number): number => {
   const [back, on] = [points.length - 1, 1].map((step) => sub(points[(at + step) % points.length], points[at]))
@@ -49,7 +41,7 @@ export const completeNormals = ({ positions, normals: given, parts }: ObjFile): 
 
   const completeFace = (corners: Int32Array, group: number): void => {
     const points = Array.from({ length: corners.length / 3 }, (_, at) => vectorAt(positions, corners[3 * at]))
-    const facing = facingOf(points) ?? [0, 0, 0]
+    const facing = unitOf(areaVector(points)) ?? [0, 0, 0]
     const flat = group === 0 ? append(facing) : ABSENT
     for (let at = 0; at < points.length; at++) {
       if (isSound[corners[3 * at + 2]]) continue

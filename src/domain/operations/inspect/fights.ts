@@ -1,7 +1,8 @@
 /** Faces that fight for one plane: they overlap in it, look the same way, and are not inside a solid. */
 import { cached } from "../../base/collections.ts"
 import { type Bounds, boundsAround, touches } from "../../base/math/bounds.ts"
-import { add, cross, dot, lerp, magnitude, normalize, scale, sub, type Vec3, ZERO } from "../../base/math/matrix.ts"
+import { add, cross, dot, lerp, magnitude, normalize, scale, sub, type Vec3 } from "../../base/math/matrix.ts"
+import { areaVector } from "../../base/math/polygon.ts"
 import type { Outline, Shape } from "./shapes.ts"
 
 const MAX_COMPARED_FACES = 100_000
@@ -40,13 +41,7 @@ interface Solid {
 }
 
 /** Along the normal, and as long as the area. */
-const areaOf = (corners: Outline): Vec3 => {
-  let sum = ZERO
-  for (let at = 2; at < corners.length; at++) {
-    sum = add(sum, cross(sub(corners[at - 1], corners[0]), sub(corners[at], corners[0])))
-  }
-  return scale(sum, 0.5)
-}
+const areaOf = (corners: Outline): Vec3 => scale(areaVector(corners), 0.5)
 
 const after = (corners: Outline, at: number): Vec3 => corners[(at + 1) % corners.length]
 

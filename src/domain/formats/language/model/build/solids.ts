@@ -4,7 +4,6 @@
  */
 import {
   add,
-  cross,
   dot,
   magnitude,
   normalize,
@@ -12,9 +11,9 @@ import {
   sub,
   transformPoint,
   type Vec3,
-  vec3At,
-  ZERO
+  vec3At
 } from "../../../../base/math/matrix.ts"
+import { areaVector } from "../../../../base/math/polygon.ts"
 import { cosDegrees, sinDegrees } from "../../../../base/math/portable.ts"
 import {
   type Cube,
@@ -92,12 +91,6 @@ const texelAt = (side: Side, { uv, rotation }: Face, unit: Vec3): Vec2 => {
   return [uv.x + across * uv.width, uv.y + down * uv.height]
 }
 
-/** Twice the area, along the normal. */
-const areaOf = (corners: readonly Vec3[]): Vec3 =>
-  corners
-    .slice(2)
-    .reduce((sum, last, at) => add(sum, cross(sub(corners[at + 1], corners[0]), sub(last, corners[0]))), ZERO)
-
 export const meshOf = ({ name, span, origin, size, inflate, pivot, rotation, faces }: Cube, solid: Solid): Mesh => {
   const turn = eulerMatrix(rotation, pivot)
   const place = (unit: Vec3): Vec3 =>
@@ -112,10 +105,10 @@ export const meshOf = ({ name, span, origin, size, inflate, pivot, rotation, fac
     const face = faces[side]
     const units = written.filter((unit, at) => magnitude(sub(unit, written[(at + 1) % written.length])) > LEAST)
     if (!face || units.length < 3) return []
-    if (dot(areaOf(units), sub(units[0], inside)) < 0) units.reverse()
+    if (dot(areaVector(units), sub(units[0], inside)) < 0) units.reverse()
     const corners = units.map(place)
-    if (magnitude(areaOf(corners)) < LEAST) return []
-    const normal = normalize(areaOf(corners))
+    if (magnitude(areaVector(corners)) < LEAST) return []
+    const normal = normalize(areaVector(corners))
     const uvs = units.map((unit) => texelAt(side, face, unit))
     return [{ texture: face.texture, corners, uvs, normals: corners.map(() => normal) }]
   })
