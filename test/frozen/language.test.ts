@@ -10,7 +10,7 @@ import { programOf } from "../support/program.ts"
 
 const read = (name: string) => readFileSync(new URL(`0.2/language/${name}`, import.meta.url))
 
-it.each(["sprout", "sprout.tall", "mite", "mite.bare"])("%s keeps its bytes", async (id) => {
+it.each(["sprout", "sprout.tall", "mite", "mite.bare", "easings"])("%s keeps its bytes", async (id) => {
   const [name, variant] = id.split(".")
   const { value, diagnostics } = compileModel(programOf({ main: String(read(`${name}.ashfox`)) }), { variant })
   expect([...diagnostics, ...deliveryFaults(value!)]).toEqual([])
