@@ -7,7 +7,21 @@ import { renderDiagnostic } from "../domain/base/diagnostic/render.ts"
 import { type FileSystemError, LOCK_NAME } from "../ports/file-system.ts"
 import type { PipelinePorts } from "../ports/pipeline.ts"
 
-/** The work was refused. At least one diagnostic is an error; their files are relative to `root`. */
+/**
+ * How a use case fails when it refuses its input. At least one diagnostic is an error, and their files are relative to
+ * `root`.
+ *
+ * @example
+ * ```ts
+ * import { checkFolder, DiagnosticError, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const failure = await Effect.runPromise(Effect.provide(Effect.flip(checkFolder("broken")), nodeLayer()))
+ * if (failure instanceof DiagnosticError) {
+ *   console.log(failure.diagnostics.map(({ file }) => file)) // => ["coin.png"]
+ * }
+ * ```
+ */
 export class DiagnosticError extends Data.TaggedError("DiagnosticError")<{
   readonly root: string
   readonly diagnostics: readonly Diagnostic[]
@@ -24,6 +38,7 @@ export type Step<A> = Effect.Effect<A, Failure, PipelinePorts>
 
 /** What every use case's result has. The warnings' files are relative to `root`. */
 export interface Reported {
+  /** The folder that the warnings' files are relative to. */
   readonly root: string
   readonly warnings: readonly Diagnostic[]
 }
@@ -58,7 +73,18 @@ export const diagnosticOfDefect = (cause: Cause.Cause<unknown>): Diagnostic => {
   return error("build.failure", Cause.pretty(cause), { hint })
 }
 
-/** Any failure of a use case, as diagnostics. */
+/**
+ * Gives any failure of a use case as diagnostics, whether its input was refused or the disk failed.
+ *
+ * @example
+ * ```ts
+ * import { checkFolder, diagnosticsOf, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const failure = await Effect.runPromise(Effect.provide(Effect.flip(checkFolder("broken")), nodeLayer()))
+ * console.log(diagnosticsOf(failure).map(({ code }) => code)) // => ["png.truncated"]
+ * ```
+ */
 export const diagnosticsOf = (failure: Failure): readonly Diagnostic[] => {
   if (failure._tag === "DiagnosticError") return failure.diagnostics
   return failure.reason === "locked"

@@ -32,19 +32,27 @@ export * from "./shared/engine-exports.ts"
 
 type BindOptions = NeutralBindOptions & ClockOptions
 type LoadModelOptions = NeutralLoadOptions & ClockOptions
+/** One instance of a model, from `assets.model` or a template's `instantiate`. */
 export type Model<
   Clip extends string = string,
   Cue extends string = string,
   Locator extends string = string
 > = ModelInstance<TransformNode, Mesh, Clip, Cue, Locator>
+/**
+ * Keeps a model loaded, and makes instances and copies of it without waiting. From `assets.template` or `loadModel`.
+ */
 export type Template<
   Clip extends string = string,
   Cue extends string = string,
   Locator extends string = string
 > = ModelTemplate<TransformNode, Mesh, Clip, Cue, Locator>
+/** Copies of a model at rest that are drawn together, from a template's `copies`. */
 export type Copies = ModelCopies<TransformNode, Mesh>
+/** One sprite or sheet, from `assets.sprite`. */
 export type Sprite = SpriteInstance<TransformNode, Texture, StandardMaterial>
+/** A sky that lights a scene, from `assets.environment`. */
 export type Environment = Pictures.Environment<CubeTexture>
+/** What `bindPack` gives. */
 export type Assets<Declared = RegisteredAssets> = EngineAssets<
   TransformNode,
   Mesh,
@@ -55,7 +63,24 @@ export type Assets<Declared = RegisteredAssets> = EngineAssets<
   CubeTexture
 >
 
-/** Instances appear in `scene` and move on as it renders. Disposing the scene disposes them all. */
+/**
+ * Turns a pack's ids into Babylon.js models, sprites, sounds and skies. Instances appear in `scene` and move on as it
+ * renders. Disposing the scene disposes them all. When the pack changes, living instances take the new version.
+ *
+ * @example
+ * ```ts
+ * import { Engine } from "@babylonjs/core/Engines/engine.js"
+ * import { Scene } from "@babylonjs/core/scene.js"
+ * import { bindPack } from "ashfox/babylon"
+ * import { openPack } from "ashfox/runtime"
+ *
+ * const scene = new Scene(new Engine(document.querySelector("canvas")))
+ * const assets = bindPack(await openPack("/game-assets"), scene)
+ * const hero = await assets.model("hero.glb")
+ * hero.play("Walk", { fadeSeconds: 0.2 })
+ * console.log(hero.clip) // => "Walk"
+ * ```
+ */
 export const bindPack = <Declared = RegisteredAssets>(
   pack: Pack<Declared>,
   scene: Scene,
@@ -66,16 +91,49 @@ export const bindPack = <Declared = RegisteredAssets>(
   return assets
 }
 
-/** A GLB from anywhere. */
+/**
+ * Loads a GLB that is in no pack, as a template to make instances of. They appear in `scene`, and move on as it
+ * renders.
+ *
+ * @example
+ * ```ts
+ * import { Engine } from "@babylonjs/core/Engines/engine.js"
+ * import { Scene } from "@babylonjs/core/scene.js"
+ * import { loadModel } from "ashfox/babylon"
+ *
+ * const scene = new Scene(new Engine(document.querySelector("canvas")))
+ * const response = await fetch("/hero.glb")
+ * const template = await loadModel(await response.arrayBuffer(), scene)
+ * const hero = template.instantiate()
+ * console.log(hero.clips.map(({ name }) => name)) // => ["Idle", "Walk"]
+ * ```
+ */
 export const loadModel = (glb: Uint8Array | ArrayBuffer, scene: Scene, options?: LoadModelOptions): Promise<Template> =>
   loadTemplate(babylonEngine(scene, options), glb, options)
 
 const NO_SCENE = "There is no scene yet. Create one, or give the scene option."
 
 type LoadSceneOptions = NeutralSceneOptions<Scene> & ClockOptions
+/** What `loadScene` gives: a model, with the scene's cameras, prefabs, profile and environment. */
 export type LoadedScene = SceneInstance<TransformNode, Mesh, TargetCamera, CubeTexture>
 
-/** A new instance of a scene or a prefab, by its logical path. It goes to `scene`, or else the last one created. */
+/**
+ * Makes a new instance of a scene or a prefab, by its logical path. It goes to `scene`, or else the last one created.
+ * By default it reads the `assets.json` beside the page, which `ashfox bundle` writes and `ashfox dev` serves.
+ *
+ * @example
+ * ```ts
+ * import { Engine } from "@babylonjs/core/Engines/engine.js"
+ * import { Scene } from "@babylonjs/core/scene.js"
+ * import { loadScene } from "ashfox/babylon"
+ *
+ * const scene = new Scene(new Engine(document.querySelector("canvas")))
+ * const yard = await loadScene("@assets/yard.scene.yaml", { scene })
+ * scene.activeCamera = yard.camera()
+ * yard.instance("Guard").play("Walk")
+ * console.log(yard.instance("Guard").clip) // => "Walk"
+ * ```
+ */
 export const loadScene = async (path: string, options: LoadSceneOptions = {}): Promise<LoadedScene> => {
   const scene = options.scene ?? EngineStore.LastCreatedScene
   if (!scene) throw new TypeError(NO_SCENE)
@@ -83,13 +141,35 @@ export const loadScene = async (path: string, options: LoadSceneOptions = {}): P
 }
 
 type LibraryOptions = NeutralLibraryOptions & InScene<Scene> & ClockOptions
+/** A library's character, from `library.character`. It has a `root` at once, and a `model` once it is `ready`. */
 export type Character = Items.Character<TransformNode, Mesh>
 
 export type AssetLibrary = EngineLibrary<Scene, TransformNode, Mesh, Texture, PBRMaterial, AnimationGroup>
 
 const BabylonLibrary = EngineLibraryOn<Scene, TransformNode, Mesh, Texture, PBRMaterial, AnimationGroup>
 
-/** Items go to the call's `scene`, else the library's, else the last one created. Disposing a scene disposes them. */
+/**
+ * Shows an asset library's materials, characters and props in Babylon.js, and has every call of the class in
+ * `ashfox/runtime`. Items go to the call's `scene`, else the library's, else the last one created. Disposing a scene
+ * disposes them.
+ *
+ * @example
+ * ```ts
+ * import { Engine } from "@babylonjs/core/Engines/engine.js"
+ * import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js"
+ * import { Scene } from "@babylonjs/core/scene.js"
+ * import { AssetLibrary } from "ashfox/babylon"
+ *
+ * const scene = new Scene(new Engine(document.querySelector("canvas")))
+ * const library = await new AssetLibrary({ scene }).open("/library")
+ * CreateBox("crate").material = await library.material("oak", { uvOrigin: "bottom" })
+ *
+ * const heron = library.character("heron", { position: [2, 0, 0] })
+ * const { group } = await library.bindClips(heron)
+ * group("Wade").play()
+ * console.log(group("Wade").isPlaying) // => true
+ * ```
+ */
 export const AssetLibrary: new (options?: LibraryOptions) => AssetLibrary = class AssetLibrary extends BabylonLibrary {
   constructor(options: LibraryOptions = {}) {
     const engineOf = (scene: Scene | undefined, dispose: () => void) => {

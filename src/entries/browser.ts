@@ -6,5 +6,6 @@ export { addFiles, fileAt, readFiles } from "../adapters/browser/files.ts"
 export { browserLayer } from "../adapters/browser/layer.ts"
 export * from "./shared/pipeline.ts"
 
-/** Logs a failure, and stops when the page closes. Typed here, since its package is bundled and users do not have it. */
+// Typed here, since its package is bundled and users do not have it.
+/** Runs an Effect as a page's main program: it logs a failure, and stops the Effect when the page closes. */
 export const runMain: <A, E>(effect: Effect.Effect<A, E>) => void = BrowserRuntime.runMain

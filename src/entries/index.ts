@@ -38,8 +38,11 @@ export { readZip } from "../domain/formats/zip/read.ts"
 export { writeZip } from "../domain/formats/zip/write.ts"
 export type { Model }
 
-/** One self-contained GLB. */
+/** Writes a model from `loadModel` as one GLB that names no other file. */
 export const writeGlb = (model: Model): Uint8Array => writeWithCompression(model)
 
-/** For editors. It knows each key and value, but not the rules on paths or between parts. */
+/**
+ * The JSON Schema of a `.ashfoxworkspace`, for editors. It knows each key and value, but not the rules on paths or
+ * between parts.
+ */
 export const workspaceJsonSchema = (): object => JSON.parse(JSON.stringify(workspaceSchema))

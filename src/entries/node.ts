@@ -12,6 +12,19 @@ export { nodeLayer } from "../adapters/node/layer.ts"
 export * from "./shared/pipeline.ts"
 export { SetupError }
 
-/** Provide it inside `nodeLayer`: it adds a shared cache, and perhaps a queue, to that layer's cache and executor. */
+/**
+ * Adds a cache that several machines share, and perhaps a queue of workers, to the cache and the executor of
+ * `nodeLayer`. Provide it before that layer.
+ *
+ * @example
+ * ```ts
+ * import { buildFolder, nodeLayer, teamLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const build = buildFolder("art", "dist", { textures: "webp" })
+ * const shared = teamLayer({ remoteCache: "team-cache" }) // Or "s3://bucket/prefix".
+ * await Effect.runPromise(build.pipe(Effect.provide(shared), Effect.provide(nodeLayer())))
+ * ```
+ */
 export const teamLayer = (options: TeamOptions): Layer.Layer<Cache | Executor, SetupError, Cache | Executor | Hasher> =>
   teamLayerFor(BUILD, options)

@@ -20,6 +20,28 @@ declare global {
   }
 }
 
-/** Gives an entry for `plugins.scene` in a game's configuration. Every scene's loader then knows the pack's ids. */
+/**
+ * Gives an entry for `plugins.scene` in a game's configuration. Every scene's loader then has `asset` and `group`, and
+ * takes the pack's ids in place of URLs.
+ *
+ * @example
+ * ```ts
+ * import { bindPack } from "ashfox/phaser"
+ * import { openPack } from "ashfox/runtime"
+ * import * as Phaser from "phaser"
+ *
+ * class Town extends Phaser.Scene {
+ *   preload() {
+ *     this.load.asset("coin.png")
+ *   }
+ *   create() {
+ *     this.add.image(40, 40, "coin.png")
+ *   }
+ * }
+ *
+ * const pack = await openPack("/game-assets")
+ * const game = new Phaser.Game({ scene: Town, plugins: { scene: [bindPack(pack)] } })
+ * ```
+ */
 export const bindPack = <Declared>(pack: Pack<Declared>, options?: ReloadOptions): { key: string; plugin: unknown } =>
   bindPhaser(pack as unknown as Pack<AnyAssets>, options)

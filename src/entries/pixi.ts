@@ -31,20 +31,40 @@ type ValueOf<Id extends keyof Declared, Declared> = Declared[Id] extends { kind:
 
 /** Pixi's own functions of these names, which there take any string and give `any`. */
 export interface PackAssets<Declared = RegisteredAssets> {
+  /** Loads an asset, or several by id. It refuses an unknown id, and suggests the nearest. */
   load<Id extends AssetId<Declared>>(id: Id, onProgress?: ProgressCallback): Promise<ValueOf<Id, Declared>>
   load<Id extends AssetId<Declared>>(
     ids: Id[],
     onProgress?: ProgressCallback
   ): Promise<{ [One in Id]: ValueOf<One, Declared> }>
+  /** An asset that has been loaded. */
   get<Id extends AssetId<Declared>>(id: Id): ValueOf<Id, Declared>
+  /** Frees these assets. An atlas page goes with its last sprite. */
   unload(ids: AssetId<Declared> | AssetId<Declared>[]): Promise<void>
+  /** Loads all assets of these groups. Progress goes by their bytes, from 0 to 1. */
   loadBundle(groups: GroupName<Declared> | GroupName<Declared>[], onProgress?: ProgressCallback): Promise<unknown>
+  /** Undoes `loadBundle`. What another loaded group has stays. */
   unloadBundle(groups: GroupName<Declared> | GroupName<Declared>[]): Promise<void>
   /** Unloads all that came from the pack, and takes its ids out of Pixi. The pack stays open. */
   dispose(): void
 }
 
-/** From now on, `Assets` knows the pack's ids, and its groups as bundles. */
+/**
+ * Makes a pack's ids aliases of Pixi's own `Assets`, and its groups bundles. The result has Pixi's loading functions
+ * with typed ids. Any URL that is no id loads as it did.
+ *
+ * @example
+ * ```ts
+ * import { bindPack } from "ashfox/pixi"
+ * import { openPack } from "ashfox/runtime"
+ * import { Sprite } from "pixi.js"
+ *
+ * const assets = bindPack(await openPack("/game-assets"))
+ * await assets.loadBundle("hud")
+ * const coin = Sprite.from("coin.png")
+ * console.log(coin.width) // => 16
+ * ```
+ */
 export const bindPack = <Declared = RegisteredAssets>(
   pack: Pack<Declared>,
   options?: PixiOptions

@@ -42,6 +42,7 @@ import { type Assets, type LoadedScene, loadScene, type Model, type Sprite } fro
 export * from "./shared/engine-exports.ts"
 export { AssetsProvider } from "./shared/react-binding.ts"
 export type { LoadedScene, Model, Sprite }
+/** What `useCopies` gives. */
 export type Copies = ModelCopies<Object3D, Mesh>
 
 type SharedModel = Shared<LoadedModel<Object3D, Mesh>>
@@ -51,7 +52,20 @@ const useTemplate = (id: string) => {
   return load(["model", id], () => assets.template(id))
 }
 
-/** This component's own instance. Show it with `<primitive object={model.root} />`. */
+/**
+ * Gives this component its own instance of a model, which the frame loop moves on. It suspends until the model has
+ * loaded, and disposes the instance when the component unmounts.
+ *
+ * @example
+ * ```tsx
+ * import { useModel } from "ashfox/react"
+ *
+ * const Hero = ({ walking = true }) => {
+ *   const hero = useModel("hero.glb", { clip: walking ? "Walk" : "Idle", fadeSeconds: 0.2 })
+ *   return <primitive object={hero.root} position={[0, 0, 1]} />
+ * }
+ * ```
+ */
 export const useModel = <Id extends IdOfKind<"model">>(
   id: Id,
   props: ClipProps<NoInfer<ClipName<Id>>, NoInfer<CueName<Id>>> = {}
@@ -64,7 +78,18 @@ export const useModel = <Id extends IdOfKind<"model">>(
   return current as Model<ClipName<Id>, CueName<Id>, LocatorName<Id>>
 }
 
-/** Copies that are drawn together, placed anew whenever `placements` is another array. */
+/**
+ * Gives many copies of a model at rest, for the draw calls of one. They are placed anew whenever `placements` is
+ * another array, so keep that outside the component or in a `useMemo`. It suspends until the model has loaded.
+ *
+ * @example
+ * ```tsx
+ * import { useCopies } from "ashfox/react"
+ *
+ * const SPOTS = [{ position: [-2, 0, 0] }, { position: [2, 0, 0], scale: 1.5 }]
+ * const Trees = () => <primitive object={useCopies("tree.glb", SPOTS).root} />
+ * ```
+ */
 export const useCopies = (id: IdOfKind<"model">, placements?: readonly Placement[]): Copies => {
   const { instance, lease, current } = useInstance(useTemplate(id), (shared: SharedModel) => createCopies(shared))
   useLayoutEffect(() => {
@@ -78,6 +103,17 @@ export const useCopies = (id: IdOfKind<"model">, placements?: readonly Placement
   return current
 }
 
+/**
+ * Gives this component its own sprite, which faces the camera by default. `play` runs a sheet's frames. It suspends
+ * until the image has loaded.
+ *
+ * @example
+ * ```tsx
+ * import { useSprite } from "ashfox/react"
+ *
+ * const Coin = () => <primitive object={useSprite("coin.png", { anchor: [0.5, 0] }).root} />
+ * ```
+ */
 export const useSprite = (id: IdOfKind<"sprite">, props: SpriteOptions & TagProps = {}): Sprite => {
   const { assets, load } = useBinding()
   const { billboard, anchor } = props
@@ -91,7 +127,20 @@ export const useSprite = (id: IdOfKind<"sprite">, props: SpriteOptions & TagProp
   return current
 }
 
-/** Its voices stop when the component unmounts. It also works outside the canvas. */
+/**
+ * Gives a sound to play any number of times, and suspends until it has loaded. Its voices stop when the component
+ * unmounts. It also works outside the canvas.
+ *
+ * @example
+ * ```tsx
+ * import { useSound } from "ashfox/react"
+ *
+ * const Attack = () => {
+ *   const hit = useSound("hit.wav")
+ *   return <button onClick={() => hit.play({ volume: 0.8 })}>Attack</button>
+ * }
+ * ```
+ */
 export const useSound = <Id extends IdOfKind<"sound">>(id: Id, options: SoundOptions = {}): Sound<VariantName<Id>> => {
   const { assets, load, onError } = useBinding()
   const { stream, destination = speakers() } = options
@@ -109,7 +158,17 @@ interface SceneProps extends ClipProps {
   readonly environment?: boolean
 }
 
-/** This component's own instance of a scene or a prefab, by its logical path. */
+/**
+ * Gives this component its own instance of a scene or a prefab, by its logical path, and suspends until that has
+ * loaded. The scene's environment lights the canvas.
+ *
+ * @example
+ * ```tsx
+ * import { useScene } from "ashfox/react"
+ *
+ * const Yard = () => <primitive object={useScene("@assets/yard.scene.yaml").root} />
+ * ```
+ */
 export const useScene = (path: string, props: SceneProps = {}): LoadedScene => {
   const { pack, load, onError } = useBinding()
   const { instance, lease, current, version } = useInstance(
@@ -123,7 +182,20 @@ export const useScene = (path: string, props: SceneProps = {}): LoadedScene => {
   return current
 }
 
-/** Lights the canvas with an HDR or EXR panorama while the component is mounted. Gives its texture. */
+/**
+ * Lights the canvas with an HDR or EXR panorama while the component is mounted, and gives its texture. It suspends
+ * until the file has loaded.
+ *
+ * @example
+ * ```ts
+ * import { useEnvironment } from "ashfox/react"
+ *
+ * const Sky = () => {
+ *   useEnvironment("noon.exr", { intensity: 0.5, background: true })
+ *   return null
+ * }
+ * ```
+ */
 export const useEnvironment = (id: IdOfFormat<"sky">, settings: Partial<EnvironmentSettings> = {}): Texture => {
   const { assets, load } = useBinding()
   const held = useResource(load(["environment", id], () => assets.environment(id)))
@@ -135,7 +207,22 @@ export const useEnvironment = (id: IdOfFormat<"sky">, settings: Partial<Environm
   return sky.texture
 }
 
-/** A KTX2, HDR or EXR file. All components get the same texture for one id. */
+/**
+ * Gives a KTX2, HDR or EXR file as a texture, and suspends until it has loaded. All components get the same texture for
+ * one id.
+ *
+ * @example
+ * ```tsx
+ * import { useTexture } from "ashfox/react"
+ *
+ * const Dome = () => (
+ *   <mesh>
+ *     <sphereGeometry />
+ *     <meshBasicMaterial map={useTexture("noon.exr")} />
+ *   </mesh>
+ * )
+ * ```
+ */
 export const useTexture = (id: IdOfFormat<"ktx2" | "hdr" | "sky">): Texture => {
   const { assets, load } = useBinding()
   const held = useResource(load(["texture", id], () => assets.texture(id)))
@@ -144,19 +231,59 @@ export const useTexture = (id: IdOfFormat<"ktx2" | "hdr" | "sky">): Texture => {
   return held.texture
 }
 
-/** Loads a group's assets side by side, and keeps them while the component is mounted. */
+/**
+ * Loads a group's assets side by side, where one component's hooks would load in turn, and suspends until all are
+ * there. They stay loaded while the component is mounted. It also works outside the canvas.
+ *
+ * @example
+ * ```tsx
+ * import { useGroup } from "ashfox/react"
+ *
+ * const Hud = () => <p>Loaded {useGroup("hud").ids.join(", ")}</p>
+ * ```
+ */
 export const useGroup = (name: GroupName): Pick<AssetGroup<AssetId>, "ids"> => {
   const { assets, load } = useBinding()
   return useResource(load(["group", name], () => assets.group(name))) as AssetGroup<AssetId>
 }
 
-/** The open pack, for its files. It also works outside the canvas. */
+/**
+ * Gives the open pack, for its manifest and its files, and suspends until it is open. It also works outside the canvas.
+ *
+ * @example
+ * ```tsx
+ * import { usePack } from "ashfox/react"
+ *
+ * const Status = () => <p>{usePack().offline ? "Offline" : "Online"}</p>
+ * ```
+ */
 export const usePack = (): Pack => useBinding().pack as unknown as Pack
 
 /** For each binding, the components that use it. The first moves it on, so that its time passes once. */
 const drivers = /* @__PURE__ */ new WeakMap<object, Set<object>>()
 
-/** The three.js binding, for what a game makes outside a render. The frame loop moves those on, and you dispose them. */
+/**
+ * Gives the three.js binding, for what a game makes outside a render. The frame loop moves those things on, and you
+ * dispose them.
+ *
+ * @example
+ * ```ts
+ * import { useThree } from "@react-three/fiber"
+ * import { useAssets } from "ashfox/react"
+ * import { useEffect } from "react"
+ *
+ * const Spawner = () => {
+ *   const assets = useAssets()
+ *   const scene = useThree((state) => state.scene)
+ *   useEffect(() => {
+ *     const loading = assets.model("hero.glb")
+ *     loading.then((hero) => scene.add(hero.root))
+ *     return () => void loading.then((hero) => hero.dispose())
+ *   }, [assets, scene])
+ *   return null
+ * }
+ * ```
+ */
 export const useAssets = (): Omit<Assets, "update" | "dispose"> => {
   const { assets } = useBinding()
   const self = useMemo(() => ({}), [])

@@ -23,18 +23,60 @@ const host: Host = {
   listen
 }
 
-/** Opens the pack at the URL of its folder, its `assets.json` or its ZIP. A relative URL starts from the page. */
+/**
+ * Opens a built pack, so that a game can read its assets by id. `url` is that of its folder, its `assets.json` or its
+ * ZIP. A relative one starts from the page.
+ *
+ * Only the manifest is read now. Each file is fetched when it is asked for, checked against its hash, and kept for the
+ * next visit. A failure is an `AssetError`.
+ *
+ * @example
+ * ```ts
+ * import { openPack } from "ashfox/runtime"
+ *
+ * const pack = await openPack("/game-assets")
+ * await pack.preload(["coin.png"], { onProgress: ({ loaded, total }) => console.log(loaded / total) })
+ * const png = await pack.bytes("coin.png")
+ * console.log(pack.get("coin.png").kind) // => "sprite"
+ * console.log(png.length > 0) // => true
+ * ```
+ */
 export const openPack = <Assets = RegisteredAssets>(
   url: string | URL,
   options?: PackOptions<NoInfer<TierName<Assets>>>
 ): Promise<Pack<Assets>> => openPackOn(host, url, options)
 
-/** A store with settings of its own, for the `store` option. */
+/**
+ * Makes a store with a cache, retries or a `fetch` of its own. Give it as the `store` option of `openPack` or
+ * `AssetLibrary`. Without one, all packs and libraries share a store with the default settings.
+ *
+ * @example
+ * ```ts
+ * import { createStore, openPack } from "ashfox/runtime"
+ *
+ * const store = createStore({ cache: { maxBytes: 2 ** 30 }, concurrency: 12 })
+ * const pack = await openPack("/game-assets", { store })
+ * console.log(await pack.json("items.json")) // => { sword: 12 }
+ * ```
+ */
 export const createStore = (options?: StoreOptions): AssetStore => createStoreOn(host, options)
 
 export type AssetLibrary = Library
 
-/** Materials, characters and clips by id, from a library's catalog. Typed by its interface, which names no Effect. */
+// Typed by its interface, which names no Effect.
+/**
+ * Reads an asset library's materials, characters and clips by id, with no engine. Call `open` first. To show items in a
+ * scene, use the class of this name in `ashfox/three` or `ashfox/babylon`.
+ *
+ * @example
+ * ```ts
+ * import { AssetLibrary } from "ashfox/runtime"
+ *
+ * const library = await new AssetLibrary({ tier: "low" }).open("/library")
+ * console.log(library.list({ type: "character" }).map(({ id }) => id)) // => ["heron"]
+ * const glb = await library.bytes("heron")
+ * ```
+ */
 export const AssetLibrary: new (options?: LibraryOptions) => AssetLibrary = class AssetLibrary extends LibraryOn {
   constructor(options?: LibraryOptions) {
     super(host, options)

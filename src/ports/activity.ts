@@ -8,7 +8,22 @@ export interface Advance {
   readonly total: number
 }
 
-/** Told of a build's progress. By default nobody listens. */
+/**
+ * A function that is told of a build's progress. By default nobody listens.
+ *
+ * @example
+ * ```ts
+ * import { Activity, buildFolder, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const finished = new Set<string>()
+ * const build = Effect.provideService(buildFolder("art", "dist"), Activity, ({ stage, done, total }) => {
+ *   if (done === total) finished.add(stage)
+ * })
+ * await Effect.runPromise(Effect.provide(build, nodeLayer()))
+ * console.log(finished.has("write")) // => true
+ * ```
+ */
 export const Activity = Context.Reference<(advance: Advance) => void>("ashfox/Activity", {
   defaultValue: () => () => {}
 })

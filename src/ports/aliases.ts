@@ -10,7 +10,9 @@ import { FileSystem, FileSystemError } from "./file-system.ts"
 
 /** Folders, as a user types them. They need not exist yet. */
 export interface AssetRoots {
+  /** What `@assets` stands for. In a use case, by default the workspace's folder for it, or else `./assets`. */
   readonly assets?: string
+  /** What `@shared` stands for. In a use case, by default the workspace's folder for it, if there is one. */
   readonly shared?: string
 }
 
@@ -120,7 +122,19 @@ const mount = Effect.fnUntraced(function* (roots: AssetRoots) {
   return Context.add(Context.make(FileSystem, withAliases(fs, mounts)), Mounted, mounts)
 })
 
-/** Runs `work` on the present filesystem, with the aliases added. */
+/**
+ * Runs `work` on the present filesystem, where paths may then start with `@assets` or `@shared`.
+ *
+ * @example
+ * ```ts
+ * import { nodeLayer, readNodeFile, withAssetRoots } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const read = withAssetRoots({ assets: "assets" }, readNodeFile("@assets/easy.profile.yaml"))
+ * const { diagnostics } = await Effect.runPromise(Effect.provide(read, nodeLayer()))
+ * console.log(diagnostics) // => []
+ * ```
+ */
 export const withAssetRoots = <A, E, R>(
   roots: AssetRoots,
   work: Effect.Effect<A, E, R>

@@ -32,9 +32,25 @@ export type AssetErrorCode =
   /** No catalog has been opened. */
   | "library.unopened"
 
-/** Every failure of the runtime and the engine bindings but an abort, which rejects with the signal's own reason. */
+/**
+ * Every failure of the runtime and the engine bindings. Branch on its `code`. An abort is not one: it rejects with the
+ * signal's own reason.
+ *
+ * @example
+ * ```ts
+ * import { AssetError, openPack } from "ashfox/runtime"
+ *
+ * try {
+ *   await openPack("no-such-folder")
+ * } catch (error) {
+ *   if (!(error instanceof AssetError)) throw error
+ *   console.log(error.code) // => "load.missing"
+ * }
+ * ```
+ */
 export class AssetError extends Error {
   override readonly name = "AssetError"
+  /** What went wrong, such as `asset.unknown`, `load.network` or `load.integrity`. */
   readonly code: AssetErrorCode
   /** What was being read. */
   readonly url: string | undefined

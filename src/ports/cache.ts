@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import { hashedPart, isIntact } from "../domain/base/cache/entry.ts"
 import { Hasher } from "./hasher.ts"
 
+/** How the `Cache` port fails. A build goes on without the cache, with a warning. */
 export class CacheError extends Data.TaggedError("CacheError")<{ readonly message: string }> {}
 
 /**

@@ -11,6 +11,7 @@ const BECAUSE = {
   failed: "the filesystem failed"
 }
 
+/** How the `FileSystem` port fails. Branch on its `reason`. A layer of your own makes one with `about`. */
 export class FileSystemError extends Data.TaggedError("FileSystemError")<{
   readonly reason: keyof typeof BECAUSE
   readonly path: string

@@ -2,6 +2,7 @@ import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import type * as Effect from "effect/Effect"
 
+/** How the `Http` port fails, when no whole answer came. An answer with any status is no error. */
 export class HttpError extends Data.TaggedError("HttpError")<{
   /** `network` covers a refused, dropped or stalled connection. */
   readonly reason: "network" | "too-large"

@@ -50,8 +50,17 @@ const find = async (source: FileSource): Promise<Found[]> => {
 }
 
 /**
- * Copies files, and folders with all that they hold, into `folder`. Gives the paths on the disk. Call it before any
- * `await` in a drop's handler: the browser empties the `dataTransfer` when the handler returns.
+ * Copies a drop's `dataTransfer`, an input's `files` or a directory handle into `folder`, folders with all that they
+ * hold. Gives the paths on the disk. Call it before any `await` in a drop's handler: the browser empties the
+ * `dataTransfer` when the handler returns.
+ *
+ * @example
+ * ```ts
+ * import { addFiles, MemoryDisk } from "ashfox/browser"
+ *
+ * const disk = new MemoryDisk()
+ * console.log(await addFiles(disk, "/art", [new File(["{}"], "items.json")])) // => ["/art/items.json"]
+ * ```
  */
 export const addFiles = async (disk: MemoryDisk, folder: string, source: FileSource): Promise<string[]> => {
   const paths: string[] = []
@@ -65,7 +74,17 @@ export const addFiles = async (disk: MemoryDisk, folder: string, source: FileSou
   return paths.sort(compareText)
 }
 
-/** Every file below `folder`, by its path from there, as `writeZip` takes them. Links within it are left out. */
+/**
+ * Gives every file below `folder`, by its path from there, as `writeZip` takes them. Links within it are left out.
+ *
+ * @example
+ * ```ts
+ * import { MemoryDisk, readFiles } from "ashfox/browser"
+ *
+ * const disk = new MemoryDisk({ "/out/data/items.json": "{}" })
+ * console.log(readFiles(disk, "/out").map(({ path }) => path)) // => ["data/items.json"]
+ * ```
+ */
 export const readFiles = (disk: MemoryDisk, folder: string): { path: string; bytes: Uint8Array }[] => {
   const below = (within: string): { path: string; bytes: Uint8Array }[] =>
     disk.list(joinPath(folder, within)).flatMap(({ name, kind }) => {
@@ -76,6 +95,16 @@ export const readFiles = (disk: MemoryDisk, folder: string): { path: string; byt
   return below("").sort((a, b) => compareText(a.path, b.path))
 }
 
-/** One file of the disk, for `URL.createObjectURL` or an upload. */
+/**
+ * Gives one file of the disk as a `File`, for `URL.createObjectURL` or an upload.
+ *
+ * @example
+ * ```ts
+ * import { fileAt, MemoryDisk } from "ashfox/browser"
+ *
+ * const file = fileAt(new MemoryDisk({ "/out/items.json": "{}" }), "/out/items.json")
+ * console.log([file.name, await file.text()]) // => ["items.json", "{}"]
+ * ```
+ */
 export const fileAt = (disk: MemoryDisk, path: string): File =>
   new File([disk.read(path) as Uint8Array<ArrayBuffer>], nameOf(path))

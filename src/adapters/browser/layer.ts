@@ -10,13 +10,27 @@ import { jobCacheLayer } from "./job-cache.ts"
 import { type WorkerOptions, workerExecutorLayer } from "./worker-executor.ts"
 
 export interface BrowserOptions extends WorkerOptions {
-  /** The IndexedDB database. By default `ashfox-jobs`. */
+  /** The IndexedDB database that keeps jobs' results between visits. By default `ashfox-jobs`. */
   readonly cacheName?: string
-  /** By default 1 GiB. */
+  /** At this size, or at the browser's quota, the entries used longest ago go. By default 1 GiB. */
   readonly maxCacheBytes?: number
 }
 
-/** Every port of the pipeline, in a page or a worker, with files on `disk`. */
+/**
+ * Supplies every port that a use case needs, in a page or a worker. Files lie on `disk`, heavy jobs run in Web Workers,
+ * and their results are kept in IndexedDB.
+ *
+ * @example
+ * ```ts
+ * import { browserLayer, buildFolder, MemoryDisk } from "ashfox/browser"
+ * import * as Effect from "effect/Effect"
+ *
+ * const png = await (await fetch("/coin.png")).arrayBuffer()
+ * const disk = new MemoryDisk({ "/art/coin.png": new Uint8Array(png) })
+ * const built = await Effect.runPromise(Effect.provide(buildFolder("/art", "/out"), browserLayer(disk)))
+ * console.log(built.manifest.assets.map(({ id }) => id)) // => ["coin.png"]
+ * ```
+ */
 export const browserLayer = (disk: MemoryDisk, options: BrowserOptions = {}): Layer.Layer<PipelinePorts | Http> =>
   Layer.mergeAll(
     memoryFileSystemLayer(disk),

@@ -23,7 +23,19 @@ const home = (): string => {
   return folder
 }
 
-/** Every port of the pipeline, on this machine's disk. It needs only to read the sources and write the output. */
+/**
+ * Supplies every port that a use case needs, with this machine's disk. Deno must be allowed to read the sources and to
+ * write the output. The cache also takes `--allow-env`.
+ *
+ * @example
+ * ```ts
+ * import { buildFolder, denoLayer } from "ashfox/deno"
+ * import * as Effect from "effect/Effect"
+ *
+ * const built = await Effect.runPromise(Effect.provide(buildFolder("art", "dist"), denoLayer()))
+ * console.log(built.manifest.assets.length) // => 2
+ * ```
+ */
 export const denoLayer = ({
   cacheDirectory,
   ffmpegPath,

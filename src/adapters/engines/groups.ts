@@ -8,13 +8,14 @@ import type { Catalog } from "./live-assets.ts"
 import type { Shared } from "./shared.ts"
 
 export interface GroupOptions {
+  /** Aborts the download. */
   readonly signal?: AbortSignal
   /** Of the download, in bytes. Decoding follows it. */
   readonly onProgress?: (progress: { readonly loaded: number; readonly total: number }) => void
 }
 
 export interface AssetGroup<Id extends string = string> {
-  /** With all that they need. */
+  /** The group's assets, with all that they need. */
   readonly ids: readonly Id[]
   /** Frees whatever no other group and no living instance, template or sound uses. */
   dispose(): void

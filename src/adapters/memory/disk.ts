@@ -21,13 +21,26 @@ const failure = (reason: FileSystemError["reason"], path: string, problem: strin
 
 const absolute = (path: string): string => `/${resolveWithinRoot("", path) ?? ""}`
 
-/** Relative paths start at `/`. Operations throw a `FileSystemError`. */
+/**
+ * A tree of files in memory, for `memoryLayer` and `browserLayer`. Relative paths start at `/`. Operations throw a
+ * `FileSystemError`.
+ *
+ * @example
+ * ```ts
+ * import { MemoryDisk } from "ashfox/node"
+ *
+ * const disk = new MemoryDisk({ "/art/items.json": "{}" })
+ * disk.write("/art/notes/todo.txt", "Draw the coin")
+ * console.log(disk.list("/art").map(({ name }) => name)) // => ["items.json", "notes"]
+ * ```
+ */
 export class MemoryDisk {
   readonly #root: Folder = { kind: "folder", children: new Map() }
   /** A cache may outlive this disk, so its stamps must differ from those of every other. */
   readonly #identity = `${Date.now()}-${Math.random()}`
   #writes = 0
 
+  /** `files` are its first contents, by path. Text is stored as UTF-8. */
   constructor(files: Readonly<Record<string, Uint8Array | string>> = {}) {
     for (const [path, content] of Object.entries(files)) this.write(path, content)
   }
@@ -46,6 +59,7 @@ export class MemoryDisk {
     return real
   }
 
+  /** Of a link itself, not of its target. Nothing for a path that does not exist. */
   stat(path: string): FileStat | undefined {
     const entry = this.#at(this.#place(path))
     if (entry?.kind === "file") return { kind: "file", byteLength: entry.bytes.length, stamp: entry.stamp }
@@ -64,6 +78,7 @@ export class MemoryDisk {
     return entry.bytes
   }
 
+  /** Makes the folders above it, and replaces a file that is there. */
   write(path: string, content: Uint8Array | string): void {
     const bytes = typeof content === "string" ? encodeUtf8(content) : content
     this.#put(this.realPath(path), { kind: "file", bytes, stamp: `${this.#identity}-${this.#writes++}` })
@@ -92,6 +107,7 @@ export class MemoryDisk {
     this.remove(from)
   }
 
+  /** A file, a link or a whole folder. A path that does not exist is fine. */
   remove(path: string): void {
     const place = this.#place(path)
     const parent = this.#at(parentOf(place))

@@ -16,6 +16,21 @@ const io = <A>(work: () => A): Effect.Effect<A, FileSystemError> =>
 const each = <A>(items: readonly A[], work: (item: A) => void): Effect.Effect<void, FileSystemError> =>
   io(() => items.forEach(work))
 
+/**
+ * The files of `disk`, in place of the host's. Unlike `memoryLayer`, it leaves the host's cache and threads in use.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { buildFolder, MemoryDisk, memoryFileSystemLayer, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const disk = new MemoryDisk({ "/art/coin.png": readFileSync("art/coin.png") })
+ * const build = Effect.provide(buildFolder("/art", "/out"), memoryFileSystemLayer(disk))
+ * await Effect.runPromise(Effect.provide(build, nodeLayer()))
+ * console.log(disk.stat("/out/assets.json")?.kind) // => "file"
+ * ```
+ */
 export const memoryFileSystemLayer = (disk: MemoryDisk): Layer.Layer<FileSystem> =>
   Layer.succeed(FileSystem, {
     realPath: (path) => io(() => disk.realPath(path)),

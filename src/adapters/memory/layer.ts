@@ -9,7 +9,21 @@ import { memoryCacheLayer } from "./cache.ts"
 import type { MemoryDisk } from "./disk.ts"
 import { memoryFileSystemLayer } from "./file-system.ts"
 
-/** Every port of the pipeline, with files on `disk`. Builds that use one such layer share its cache. */
+/**
+ * Supplies every port that a use case needs, with files on `disk` and none on the machine's own. Builds that use one
+ * such layer share its cache. It has no threads and no FFmpeg.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { buildFolder, MemoryDisk, memoryLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const disk = new MemoryDisk({ "/art/coin.png": readFileSync("art/coin.png") })
+ * await Effect.runPromise(Effect.provide(buildFolder("/art", "/out"), memoryLayer(disk)))
+ * console.log(disk.stat("/out/assets.json")?.kind) // => "file"
+ * ```
+ */
 export const memoryLayer = (disk: MemoryDisk): Layer.Layer<PipelinePorts | Http> =>
   Layer.mergeAll(
     memoryFileSystemLayer(disk),

@@ -11,15 +11,28 @@ import { moduleLoader } from "./module-loader.ts"
 import { threadExecutorLayer } from "./thread-executor.ts"
 
 export interface NodeOptions {
-  /** By default `ASHFOX_CACHE_DIR`, else the user's cache folder. */
+  /** Where jobs' results are kept between builds. By default `ASHFOX_CACHE_DIR`, else the user's cache folder. */
   readonly cacheDirectory?: string
-  /** By default `ASHFOX_FFMPEG_PATH`, else `ffmpeg`. */
+  /** Only for `oggEncoder: "ffmpeg"`. By default `ASHFOX_FFMPEG_PATH`, else `ffmpeg`. */
   readonly ffmpegPath?: string
   /** For heavy jobs; 0 runs them in this thread. By default `ASHFOX_THREADS`, else one for each core, up to 8. */
   readonly threads?: number
 }
 
-/** Every port of the pipeline, on this machine's disk. */
+/**
+ * Supplies every port that a use case needs, with this machine's disk, cache and threads. To replace one port, provide
+ * your own layer first.
+ *
+ * @example
+ * ```ts
+ * import { buildFolder, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const layer = nodeLayer({ cacheDirectory: ".cache", threads: 2 })
+ * const built = await Effect.runPromise(Effect.provide(buildFolder("art", "dist"), layer))
+ * console.log(built.manifest.assets.length) // => 2
+ * ```
+ */
 export const nodeLayer = (options: NodeOptions = {}): Layer.Layer<PipelinePorts | Http> =>
   Layer.mergeAll(
     nodeFileSystemLayer,

@@ -5,6 +5,7 @@ import { concatBytes } from "../../domain/base/bytes/bytes.ts"
 import { Http, HttpError, type HttpRequest, type HttpResponse } from "../../ports/http.ts"
 
 export interface FetchOptions {
+  /** Stands in for the host's `fetch`, to add credentials or headers. */
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>
   /** A request that receives nothing for this long fails. 30 s by default. */
   readonly stallMs?: number
@@ -91,4 +92,24 @@ export const makeFetchHttp = (options: FetchOptions = {}): Http["Service"] => ({
     })
 })
 
+/**
+ * The `Http` port on `fetch`. Each host's layer has one already: provide this before it to add credentials or headers.
+ *
+ * @example
+ * ```ts
+ * import { fetchHttpLayer, nodeLayer, verify } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const http = fetchHttpLayer({
+ *   fetch: (url, init) => {
+ *     const headers = new Headers(init.headers)
+ *     headers.set("Authorization", "Bearer my-token")
+ *     return fetch(url, { ...init, headers })
+ *   }
+ * })
+ * const check = Effect.provide(verify("https://cdn.example.com/game-assets/"), http)
+ * const { kind } = await Effect.runPromise(Effect.provide(check, nodeLayer()))
+ * console.log(kind) // => "pack"
+ * ```
+ */
 export const fetchHttpLayer = (options?: FetchOptions): Layer.Layer<Http> => Layer.succeed(Http, makeFetchHttp(options))

@@ -12,7 +12,7 @@ import { tieredCache } from "./tiered-cache.ts"
 export interface TeamOptions {
   /** A folder, `s3://bucket/prefix` or `https://host/bucket/prefix`. */
   readonly remoteCache?: string
-  /** For builds that are not trusted to write to it. */
+  /** Only reads the shared cache, for builds that are not trusted to write to it. Off by default. */
   readonly remoteCacheReadOnly?: boolean
   /** `redis://host:port`, where workers wait for slow jobs. */
   readonly queue?: string

@@ -125,7 +125,19 @@ export const CASES: Readonly<Record<string, () => Uint8Array>> = {
   "lamplighter-clip.png": picture
 }
 
-/** Makes each golden file in this engine, and compares its hash with the frozen one. It never throws. */
+/**
+ * Checks that this JavaScript engine gives the same bytes as every other: it makes each golden file, and compares its
+ * hash with the frozen one. It never throws.
+ *
+ * @example
+ * ```ts
+ * import { runConformance } from "ashfox/conformance"
+ *
+ * const { ok, cases } = runConformance()
+ * console.log(ok) // => true
+ * console.log(cases.filter((one) => !one.ok).map(({ name }) => name)) // => []
+ * ```
+ */
 export const runConformance = (): ConformanceReport =>
   judge((name) => {
     try {

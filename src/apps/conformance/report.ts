@@ -13,6 +13,7 @@ export interface ConformanceCase {
 }
 
 export interface ConformanceReport {
+  /** Whether every case gave the expected bytes. */
   readonly ok: boolean
   readonly cases: readonly ConformanceCase[]
 }

@@ -16,7 +16,7 @@ import { cleanDirectories, cleanWorkspace } from "./workspace/clean.ts"
 import { workspaceRoot } from "./workspace/open.ts"
 
 export interface CleanOptions {
-  /** Remove the current delivery too, and not only older ones. */
+  /** Remove the current delivery too, and not only older ones. Off by default. */
   readonly all?: boolean
 }
 
@@ -25,7 +25,20 @@ export interface CleanResult extends Reported {
   readonly removed: readonly string[]
 }
 
-/** `target` is a workspace, its build directory, or a folder build's output. */
+/**
+ * Removes what earlier builds left, and only what Ashfox wrote. `target` is a workspace, its build directory, or a
+ * folder build's output.
+ *
+ * @example
+ * ```ts
+ * import { existsSync } from "node:fs"
+ * import { clean, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * await Effect.runPromise(Effect.provide(clean("public/game-assets", { all: true }), nodeLayer()))
+ * console.log(existsSync("public/game-assets/assets.json")) // => false
+ * ```
+ */
 export const clean: (target: string, options?: CleanOptions) => Step<CleanResult> = Effect.fnUntraced(function* (
   target,
   { all = false } = {}
@@ -44,6 +57,19 @@ export const clean: (target: string, options?: CleanOptions) => Step<CleanResult
   return done(yield* cleanWorkspace(project, all), project)
 })
 
+/**
+ * Empties the cache of the layer that it is given. The next build does all of its work again.
+ *
+ * @example
+ * ```ts
+ * import { buildFolder, clearCache, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const rebuild = Effect.andThen(clearCache, buildFolder("art", "dist"))
+ * const { jobs } = await Effect.runPromise(Effect.provide(rebuild, nodeLayer()))
+ * console.log(jobs.cached) // => 0
+ * ```
+ */
 export const clearCache: Effect.Effect<void, DiagnosticError, Cache> = Effect.gen(function* () {
   yield* Effect.catch((yield* Cache).clear, ({ message }) => fail("", error("build.failure", message)))
 })

@@ -30,7 +30,19 @@ const wayToInstall = Effect.fnUntraced(function* (directory: string) {
   return way === "" ? "./" : way
 })
 
-/** Writes a folder's settings, and a guide for agents unless it has one. A new or empty folder also gets a model, a sprite and a sound to start from. */
+/**
+ * Writes a folder's settings, and a guide for agents unless it has one, as `ashfox init` does. A new or empty folder
+ * also gets a model, a sprite and a sound to start from.
+ *
+ * @example
+ * ```ts
+ * import { initProject, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { files } = await Effect.runPromise(Effect.provide(initProject("my-art"), nodeLayer()))
+ * console.log(files.includes("ashfox.json")) // => true
+ * ```
+ */
 export const initProject = Effect.fnUntraced(function* (
   folder: string
 ): Effect.fn.Return<Initialized, Failure, FileSystem> {

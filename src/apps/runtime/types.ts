@@ -16,10 +16,12 @@ export type AnyAssets = Record<string, { kind: string; clip: string; variant: st
 
 export type RegisteredAssets = Register extends { assets: infer Assets } ? Assets : AnyAssets
 
+/** Every id of the pack. Like the other types of names, it is any string until `ashfox build --types` has run. */
 export type AssetId<Assets = RegisteredAssets> = keyof Assets & string
 
 type Fact<Entry, Name extends string> = Entry extends Record<Name, infer Value extends string> ? Value : never
 
+/** The ids of one kind of asset, such as `"model"`. */
 export type IdOfKind<Kind extends string, Assets = RegisteredAssets> = {
   [Id in AssetId<Assets>]: Kind extends Fact<Assets[Id], "kind"> ? Id : never
 }[AssetId<Assets>]
@@ -39,6 +41,7 @@ type JsonId<Assets> = string extends keyof Assets
   ? string
   : Declared<"syntax", "json", Assets> | Extract<AssetId<Assets>, `${string}json`>
 
+/** The names of a model's clips. */
 export type ClipName<Id, Assets = RegisteredAssets> = Fact<Assets[Id & keyof Assets], "clip">
 
 /** Only a model that has some declares these. */
@@ -46,10 +49,13 @@ type Optional<Id, Name extends string, Assets> = string extends keyof Assets
   ? string
   : Fact<Assets[Id & keyof Assets], Name>
 
+/** The names of the cues in a model's clips. */
 export type CueName<Id, Assets = RegisteredAssets> = Optional<Id, "cue", Assets>
 
+/** The names of a model's locators. */
 export type LocatorName<Id, Assets = RegisteredAssets> = Optional<Id, "locator", Assets>
 
+/** The names of a sound's variants. */
 export type VariantName<Id, Assets = RegisteredAssets> = Fact<Assets[Id & keyof Assets], "variant">
 
 declare const NAMES: unique symbol
@@ -65,8 +71,10 @@ type Named<Assets, What extends string> = typeof NAMES extends keyof Assets
     ? string
     : never
 
+/** The names of the pack's groups. */
 export type GroupName<Assets = RegisteredAssets> = Named<Assets, "group">
 
+/** The names of the pack's tiers. */
 export type TierName<Assets = RegisteredAssets> = Named<Assets, "tier">
 
 type OfKind<Kind> = [Extract<Asset, { kind: Kind }>] extends [never] ? Asset : Extract<Asset, { kind: Kind }>
@@ -77,11 +85,14 @@ export type AssetOf<Id, Assets = RegisteredAssets> = OfKind<Fact<Assets[Id & key
 /** In bytes of the files themselves, whatever compression the server adds. `loaded` never falls. */
 export interface Progress {
   readonly loaded: number
+  /** Known at the first report. Files that are cached already count as loaded. */
   readonly total: number
 }
 
 export interface ReadOptions {
+  /** Aborts the read, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal
+  /** Called as bytes arrive, and last with `loaded` equal to `total`. */
   readonly onProgress?: (progress: Progress) => void
 }
 
@@ -95,6 +106,7 @@ export type Unsubscribe = () => void
 /** Narrower than `string` even without declarations, or an id that `has` refuses would become `never`. */
 type FoundId<Assets> = AssetId<Assets> & (string extends AssetId<Assets> ? { readonly found: true } : unknown)
 
+/** An open pack, from `openPack`. Every file is checked against the manifest's SHA-256 before the game sees it. */
 export interface Pack<Assets = RegisteredAssets> {
   /** Of the manifest, or of the ZIP. */
   readonly url: string
@@ -104,12 +116,15 @@ export interface Pack<Assets = RegisteredAssets> {
   readonly tiers: readonly TierName<Assets>[]
   /** As last read, and as if the pack had only this tier, and one format of each sound. `refresh` replaces it. */
   readonly manifest: Manifest
-  /** May hold kinds from a later version, which also have `id` and `files`. */
+  /** The manifest's entries, sorted by id. May hold kinds from a later version, which also have `id` and `files`. */
   readonly assets: readonly Asset[]
   /** No manifest came from the server, so this is one from an earlier visit. */
   readonly offline: boolean
+  /** Whether the pack has an asset of this id. Ids compare in NFC. */
   has(id: string): id is FoundId<Assets>
-  /** Throws for an unknown id, and suggests the nearest. */
+  /**
+   * The manifest's entry: the asset's kind, size, clips and so on. Throws for an unknown id, and suggests the nearest.
+   */
   get<Id extends AssetId<Assets>>(id: Id): AssetOf<Id, Assets>
   /** The asset's file, verified. The array and its whole buffer are the caller's own. */
   bytes<Id extends AssetId<Assets>>(
@@ -151,11 +166,14 @@ export interface PackOptions<Tier extends string = string> {
   readonly tier?: Tier
   /** For a sound in several formats: those to take, the best first. By default the first that the host plays. */
   readonly audio?: SoundCodec | readonly SoundCodec[]
-  /** By default, one store that all packs share. */
+  /** From `createStore`. By default, one store that all packs share. */
   readonly store?: AssetStore
   /** Aborts the opening, and nothing after it. */
   readonly signal?: AbortSignal
-  /** `false` ignores a development server's builds. `true` also keeps a Node or Deno process alive for them. */
+  /**
+   * By default a pack follows a development server's builds, and `false` ignores them. `true` also keeps a Node or Deno
+   * process alive for them, until `close`.
+   */
   readonly live?: boolean
 }
 
@@ -191,12 +209,15 @@ export interface AssetStore {
 export interface CacheOptions {
   /** Past this, what was used longest ago goes, but no file of an open pack or library. 512 MiB by default. */
   readonly maxBytes?: number
-  /** The IndexedDB database's name in a browser, and a folder in Node and Deno. */
+  /**
+   * In a browser, the IndexedDB database: `ashfox` by default. In Node and Deno, a folder: by default
+   * `ASHFOX_CACHE_DIR`, else the user's cache folder.
+   */
   readonly location?: string
 }
 
 export interface StoreOptions {
-  /** `false` keeps nothing between visits. */
+  /** Where files are kept between visits, and how many. `false` keeps nothing. */
   readonly cache?: CacheOptions | false
   /** Requests in flight at once. 6 by default. */
   readonly concurrency?: number

@@ -14,7 +14,20 @@ export interface DiffOptions {
   readonly tier?: string
 }
 
-/** Each is a pack's folder, manifest or ZIP, as a path or a URL, or a workspace's output that has one game pack. */
+/**
+ * Tells what an update would cost a player, as `ashfox diff` does. Only the two manifests are read. Each side is a
+ * pack's folder, manifest or ZIP, as a path or a URL, or a workspace's output that has one game pack.
+ *
+ * @example
+ * ```ts
+ * import { diff, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const update = diff("releases/1.0/assets.json", "public/game-assets")
+ * const { added, downloadBytes } = await Effect.runPromise(Effect.provide(update, nodeLayer()))
+ * console.log(added.map(({ id }) => id)) // => ["tree.glb"]
+ * ```
+ */
 export const diff: (
   before: string,
   after: string,

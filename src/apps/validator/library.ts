@@ -28,7 +28,10 @@ export interface VerifiedLibrary extends Reported {
   readonly kind: "library"
   readonly path: string
   readonly catalog: LibraryCatalog
-  /** `unchecked` fits the key that the catalog names, which proves nothing about who signed it. */
+  /**
+   * `trusted` is by one of `publicKeys`. `unchecked` fits the key that the catalog names, which proves nothing about
+   * who signed it.
+   */
   readonly signature: "trusted" | "unchecked" | "none"
 }
 

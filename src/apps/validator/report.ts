@@ -55,7 +55,19 @@ const measureAll = Effect.fnUntraced(function* (root: string, tree: Tree, manife
   return measures
 })
 
-/** `target` is a pack's folder, manifest or ZIP, as a path or a URL, or a workspace's output that has one game pack. */
+/**
+ * Tells where a pack's bytes go and which settings would save some, as `ashfox report` does. `target` is a pack's
+ * folder, manifest or ZIP, as a path or a URL, or a workspace's output that has one game pack.
+ *
+ * @example
+ * ```ts
+ * import { nodeLayer, report } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { groups, advice } = await Effect.runPromise(Effect.provide(report("public/game-assets"), nodeLayer()))
+ * console.log(groups.map(({ name, assetCount }) => [name, assetCount])) // => [["hud", 1]]
+ * ```
+ */
 export const report: (
   target: string,
   options?: ReportOptions

@@ -64,9 +64,21 @@ const verifyPack = (site: PackSite): Check =>
 const libraryChecks = Effect.promise(() => import("./library.ts"))
 
 /**
+ * Checks a delivery's hashes and facts without its sources, as `ashfox verify` does. It fails with a `DiagnosticError`
+ * that names every fault it can reach.
+ *
  * `target` is a workspace or its build directory, a bundle, a pack's folder, manifest or ZIP, a library's folder or
- * catalog, a `.ferret` file, or a Minecraft resource pack.
- * Game packs, libraries and packages may be URLs, which take the `Http` port.
+ * catalog, a `.ferret` file, or a Minecraft resource pack. Game packs, libraries and packages may be URLs, which take
+ * the `Http` port.
+ *
+ * @example
+ * ```ts
+ * import { nodeLayer, verify } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const verified = await Effect.runPromise(Effect.provide(verify("public/game-assets"), nodeLayer()))
+ * console.log(verified.kind) // => "pack"
+ * ```
  */
 export const verify: (target: string, options?: VerifyOptions) => Check = Effect.fnUntraced(
   function* (target, options) {

@@ -24,6 +24,7 @@ import type {
   VariantName
 } from "../../apps/runtime/types.ts"
 
+/** A pack that is bound to an engine. What a call gives holds its asset in memory until its own `dispose`. */
 export interface EngineAssets<Node, Mesh, Texture, Material, Declared, Host, Sky> {
   /** A new instance, at rest. All instances of one id share geometry, materials and textures. */
   model<Id extends IdOfKind<"model", Declared>>(
@@ -33,7 +34,9 @@ export interface EngineAssets<Node, Mesh, Texture, Material, Declared, Host, Sky
   template<Id extends IdOfKind<"model", Declared>>(
     id: Id
   ): Promise<ModelTemplate<Node, Mesh, ClipName<Id, Declared>, CueName<Id, Declared>, LocatorName<Id, Declared>>>
+  /** A new sprite, which faces the camera by default. One in an atlas loads by its own id. */
   sprite(id: IdOfKind<"sprite", Declared>, options?: SpriteOptions): Promise<SpriteInstance<Node, Texture, Material>>
+  /** A sound to play any number of times, through Web Audio. */
   sound<Id extends IdOfKind<"sound", Declared>>(
     id: Id,
     options?: SoundOptions
@@ -44,7 +47,9 @@ export interface EngineAssets<Node, Mesh, Texture, Material, Declared, Host, Sky
   texture(id: IdOfFormat<"ktx2" | "hdr" | "sky", Declared>): Promise<HeldTexture<Texture>>
   /** Downloads a group, decodes its models, sprites, sounds and skies, and keeps them loaded until its `dispose`. */
   group(name: GroupName<Declared>, options?: GroupOptions): Promise<AssetGroup<AssetId<Declared>>>
-  /** Moves every model's clips and every sprite's frames on. */
+  /**
+   * Moves every model's clips and every sprite's frames on. Babylon does this by itself, unless `autoUpdate` is off.
+   */
   update(seconds: number): void
   /** Disposes everything that came from here. The pack stays open. */
   dispose(): void

@@ -14,6 +14,10 @@ import type { ModelInstance } from "../../adapters/engines/model/types.ts"
 import type { Library } from "../../apps/runtime/library/types.ts"
 
 export interface InScene<Scene> {
+  /**
+   * The engine's scene. A call's goes before the library's. With neither, Babylon takes the last one created, and in
+   * three.js you add `root` yourself.
+   */
   readonly scene?: Scene
 }
 

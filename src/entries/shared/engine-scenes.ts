@@ -14,9 +14,14 @@ import { openPack } from "../runtime.ts"
 export interface LoadSceneOptions<Host> {
   /** An open pack, or a URL for `openPack`. By default the `assets.json` beside the page. */
   readonly pack?: ScenePack | string | URL
-  /** The tier to read, where `pack` is a URL or absent. An open pack has its tier already. */
+  /**
+   * The tier to read, where `pack` is a URL or absent. By default the pack's first. An open pack has its tier already.
+   */
   readonly tier?: TierName
-  /** The engine's scene, which shows it and takes its environment. */
+  /**
+   * The engine's scene, which gets `root` and the environment. By default none in three.js, and the last one created in
+   * Babylon.
+   */
   readonly scene?: Host
   /** `false` leaves the environment of the engine's scene as it is. */
   readonly environment?: boolean

@@ -10,7 +10,7 @@ import { type Assets, bindPack } from "../three.ts"
 interface PackChoice {
   /** A URL for `openPack`, or an open pack, which stays yours to close. By default the `assets.json` beside the page. */
   readonly pack?: string | URL | Pack | Pack<AnyAssets>
-  /** The tier to read, where `pack` is a URL. */
+  /** The tier to read, where `pack` is a URL. By default the pack's first. */
   readonly tier?: TierName
 }
 
@@ -59,7 +59,29 @@ const bindingOf = (choice: PackChoice): Resource<Binding> => {
   })
 }
 
-/** Names the pack for the hooks below it, and keeps that open. It never suspends, and may stand outside the canvas. */
+/**
+ * Names the pack for the hooks below it, and keeps that open. It never suspends, and may stand outside the canvas.
+ * Without a provider, the hooks read the `assets.json` beside the page.
+ *
+ * @example
+ * ```tsx
+ * import { Canvas } from "@react-three/fiber"
+ * import { AssetsProvider, useModel } from "ashfox/react"
+ * import { Suspense } from "react"
+ *
+ * const Hero = () => <primitive object={useModel("hero.glb").root} />
+ *
+ * const Game = () => (
+ *   <AssetsProvider pack="/game-assets">
+ *     <Canvas>
+ *       <Suspense fallback={null}>
+ *         <Hero />
+ *       </Suspense>
+ *     </Canvas>
+ *   </AssetsProvider>
+ * )
+ * ```
+ */
 export const AssetsProvider = ({ pack: given, tier, onError, children }: AssetsProviderProps): ReactNode => {
   const pack = given instanceof URL ? given.href : given
   const choice = useMemo(() => ({ pack, tier }), [pack, tier])

@@ -20,7 +20,7 @@ export interface SoundOptions {
    * plays straight from the server: it starts at once, unchecked and uncached.
    */
   readonly stream?: boolean | "unverified"
-  /** For every voice of this sound. */
+  /** Where every voice of this sound goes. By default the binding's, or else the speakers. */
   readonly destination?: AudioNode
 }
 
@@ -29,7 +29,9 @@ export interface PlaySoundOptions<Variant extends string = string> extends Voice
   readonly variant?: Variant
 }
 
+/** A loaded sound, to play any number of times. A browser keeps it silent until the page's first click, tap or key. */
 export interface Sound<Variant extends string = string> {
+  /** The takes that `play` chooses among. `loop` says that one has loop points. */
   readonly variants: readonly {
     readonly id: Variant
     readonly durationSeconds: number
@@ -38,10 +40,11 @@ export interface Sound<Variant extends string = string> {
   }[]
   /** Make your own nodes in this one, to give them as a `destination`. */
   readonly context: BaseAudioContext
-  /** Voices may overlap. */
+  /** Starts a new voice. Voices may overlap. */
   play(options?: PlaySoundOptions<Variant>): Voice<Variant>
   /** Stops every voice that this handle started. */
   stop(options?: { readonly fadeSeconds?: number }): void
+  /** Stops its voices. The samples are freed with the last handle of this id. */
   dispose(): void
 }
 

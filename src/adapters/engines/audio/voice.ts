@@ -9,10 +9,11 @@ export interface VoiceOptions {
   readonly volume?: number
   /** Speed and pitch together; 1 by default. */
   readonly rate?: number
-  /** Where to start, in seconds. */
+  /** Where to start, in seconds; 0 by default. */
   readonly time?: number
+  /** Fades in over this time; 0 by default. */
   readonly fadeSeconds?: number
-  /** A node of the game's, such as a panner or a volume bus. */
+  /** A node of the game's, such as a panner or a volume bus. By default the sound's own, or else the speakers. */
   readonly destination?: AudioNode
 }
 
@@ -24,8 +25,11 @@ export interface Voice<Variant extends string = string> {
   readonly time: number
   /** Resolves when it is over, for whatever reason. */
   readonly ended: Promise<void>
+  /** A gain, which may be set while it plays. */
   volume: number
+  /** Speed and pitch together, which may be set while it plays. */
   rate: number
+  /** Ends it at once, or after a fade out of `fadeSeconds`. */
   stop(options?: { readonly fadeSeconds?: number }): void
 }
 

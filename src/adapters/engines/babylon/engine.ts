@@ -12,7 +12,7 @@ import { loadOriginal } from "./load.ts"
 import { createSpriteView } from "./sprite.ts"
 
 export interface ClockOptions {
-  /** `false` leaves it to the game to call `update`. By default clips move on whenever the scene renders. */
+  /** By default time follows `scene.render()`. With `false`, call `update` in every frame. */
   readonly autoUpdate?: boolean
 }
 

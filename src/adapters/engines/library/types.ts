@@ -36,25 +36,26 @@ export interface TextureOptions extends TakeOptions {
 }
 
 export interface MaterialOptions extends TextureOptions {
+  /** The name of one of the material's variants. By default the material itself. */
   readonly variant?: string
 }
 
 export interface TextureSet<Texture> {
   readonly item: TextureItem
-  /** Shared with the materials that show them, so clone one to change it. */
+  /** By name, such as `baseColor`, `normal` or `orm`. Materials share them, so clone one to change it. */
   readonly maps: Readonly<Partial<Record<MapName, Texture>>>
   dispose(): void
 }
 
 export interface PropOptions extends TakeOptions {
-  /** Of `root`, in the scene's own axes. */
+  /** Of `root`, in the scene's own axes. The origin by default. */
   readonly position?:
     | readonly [x: number, y: number, z: number]
     | { readonly x: number; readonly y: number; readonly z: number }
 }
 
 export interface CharacterOptions extends PropOptions {
-  /** `false` shows nothing until the model has loaded. */
+  /** By default a grey capsule stands in until the model has loaded. `false` shows nothing. */
   readonly placeholder?: boolean
 }
 
@@ -84,29 +85,35 @@ export interface NotifyEvent {
   readonly name: string
   /** In the clip, in seconds. */
   readonly time: number
+  /** The author's own, from the clip's description. */
   readonly data?: unknown
   readonly clip: string
+  /** The state of the graph that played the clip. */
   readonly state: string
 }
 
 export interface LocomotionOptions {
-  /** In place of the character's own. */
+  /** In place of the character's own. It is needed where the character has none. */
   readonly graph?: LocomotionGraph
-  /** 0 by default. */
+  /** Over the ground, in metres a second. 0 by default. */
   readonly speed?: number
+  /** Called as time passes a named moment of a clip, such as a footstep. */
   readonly onNotify?: (notify: NotifyEvent) => void
 }
 
+/** Plays a character's graph of states. It does not move `root`. */
 export interface Locomotion {
-  /** Over the ground, in metres a second. */
+  /** Over the ground, in metres a second. Set it in every frame: a blend mixes the two clips around it. */
   speed: number
+  /** The present one of `states`. */
   readonly state: string
+  /** The names that `go` takes. */
   readonly states: readonly string[]
   /** The mix that is showing. The weights add up to 1. */
   readonly layers: readonly { readonly clip: string; readonly time: number; readonly weight: number }[]
   /** Cross-fades to a state. A looping state that is playing runs on, so a game may call this in every frame. */
   go(state: string, options?: { readonly fadeSeconds?: number }): void
-  /** Gives the function that unsubscribes. */
+  /** Calls it at each notify of the heaviest clip, after the bones have moved. Gives the function that unsubscribes. */
   onNotify(listener: (notify: NotifyEvent) => void): () => void
   /** Returns the character to rest, and to whatever else animates it. */
   dispose(): void

@@ -16,11 +16,13 @@ type Vector = readonly number[] | { readonly x: number; readonly y: number; read
 
 /** Arrays, or the engine's own vectors and quaternions. They are read at once, and may be used again. */
 export interface Placement {
+  /** In scene units, within the set's `root`. The origin by default. */
   readonly position?: Vector
   /** Angles in radians, as the engine's nodes take them. */
   readonly rotation?: Vector
   /** Counts instead of `rotation`. */
   readonly quaternion?: readonly number[] | (Vector & { readonly w: number })
+  /** One factor, or one for each axis. 1 by default. */
   readonly scale?: number | Vector
 }
 

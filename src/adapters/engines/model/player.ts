@@ -6,11 +6,11 @@ import type { Layer } from "./pose.ts"
 export interface PlayClipOptions {
   /** By default as the clip says, and `true` if it says nothing. */
   readonly loop?: boolean
-  /** Cross-fades from the present pose. */
+  /** Cross-fades from the present pose over this time. 0 by default. */
   readonly fadeSeconds?: number
   /** 1 by default. Below 0 the clip runs backwards. */
   readonly speed?: number
-  /** Where to start, in seconds. */
+  /** Where to start, in seconds. By default the clip's start, or its end if it runs backwards. */
   readonly time?: number
   /** Called when a clip that does not loop reaches its end, and not if it is stopped or replaced first. */
   readonly onEnd?: () => void

@@ -40,7 +40,7 @@ export interface ModelEngine<Node, Mesh> {
 export interface LoadModelOptions {
   /** For the root node and for messages. */
   readonly name?: string
-  /** 1 by default. */
+  /** How many of the game's units make a metre. 1 by default. */
   readonly unitsPerMeter?: number
   /** Where the GLB lies among the paths that `readFile` takes. */
   readonly path?: string

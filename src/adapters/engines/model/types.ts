@@ -29,6 +29,7 @@ export interface ModelInstance<
 > {
   /** The game's to move, turn and scale. It stays the same object through a live reload; the nodes below do not. */
   readonly root: Node
+  /** What `play` takes, with each clip's length and cues. */
   readonly clips: readonly ClipInfo<Clip, Cue>[]
   /** As the source spells them, each once. */
   readonly nodeNames: readonly string[]
@@ -40,19 +41,23 @@ export interface ModelInstance<
   readonly paused: boolean
   /** Time moves the pose on: a clip runs, or a fade does. */
   readonly playing: boolean
-  /** Of that clip. */
+  /** Of that clip: 1 is its own pace, and below 0 it runs backwards. */
   speed: number
   /** Starts the clip over, unless it is already looping and no `time` is given. */
   play(clip: Clip, options?: PlayClipOptions): void
-  /** Returns to the rest pose. */
+  /** Returns to the rest pose, at once or over `fadeSeconds`. */
   stop(options?: { readonly fadeSeconds?: number }): void
+  /** Holds the present pose until `resume`. */
   pause(): void
   resume(): void
   /** Shows that moment of the present clip at once, paused or not. */
   seek(seconds: number): void
-  /** Holds a mix of clips, for a game that keeps their times and weights itself. */
+  /**
+   * Holds a mix of clips, for a game that keeps their times and weights itself. Below a total weight of 1, the rest
+   * pose fills in.
+   */
   pose(layers: readonly PoseLayer<Clip>[]): void
-  /** Moves time on. */
+  /** Moves time on. A binding's `update` does this for all of its instances. */
   update(seconds: number): void
   /** Calls it as time passes each cue of the present clip, after the nodes have moved. Gives the function that unsubscribes. */
   onCue(listener: (cue: CueEvent<Cue, Clip>) => void): () => void
@@ -74,6 +79,7 @@ export interface ModelInstance<
   nodes(name: string): Node[]
   /** The meshes on and below every node of that name, or else of the whole model. */
   meshes(name?: string): Mesh[]
+  /** Undoes `hide` for every node of these names. */
   show(...names: string[]): void
   /** Hides every node of these names, with all that is below them. */
   hide(...names: string[]): void
@@ -88,6 +94,7 @@ export interface ModelInstance<
   dispose(): void
 }
 
+/** One of a set of copies. */
 export interface Copy {
   /** What is left out stays as it was. */
   set(placement: Placement): void
@@ -101,12 +108,15 @@ export interface ModelCopies<Node, Mesh> {
   readonly count: number
   /** In the order in which they were added. */
   readonly all: readonly Copy[]
+  /** Adds a copy, by default at the origin. */
   add(placement?: Placement): Copy
+  /** Removes every copy. */
   clear(): void
   /** The engine's instanced meshes, for shadows and materials. A live reload makes new ones. */
   meshes(): Mesh[]
   /** The copy that a ray has hit, by the hit's mesh and its `instanceId` or `thinInstanceIndex`. */
   copyAt(mesh: Node | null, index: number | undefined): Copy | undefined
+  /** Lets go of the model. Until then, the copies outlive their template. */
   dispose(): void
 }
 
@@ -119,6 +129,7 @@ export interface ModelTemplate<
   Locator extends string = string
 > {
   readonly clips: readonly ClipInfo<Clip, Cue>[]
+  /** A new instance, at rest. */
   instantiate(): ModelInstance<Node, Mesh, Clip, Cue, Locator>
   /** A new set of copies, which costs the draw calls of one. Throws for a skinned model. */
   copies(placements?: Iterable<Placement>): ModelCopies<Node, Mesh>

@@ -6,11 +6,11 @@ import type { EnvironmentSettings, LoadedEnvironment } from "../scene/types.ts"
 export interface EnvironmentOptions<Host> {
   /** The scene to light. Without one, three.js only gets the texture, and Babylon lights the binding's scene. */
   readonly scene?: Host
-  /** 1 by default. */
+  /** Multiplies the light. 1 by default. */
   readonly intensity?: number
-  /** About +Y, in radians. */
+  /** About +Y, in radians. At 0, the default, the picture's middle lies along glTF's +X. */
   readonly rotation?: number
-  /** Also shows the sky behind the scene. */
+  /** Also shows the sky behind the scene. Off by default. */
   readonly background?: boolean
 }
 
@@ -18,8 +18,11 @@ export interface EnvironmentOptions<Host> {
 export interface Environment<Texture> {
   /** For a material's own reflections. A live reload replaces it. */
   readonly texture: Texture
+  /** Multiplies the light. */
   intensity: number
+  /** About +Y, in radians. */
   rotation: number
+  /** Whether the sky also shows behind the scene. */
   background: boolean
   /** Puts back the light that the scene had before. */
   dispose(): void

@@ -10,6 +10,7 @@ export type Animation = FrameObject[] & { readonly loop: boolean }
 /** A sprite. That of an Aseprite file or a GIF shows its first frame. */
 export interface SpriteTexture extends Texture {
   readonly frames: readonly Texture[]
+  /** By tag. A sheet without tags has one, `all`. */
   readonly animations: Readonly<Record<string, Animation>>
 }
 
@@ -34,6 +35,7 @@ export interface MapTile extends PlacedTile {
   readonly animation: Animation | undefined
 }
 
+/** A Tiled map as data, since Pixi draws none: its tilesets are embedded, its templates applied, its layers decoded. */
 export interface LoadedMap extends WithTextures<TiledMap> {
   /** For a cell of a layer, or an object's `gid`. Nothing for an empty cell. */
   tile(gid: number): MapTile | undefined

@@ -11,9 +11,11 @@ import type { ModelInstance } from "../model/types.ts"
 export type PrefabInstance<Node> = ClipControls & Pick<ModelInstance<Node, unknown>, "locators" | "locator">
 
 export interface EnvironmentSettings {
+  /** Multiplies the light. 1 by default. */
   readonly intensity: number
-  /** About +Y, in radians. */
+  /** About +Y, in radians. 0 by default. */
   readonly rotation: number
+  /** Also shows the sky behind the scene. Off by default. */
   readonly background: boolean
 }
 
@@ -31,6 +33,7 @@ export interface FreeData {
 export interface SceneInstance<Node, Mesh, Camera, Texture> extends ModelInstance<Node, Mesh> {
   /** The values of the scene's profile, with its `base` worked in. Empty without one. */
   readonly profile: DataMap
+  /** The scene's sky and its settings, if it has one. */
   readonly environment: SceneEnvironment<Texture> | undefined
   /** The clips of the prefab or the model on the first node of that name that has one. */
   instance(name: string): PrefabInstance<Node>

@@ -34,6 +34,7 @@ export interface SpriteInstance<Node, Texture, Material> {
   readonly root: Node
   /** This instance's own, over pixels that all instances share. */
   readonly texture: Texture
+  /** Unlit and alpha-blended. It is this instance's own, so a tint leaves other sprites alone. */
   readonly material: Material
   /** In units: the source's pixels over `pixelsPerUnit`, whether or not the image is scaled or trimmed. */
   readonly width: number
@@ -41,6 +42,7 @@ export interface SpriteInstance<Node, Texture, Material> {
 
   /** 1 for a sprite that is not a sheet. */
   readonly frameCount: number
+  /** The names of a sheet's animations, which `play` takes. */
   readonly tags: readonly string[]
   /** The frame that shows, from 0. Setting it stops the animation. */
   frame: number
@@ -53,9 +55,10 @@ export interface SpriteInstance<Node, Texture, Material> {
   stop(): void
   /** A named rectangle as it is on the frame that shows, or nothing where that frame lacks it. */
   slice(name: string): SliceKey | undefined
-  /** Moves time on. */
+  /** Moves time on. A binding's `update` does this for all of its sprites. */
   update(seconds: number): void
 
+  /** The pixels are freed with the last sprite of this id. */
   dispose(): void
 }
 

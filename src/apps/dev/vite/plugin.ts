@@ -10,7 +10,7 @@ import { serveInVite } from "./serve.ts"
 
 /** Paths start from Vite's root. The options that it does not list here are those of a folder build. */
 export interface AshfoxOptions extends FolderOptions {
-  /** A plain folder, or a workspace. */
+  /** A plain folder of sources, or a workspace. The settings of a pack hold only for a folder. */
   readonly source: string
   /** The pack's folder in the site, below Vite's own `base`. `game-assets` by default. */
   readonly base?: string
@@ -20,7 +20,17 @@ export interface AshfoxOptions extends FolderOptions {
   readonly types?: string
 }
 
-/** Serves a game pack with live reload, and emits it in `vite build`. `virtual:ashfox` exports its `manifestUrl`. */
+/**
+ * The Vite plugin. It serves a game pack with live reload, and emits it in `vite build`. The page imports `manifestUrl`
+ * from `virtual:ashfox`, and gives that to `openPack`.
+ *
+ * @example
+ * ```ts
+ * import ashfox from "ashfox/vite"
+ *
+ * export default { plugins: [ashfox({ source: "art", types: "src/assets.d.ts" })] }
+ * ```
+ */
 export const ashfox = (options: AshfoxOptions): Plugin => {
   if (typeof options?.source !== "string") throw new Error('Ashfox needs a source, as in ashfox({ source: "art" }).')
   const folder = folderOf(options)

@@ -11,7 +11,9 @@ export interface CheckedProduct {
 }
 
 export interface CheckResult extends BuildReport {
+  /** Changes when any source does. */
   readonly sourceHash: string
+  /** What the sources would give, each with its kind and its source. */
   readonly products: readonly CheckedProduct[]
 }
 

@@ -22,9 +22,9 @@ import { type LibraryPlace, openCatalog, placeOfLibrary } from "./open-catalog.t
 import { readPins, savePins } from "./pins-file.ts"
 
 export interface TakeRequest {
-  /** A path or a URL. With `update`, each pin's own by default. */
+  /** The library's path or URL. With `update`, each pin's own by default. */
   readonly library?: string
-  /** With `update`, by default all that are pinned, or all from `library`. */
+  /** The items to pin. With `update`, by default all that are pinned, or all from `library`. */
   readonly ids?: readonly string[]
   /** Moves the pins that exist to what the library has now. */
   readonly update?: boolean
@@ -171,7 +171,20 @@ const planTaking = Effect.fnUntraced(function* (
   return [[from, wanted] as [LibraryPlace, string[]]]
 })
 
-/** `folder` is that of a folder build or a workspace, and is made if need be. */
+/**
+ * Pins a library's items in the lock file of `folder`, so that its builds ship them. `folder` is that of a folder build
+ * or a workspace, and is made if need be. A run that fails changes nothing.
+ *
+ * @example
+ * ```ts
+ * import { nodeLayer, takeFromLibrary } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const take = takeFromLibrary("art", { library: "public/library", ids: ["heron"] })
+ * const { items } = await Effect.runPromise(Effect.provide(take, nodeLayer()))
+ * console.log(items[0].assets) // => ["library/heron.glb"]
+ * ```
+ */
 export const takeFromLibrary: (folder: string, request: TakeRequest) => Step<TakeResult> = Effect.fnUntraced(
   function* (folder, request) {
     const root = yield* artFolder(folder)
@@ -194,7 +207,18 @@ export const takeFromLibrary: (folder: string, request: TakeRequest) => Step<Tak
   }
 )
 
-/** Needs no library. */
+/**
+ * Removes pins that `takeFromLibrary` made from the lock file of `folder`. It needs no library.
+ *
+ * @example
+ * ```ts
+ * import { dropTaken, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { items } = await Effect.runPromise(Effect.provide(dropTaken("art", ["heron"]), nodeLayer()))
+ * console.log(items[0].status) // => "dropped"
+ * ```
+ */
 export const dropTaken: (folder: string, ids: readonly string[]) => Step<TakeResult> = Effect.fnUntraced(
   function* (folder, named) {
     const root = yield* (yield* FileSystem).realPath(folder)

@@ -40,10 +40,12 @@ export interface LibraryOptions extends IdsOptions, SigningOptions {}
 export interface LibraryBuild extends BuildReport, FolderChanges {
   readonly directory: string
   readonly catalogPath: string
+  /** Of `ids.json`, which keeps each item's id the same from one run to the next. */
   readonly idsPath: string
   readonly catalog: LibraryCatalog
   /** The size of the packages. */
   readonly byteLength: number
+  /** The exports that gave no item, each with the reason. */
   readonly leftOut: readonly LeftOut[]
 }
 
@@ -121,7 +123,19 @@ const nothingFound = (leftOut: readonly LeftOut[]): Diagnostic =>
     hint: '"ashfox library inventory" lists every file with the reason.'
   })
 
-/** From folders of exports to a published library in `out`. */
+/**
+ * Makes an asset library of the exports in the folders `from`, and publishes it in `out`, as `ashfox library make`
+ * does. The ids that it gives are kept in `ids.json`.
+ *
+ * @example
+ * ```ts
+ * import { makeLibrary, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { catalog } = await Effect.runPromise(Effect.provide(makeLibrary(["exports"], "library"), nodeLayer()))
+ * console.log(catalog.assets.oak.type) // => "material"
+ * ```
+ */
 export const makeLibrary = (from: readonly string[], out: string, options: LibraryOptions = {}): Step<LibraryBuild> =>
   runTool("make", [out], options, function* (run, [directory]) {
     const signing = yield* checkSigning(run.build.root, options)
@@ -136,7 +150,18 @@ export const makeLibrary = (from: readonly string[], out: string, options: Libra
     return { ...(yield* packAndPublish(run, directory, contents, signing)), leftOut: plan.leftOut }
   })
 
-/** Writes nothing, not even `ids.json`. */
+/**
+ * Tells what `makeLibrary` would find in the folders `from`. It writes nothing, not even `ids.json`.
+ *
+ * @example
+ * ```ts
+ * import { libraryInventory, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { materials } = await Effect.runPromise(Effect.provide(libraryInventory(["exports"]), nodeLayer()))
+ * console.log(materials) // => ["oak"]
+ * ```
+ */
 export const libraryInventory = (from: readonly string[], options: IdsOptions = {}): Step<InventoryResult> =>
   runTool("inventory", [], options, function* (run) {
     const { cast, props, surfaces, exports, images, leftOut } = yield* planLibrary(run, from, [])

@@ -61,10 +61,38 @@ export const folderRequest = Effect.fnUntraced(function* (
   }
 })
 
+/**
+ * Builds the models, images and sounds in the folder `source` into one game pack in `out`, as `ashfox build --out`
+ * does. Each asset's id is its path. Only what has changed is made again, and a build with an error publishes nothing.
+ *
+ * `options` has the keys of `ashfox.json`, and goes over that file in `source`. `ashfox build --help` lists them.
+ *
+ * @example
+ * ```ts
+ * import { buildFolder, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const build = buildFolder("art", "dist", { textures: "webp", archive: true })
+ * const { manifest } = await Effect.runPromise(Effect.provide(build, nodeLayer()))
+ * console.log(manifest.assets.map(({ id }) => id)) // => ["coin.png", "hero.glb"]
+ * ```
+ */
 export const buildFolder = (source: string, out: string, options: FolderOptions = {}): Step<FolderBuild> =>
   withPlugins(options, Effect.flatMap(folderRequest(source, out, options), buildPack))
 
-/** Reads and checks every source that `buildFolder` would, and writes nothing. */
+/**
+ * Reads and checks every source that `buildFolder` would, and writes nothing. It fails with a `DiagnosticError` if a
+ * source has an error.
+ *
+ * @example
+ * ```ts
+ * import { checkFolder, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { products, warnings } = await Effect.runPromise(Effect.provide(checkFolder("art"), nodeLayer()))
+ * console.log(products.map(({ kind }) => kind)) // => ["sprite", "model"]
+ * ```
+ */
 export const checkFolder = (source: string, options: FolderOptions = {}): Step<CheckResult> =>
   withPlugins(
     options,

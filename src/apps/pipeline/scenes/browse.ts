@@ -62,7 +62,19 @@ export interface DependencyList extends BuildReport {
   }[]
 }
 
-/** All that a file needs or, with `reverse`, all that needs it. */
+/**
+ * Lists all that a file needs or, with `reverse`, all that needs it, as `ashfox deps` does.
+ *
+ * @example
+ * ```ts
+ * import { listAssetDependencies, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const users = listAssetDependencies("@assets/guard.glb", { reverse: true })
+ * const { dependencies } = await Effect.runPromise(Effect.provide(users, nodeLayer()))
+ * console.log(dependencies.map(({ path }) => path)) // => ["@assets/yard.scene.yaml"]
+ * ```
+ */
 export const listAssetDependencies = (file: string, options: DependencyListOptions = {}): Step<DependencyList> =>
   withAssets(
     options,
@@ -143,7 +155,18 @@ const unusedAmong = Effect.fnUntraced(function* (
   }
 })
 
-/** The files under both roots, sorted. */
+/**
+ * Lists the files under `@assets` and `@shared`, sorted, as `ashfox ls` does. A broken file is only a warning.
+ *
+ * @example
+ * ```ts
+ * import { listAssets, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { assets } = await Effect.runPromise(Effect.provide(listAssets({ unused: true }), nodeLayer()))
+ * console.log(assets.map(({ path }) => path)) // => ["@assets/old.png"]
+ * ```
+ */
 export const listAssets = (options: AssetListOptions = {}): Step<AssetList> =>
   withAssets(
     options,

@@ -81,7 +81,20 @@ const includedIn = Effect.fnUntraced(function* (build: Assets, exclusion?: Exclu
   return { files: matches.flat().filter((path) => !ownerOfSidecar(path)), diagnostics: [...diagnostics, ...unmatched] }
 })
 
-/** Ships what `entries` reach, with fresh sidecars, and nothing else. */
+/**
+ * Builds a game pack of the scenes or prefabs in `entries` and all that they reach, with fresh sidecars, and nothing
+ * else. Its ids are logical paths, which `loadScene` takes.
+ *
+ * @example
+ * ```ts
+ * import { bundle, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const build = bundle(["@assets/yard.scene.yaml"], "dist", { assets: "assets" })
+ * const { manifest } = await Effect.runPromise(Effect.provide(build, nodeLayer()))
+ * console.log(manifest.assets.some(({ id }) => id === "@assets/guard.glb")) // => true
+ * ```
+ */
 export const bundle = (entries: readonly string[], out: string, options: BundleOptions = {}): Step<FolderBuild> =>
   entries.length === 0
     ? fail(".", error("cli.arguments", "A bundle needs at least one entry."))

@@ -27,7 +27,19 @@ const nearMisses = (files: readonly LogicalPath[]): Diagnostic[] =>
       : []
   })
 
-/** Checks these files, or folders of documents, and all that they reach; with none, every document under both roots. Writes nothing. */
+/**
+ * Checks these scene documents, or folders of them, and all that they reach. With no paths, it checks every document
+ * under `@assets` and `@shared`. It writes nothing.
+ *
+ * @example
+ * ```ts
+ * import { checkAuthored, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { documents } = await Effect.runPromise(Effect.provide(checkAuthored(), nodeLayer()))
+ * console.log(documents.map(({ kind }) => kind)) // => ["profile", "scene"]
+ * ```
+ */
 export const checkAuthored = (paths: readonly string[] = [], options: RootOptions = {}): Step<AuthoredCheckResult> =>
   checkSelected(paths, options)
 

@@ -96,6 +96,18 @@ const mediaFacts = (root: string, path: LogicalPath, options: InspectOptions, se
   )
 }
 
+/**
+ * Gives the details of a file under `@assets` or `@shared`, for an editor's panel or an agent.
+ *
+ * @example
+ * ```ts
+ * import { inspectAuthored, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { report } = await Effect.runPromise(Effect.provide(inspectAuthored("@assets/yard.scene.yaml"), nodeLayer()))
+ * console.log(report.kind) // => "scene"
+ * ```
+ */
 export const inspectAuthored = (file: string, options: AuthoredInspectOptions = {}): Step<AuthoredInspectResult> =>
   withAssets(
     options,

@@ -19,6 +19,20 @@ const reported = (path: string, work: Effect.Effect<Outcome<YamlFile>, FileSyste
     Effect.map(({ value, diagnostics }) => ({ value, diagnostics: inFile(path, diagnostics) }))
   )
 
+/**
+ * Reads any YAML file as a tree that keeps its comments and layout. It never fails: a bad file or a failing disk gives
+ * diagnostics, and no `value`.
+ *
+ * @example
+ * ```ts
+ * import { toPlain } from "ashfox"
+ * import { nodeLayer, readNodeFile } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { value } = await Effect.runPromise(Effect.provide(readNodeFile("settings.yaml"), nodeLayer()))
+ * console.log(value && toPlain(value.root)) // => { volume: 8 }
+ * ```
+ */
 export const readNodeFile = (path: string): NodeFileResult =>
   reported(
     path,
@@ -31,7 +45,22 @@ export const readNodeFile = (path: string): NodeFileResult =>
     })
   )
 
-/** A reader sees the old file or the new, never a part. A tree that would not read back is refused. */
+/**
+ * Writes a tree as a YAML file. A reader sees the old file or the new, never a part. A tree that would not read back is
+ * refused, and a failure comes as diagnostics.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { toNode } from "ashfox"
+ * import { nodeLayer, writeNodeFile } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const save = writeNodeFile("save.yaml", { root: toNode({ level: 3 }) })
+ * await Effect.runPromise(Effect.provide(save, nodeLayer()))
+ * console.log(readFileSync("save.yaml", "utf8")) // => "level: 3\n"
+ * ```
+ */
 export const writeNodeFile = (path: string, file: YamlFile): NodeFileResult =>
   reported(
     path,

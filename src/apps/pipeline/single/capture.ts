@@ -17,10 +17,11 @@ import { type OpenedSource, type SourceOptions, withSource } from "./open.ts"
 import { modelWithImages, refuseIdleOptions, valueFor, variantIndex } from "./parts.ts"
 import { encodeAnimation, encodePicture, type PictureFormat } from "./picture.ts"
 
+/** A view or a waveform is 640 by 360 pixels unless `width` and `height` say otherwise, and a sheet 1280 by 720. */
 export interface CaptureOptions extends SourceOptions, Omit<ViewOptions, "variant" | "unit">, AtlasOptions {
   /** A model from several sides, or with a `clip` and no `time`, a contact sheet even as a GIF or a WebP. */
   readonly sheet?: boolean
-  /** Of a contact sheet or an animation. */
+  /** How many a contact sheet or an animation has. By default 8 or the clip's keys, and 25 a second. */
   readonly frames?: number
   /** The ground line and the scale of an orthographic view on an opaque background, which it has by default. */
   readonly guides?: boolean
@@ -93,7 +94,21 @@ const draw: (build: Build, opened: OpenedSource, picture: Picture, options: Capt
     return outcome(drawn.value, [...warnings, ...found])
   })
 
-/** A picture of any source: a view, a sheet or an animation of a model, its atlas, an enlarged sprite, or a waveform. */
+/**
+ * Draws a picture of any source, as `ashfox capture` does, and gives its bytes: a view, a sheet or an animation of a
+ * model, its atlas, an enlarged sprite, or a waveform. It needs no GPU.
+ *
+ * @example
+ * ```ts
+ * import { writeFileSync } from "node:fs"
+ * import { captureAsset, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const capture = captureAsset("art/hero.glb", { clip: "Walk", time: 0.5, width: 128, height: 128 })
+ * const { bytes } = await Effect.runPromise(Effect.provide(capture, nodeLayer()))
+ * writeFileSync("hero.png", bytes)
+ * ```
+ */
 export const captureAsset = (source: string, options: CaptureOptions = {}): Step<ExportResult> =>
   withSource(
     source,

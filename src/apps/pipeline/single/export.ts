@@ -159,7 +159,21 @@ const withoutGlbWarnings = (result: ExportResult): ExportResult => ({
   warnings: result.warnings.filter(({ code }) => !GLB_WARNINGS.includes(code))
 })
 
-/** One source as one file. */
+/**
+ * Converts one source to one file, as `ashfox export` does, and gives its bytes. By default that is a GLB, a PNG or a
+ * WAV.
+ *
+ * @example
+ * ```ts
+ * import { writeFileSync } from "node:fs"
+ * import { exportAsset, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const convert = exportAsset("art/coin.png", { format: "webp" })
+ * const { bytes } = await Effect.runPromise(Effect.provide(convert, nodeLayer()))
+ * writeFileSync("coin.webp", bytes)
+ * ```
+ */
 export const exportAsset = (source: string, options: ExportOptions = {}): Step<ExportResult> =>
   withSource(source, options, (opened, build): Made => {
     const { product, root, file } = opened

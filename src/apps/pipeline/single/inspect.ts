@@ -79,7 +79,19 @@ const factsOf = Effect.fnUntraced(function* (build: Build, source: OpenedSource<
   return { facts: { variants } }
 })
 
-/** What a source holds: a model's nodes, textures and clips, a sprite's pixels, a sound's variants, or what a file needs. */
+/**
+ * Tells what a source holds, as `ashfox inspect` does: a model's nodes, textures and clips, a sprite's pixels, a
+ * sound's variants, or what a file needs.
+ *
+ * @example
+ * ```ts
+ * import { inspectAsset, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { report } = await Effect.runPromise(Effect.provide(inspectAsset("art/coin.png"), nodeLayer()))
+ * console.log([report.kind, report.width]) // => ["sprite", 16]
+ * ```
+ */
 export const inspectAsset = (source: string, options: InspectOptions = {}): Step<InspectResult> =>
   withAnySource(
     source,

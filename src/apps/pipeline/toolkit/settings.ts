@@ -84,6 +84,10 @@ type Resettable<D extends Declared> = {
 export interface AssetOptions extends Resettable<Unless<OfFolder, string>>, PluginSettings {}
 export interface TierOptions extends Resettable<Unless<OfPack, "pack">>, PluginSettings {}
 
+/**
+ * The keys of `ashfox.json`, which `ashfox build --help` lists with their defaults. An option replaces the file's key,
+ * but `exclude` adds to the file's, and `rules` follow the file's.
+ */
 export interface FolderOptions extends Given<OfFolder>, GivenSections<AssetOptions, TierOptions>, PluginOptions {}
 
 /** With the pack's `Sections`. */

@@ -8,7 +8,7 @@ import type { AssetStore, ReadOptions } from "../types.ts"
 export interface LibraryOptions {
   /** By default, the one store that all packs and libraries share. */
   readonly store?: AssetStore
-  /** `desktop` by default. */
+  /** Which version of each model and texture to read. `desktop` by default. */
   readonly tier?: Tier
   /** Ed25519 keys as PEM, hex, base64 or bytes. With any, a catalog must be signed by one of them and be current. */
   readonly publicKeys?: readonly (string | Uint8Array)[]
@@ -64,25 +64,31 @@ export interface Library {
   readonly catalog: LibraryCatalog | undefined
   /** No catalog came from the server, so this is one from an earlier visit. */
   readonly offline: boolean
-  /** Takes the catalog or its folder; by default `globalThis.FERRET_ASSETS`, else `/lib/ferret-assets/`. */
+  /**
+   * Reads the catalog at this URL or folder: by default `globalThis.FERRET_ASSETS`, else `/lib/ferret-assets/`. Call it
+   * again to update; if that fails, the earlier catalog stays open.
+   */
   open(location?: string | URL, options?: { readonly signal?: AbortSignal }): Promise<this>
   /** Lets the cache evict this library's files. It may be opened again. */
   close(): void
-  /** In order of id, from the catalog alone. */
+  /** The items that fit the query, or all, in order of id. It reads only the catalog. */
   list(query?: LibraryQuery): LibraryEntry[]
   has(id: string): boolean
-  /** Throws for an unknown id, and suggests the nearest. */
+  /** What the catalog says of an item. Throws for an unknown id, and suggests the nearest. */
   entry(id: string): LibraryEntry
   /** The item's description, which is the caller's own. */
   item<Type extends ItemType>(id: string, options: ItemOptions<Type> & { type: Type }): Promise<ItemOfType<Type>>
   item(id: string, options?: ItemOptions): Promise<Item>
-  /** A character's GLB at the tier, a clip set's GLB, or a texture's first map. */
+  /** A character's or a prop's GLB at the tier, a clip set's GLB, or a texture's first map. A material has none. */
   bytes(id: string, options?: TierOptions): Promise<Uint8Array<ArrayBuffer>>
   /** Finds a file that an item names, at the tier. It reads the package's index, and not yet the file. */
   file(reference: FileReference, options?: FileOptions): Promise<LibraryFile>
   /** A WebP picture, or nothing where it is absent, unreachable or not the one that the catalog pins. */
   preview(id: string, options?: ReadOptions): Promise<Uint8Array<ArrayBuffer> | undefined>
-  /** Runs a JSON command, such as `lib.list`. It never rejects. */
+  /**
+   * Runs a JSON command: `lib.open`, `lib.list`, `lib.item`, and in an engine `lib.material` and `lib.spawn`. It never
+   * rejects.
+   */
   command(name: string, args?: CommandArguments): Promise<CommandResult>
   /** For an engine or a game to offer commands of its own. */
   addCommand(name: string, handler: CommandHandler): void

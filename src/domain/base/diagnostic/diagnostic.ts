@@ -17,7 +17,9 @@ export interface Diagnostic extends Span {
   /** Dotted and stable, such as `png.truncated`. */
   readonly code: string
   readonly message: string
+  /** What to do about it. */
   readonly hint?: string
+  /** Other places that bear on it, such as a name's first use. */
   readonly notes?: readonly Note[]
   /** The option at fault, and what follows its name in the message, so that the command can name its flag instead. */
   readonly option?: { readonly name: string; readonly rest: string }

@@ -6,6 +6,7 @@ export interface RenderOptions {
   readonly textOf?: (file: string) => string | undefined
   /** How to show a file's path, such as relative to the current folder. */
   readonly showFile?: (file: string) => string
+  /** Adds a terminal's colour codes. Off by default. */
   readonly color?: boolean
 }
 
@@ -30,6 +31,17 @@ const frame = (span: Span, text: string | undefined, paint: (text: string) => st
   ]
 }
 
+/**
+ * Gives a diagnostic as the text that the command prints: its place, its message and its hint.
+ *
+ * @example
+ * ```ts
+ * import { renderDiagnostic } from "ashfox"
+ *
+ * const text = renderDiagnostic({ severity: "error", code: "level.empty", message: "It is empty.", file: "a.json" })
+ * console.log(text.includes("It is empty.")) // => true
+ * ```
+ */
 export const renderDiagnostic = (diagnostic: Diagnostic, options: RenderOptions = {}): string => {
   const { textOf, showFile = (file) => file, color } = options
   const style = (code: number) => (text: string) => (color ? `\x1b[${code}m${text}\x1b[0m` : text)

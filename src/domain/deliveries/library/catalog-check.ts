@@ -13,8 +13,16 @@ const tableOf = <A>(value: Readonly<Record<string, A>> | undefined): Readonly<Re
   isObject(value) ? value : {}
 
 /**
- * Every problem of a catalog, given as a parsed value, as text or as bytes. It opens no package, and does not judge
- * the signature, which takes a key.
+ * Gives every problem of a library's catalog, which may be a parsed value, text or bytes. It opens no package, and does
+ * not judge the signature, which takes a key.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { validateCatalog } from "ashfox"
+ *
+ * console.log(validateCatalog(readFileSync("public/library/catalog.json"))) // => []
+ * ```
  */
 export const validateCatalog = (input: unknown): Problem<string>[] => {
   const source = typeof input === "string" ? encodeUtf8(input) : input

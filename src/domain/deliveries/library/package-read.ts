@@ -116,6 +116,17 @@ export const readPackage = (archive: Uint8Array, digest: Digester = digestOf): R
   return { problems: [...problems, ...more], summary, files }
 }
 
+/**
+ * Checks one package of an asset library.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { FerretPackage } from "ashfox"
+ *
+ * console.log(FerretPackage.validate(readFileSync("oak.ferret"))) // => []
+ * ```
+ */
 export const FerretPackage = {
   /** Every problem of a `.ferret` file, each with the path of the file in it. None means that it is sound. */
   validate: (archive: Uint8Array | ArrayBuffer): Problem<string>[] => [

@@ -17,15 +17,18 @@ export interface PackDiff {
   readonly tier?: string
   /** Where sounds come in several formats: the one that the figures are for, which makes the update largest. */
   readonly codec?: string
+  /** The assets whose ids are new. */
   readonly added: readonly AssetChange[]
   /** The same id, with other content or other facts. */
   readonly changed: readonly AssetChange[]
   readonly removed: readonly { readonly id: string; readonly kind: string }[]
   /** The same content under another id, or under the same id at another path. They cost nothing. */
   readonly moved: readonly { readonly from: string; readonly to: string; readonly kind: string }[]
+  /** How many other assets there are. */
   readonly unchanged: number
-  /** Each new hash once, and the manifest if it differs. */
+  /** The files that the player must fetch: each new hash once, and the manifest if it differs. */
   readonly download: readonly FileRecord[]
+  /** Their size, before any compression by the server. */
   readonly downloadBytes: number
   /** The same sum for a player with nothing cached. */
   readonly totalBytes: number

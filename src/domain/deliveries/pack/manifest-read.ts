@@ -79,7 +79,18 @@ const faultsOfTier = ({ assets, groups = {}, sharedTextures = [] }: Manifest): s
   ]
 }
 
-/** Reads `assets.json`, and checks that it agrees with itself. Fields and kinds of later versions are kept. */
+/**
+ * Reads a pack's `assets.json`, and checks that it agrees with itself. Fields and kinds of later versions are kept.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { parseManifest } from "ashfox"
+ *
+ * const { value: manifest, diagnostics } = parseManifest(readFileSync("public/game-assets/assets.json"))
+ * console.log(manifest?.groups) // => { hud: ["coin.png"] }
+ * ```
+ */
 export const parseManifest = (bytes: Uint8Array): Outcome<Manifest> => {
   const frame = parseStoredFile(Frame, bytes, MANIFEST_NAME)
   const manifest = frame.value as Manifest | undefined

@@ -36,6 +36,18 @@ const scalarHint = (kind: string | undefined, node: YamlNode | undefined): strin
   return quotedNumber && kind === "Number" ? "Remove the quotes." : undefined
 }
 
+/**
+ * Reads and checks a scene, prefab, material, environment or profile from its YAML. It follows no reference.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { parseDocument } from "ashfox"
+ *
+ * const { value, diagnostics } = parseDocument(readFileSync("assets/yard.scene.yaml"), "scene")
+ * console.log(value?.document.kind) // => "scene"
+ * ```
+ */
 export const parseDocument = (bytes: Uint8Array, kind: DocumentKind): Outcome<ParsedDocument> => {
   const { value: parsed, diagnostics } = parseYaml(bytes)
   if (!parsed) return { value: undefined, diagnostics }
@@ -68,6 +80,17 @@ export const parseDocument = (bytes: Uint8Array, kind: DocumentKind): Outcome<Pa
   return outcome({ document, spanAt }, [...diagnostics, ...problems.slice(0, MAX_PROBLEMS).map(diagnose)])
 }
 
-/** A new file, with the value's keys in their order. To change a file and keep its comments, use `setNode`. */
+/**
+ * Writes a scene document as a new YAML file, with the value's keys in their order. To change a file and keep its
+ * comments, use `setNode`.
+ *
+ * @example
+ * ```ts
+ * import { printDocument } from "ashfox"
+ *
+ * const yaml = printDocument({ kind: "material", value: { version: 1, roughness: 0.5 } })
+ * console.log(new TextDecoder().decode(yaml)) // => "version: 1\nroughness: 0.5\n"
+ * ```
+ */
 export const printDocument = ({ value }: AuthoredDocument, comment?: string): Uint8Array =>
   printYaml({ root: toNode(value), commentBefore: comment?.replace(/^/gm, " ") })

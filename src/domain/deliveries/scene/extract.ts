@@ -28,7 +28,21 @@ export interface ExtractedScene extends ExpandedScene {
   readonly profile?: DataMap
 }
 
-/** `entry` is a scene or a prefab, and `documents` holds it and all that it reaches. */
+/**
+ * Unfolds a scene into flat lists of what to draw and where, for a renderer of your own. `entry` is a scene or a
+ * prefab, and `documents` holds it and all that it reaches.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { extractScene, parseDocument } from "ashfox"
+ *
+ * const path = "@assets/lamp.prefab.yaml"
+ * const { document } = parseDocument(readFileSync("lamp.prefab.yaml"), "prefab").value!
+ * const { value: scene } = extractScene(new Map([[path, document]]), path)
+ * console.log(scene?.lights.map(({ light }) => light.kind)) // => ["point"]
+ * ```
+ */
 export const extractScene = (documents: Documents, entry: LogicalPath): Outcome<ExtractedScene> => {
   const { value: expanded, diagnostics } = expandScene(documents, entry)
   if (!expanded) return { value: undefined, diagnostics }

@@ -243,7 +243,10 @@ export const SCHEMAS: Record<DocumentKind, Schema.Codec<unknown>> = {
   profile: struct(PROFILE)
 }
 
-/** For editors. It knows each key and value, but not whether a reference leads anywhere. */
+/**
+ * The JSON Schema of one kind of scene document, for editors. It knows each key and value, but not whether a reference
+ * leads anywhere.
+ */
 export const documentJsonSchema = (kind: DocumentKind): object => {
   const { schema, definitions } = Schema.toJsonSchemaDocument(SCHEMAS[kind], { onExcessProperty: "error" })
   return {

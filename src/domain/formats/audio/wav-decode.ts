@@ -147,5 +147,17 @@ export const openWavLayout = (layout: WavLayout, report: Report): SoundReader =>
 export const openWav = (bytes: Uint8Array): Outcome<SoundReader> =>
   attempt((report) => openWavLayout(readWavLayout(bytes, report), report))
 
+/**
+ * Reads a WAV as one `Float32Array` for each channel, with its loop if it has one.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { decodeWav } from "ashfox"
+ *
+ * const { value: sound, diagnostics } = decodeWav(readFileSync("hit.wav"))
+ * console.log(sound?.format) // => "pcm16"
+ * ```
+ */
 export const decodeWav = (bytes: Uint8Array): Outcome<Sound> =>
   attempt((report) => wholeSound(openWavLayout(readWavLayout(bytes, report), report)))

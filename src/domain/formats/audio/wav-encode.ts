@@ -114,6 +114,18 @@ export const overwriteWav = (sound: SoundReader, source: Uint8Array, stored: Uin
   return source.subarray(0, head.length + dataLength + tail.length)
 }
 
+/**
+ * Writes a sound as a WAV in its `format`, with no metadata but its loop.
+ *
+ * @example
+ * ```ts
+ * import { encodeWav } from "ashfox"
+ *
+ * const samples = Float32Array.from({ length: 4800 }, (_, at) => 0.5 * Math.sin(at / 10))
+ * const wav = encodeWav({ sampleRate: 48000, channels: [samples], format: "pcm16" })
+ * console.log(wav.length) // => 9644
+ * ```
+ */
 export const encodeWav = (sound: Sound): Uint8Array => writeWav(readerOf(sound))
 
 /** The file, and what a manifest says of it. */

@@ -143,11 +143,24 @@ const loadWith = (copy: typeof copyJson, ...[file, path, resources, decoders]: P
 }
 
 /**
- * `resources` holds the bytes of each path that `listDependencies` gave for this `path`. The model has no compression
- * or quantization, only finite values, and indices that are all in range. It may share memory with the inputs.
+ * Decodes and checks a parsed glTF. `resources` holds the bytes of each path that `listDependencies` gave for this
+ * `path`. The model has no compression or quantization, only finite values, and indices that are all in range. It may
+ * share memory with the inputs.
  *
  * Nothing is renumbered, with one exception: views that decoding or mending left unread are dropped, unless an unknown
  * extension might point at a view.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync, writeFileSync } from "node:fs"
+ * import { listDependencies, loadModel, parseGltf, writeGlb } from "ashfox"
+ *
+ * const file = parseGltf(readFileSync("fox/fox.gltf")).value!
+ * const needed = listDependencies(file, "fox/fox.gltf").value!
+ * const resources = new Map(needed.map(({ path }) => [path, readFileSync(path)]))
+ * const model = loadModel(file, "fox/fox.gltf", resources, {}).value!
+ * writeFileSync("fox.glb", writeGlb(model))
+ * ```
  */
 export const loadModel: Load = (...given) => loadWith(copyJson, ...given)
 

@@ -48,8 +48,17 @@ const checkStructure = (root: Record<string, unknown>, report: Report): StoredGl
 
 /**
  * Reads a GLB or glTF JSON, told apart by content. In the result every type, index and accessor range can be trusted,
- * the nodes form a forest, and `extensionsUsed` is complete. The binary chunk is neither copied nor looked at, so
- * this is also the cheap way to a GLB's JSON.
+ * the nodes form a forest, and `extensionsUsed` is complete. The binary chunk is neither copied nor looked at, so this
+ * is also the cheap way to a GLB's JSON.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { parseGltf } from "ashfox"
+ *
+ * const { value: file, diagnostics } = parseGltf(readFileSync("art/hero.glb"))
+ * console.log(file?.json.animations?.map(({ name }) => name)) // => ["Idle", "Walk"]
+ * ```
  */
 export const parseGltf = (bytes: Uint8Array): Outcome<GltfFile> =>
   attempt((report) => {

@@ -113,7 +113,18 @@ const pixelSink = (png: PngFile, { width, pixels }: Bitmap): InflateSink => {
   }
 }
 
-/** Any PNG as 8-bit RGBA. Samples are taken as stored, with no gamma or profile; an APNG gives its default image. */
+/**
+ * Reads any PNG as 8-bit RGBA. Samples are taken as stored, with no gamma or profile; an APNG gives its default image.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { decodePng } from "ashfox"
+ *
+ * const { value: image, diagnostics } = decodePng(readFileSync("art/coin.png"))
+ * console.log([image?.width, image?.height]) // => [16, 16]
+ * ```
+ */
 export const decodePng = (bytes: Uint8Array): Outcome<Bitmap> =>
   attempt((report) => {
     if (!hasTag(bytes, 0, PNG_SIGNATURE)) refuseImpostor(bytes, "a PNG image")

@@ -52,7 +52,17 @@ const compressPixels = (bitmap: Bitmap): Uint8Array => {
   return plain.length < filtered.length ? plain : filtered
 }
 
-/** An 8-bit RGBA PNG with no metadata. The same pixels give the same bytes on every host. */
+/**
+ * Writes an 8-bit RGBA PNG with no metadata. The same pixels give the same bytes on every host.
+ *
+ * @example
+ * ```ts
+ * import { writeFileSync } from "node:fs"
+ * import { encodePng } from "ashfox"
+ *
+ * writeFileSync("red.png", encodePng({ width: 1, height: 1, pixels: Uint8Array.of(255, 0, 0, 255) }))
+ * ```
+ */
 export const encodePng = (bitmap: Bitmap): Uint8Array => {
   const { width, height, pixels } = bitmap
   if (width < 1 || height < 1 || pixels.length !== 4 * width * height) {

@@ -47,7 +47,19 @@ const replaced = (node: YamlNode | undefined, path: NodePath, next: YamlNode | u
   return { ...holder, entries }
 }
 
-/** Makes the maps and lists on the way. The index just past a list's end appends. */
+/**
+ * Gives a YAML file with one value changed, and all else as it was. It makes the maps and lists on the way. The index
+ * just past a list's end appends.
+ *
+ * @example
+ * ```ts
+ * import { parseYaml, printYaml, setNode } from "ashfox"
+ *
+ * const file = parseYaml(new TextEncoder().encode("speed: 1.0 # metres a second\n")).value!
+ * const edited = setNode(file, ["speed"], 2).value!
+ * console.log(new TextDecoder().decode(printYaml(edited))) // => "speed: 2.0 # metres a second\n"
+ * ```
+ */
 export const setNode = (file: YamlFile, path: NodePath, value: Plain): Outcome<YamlFile> => {
   const next = dressedLike(nodeAt(file.root, path), toNode(value))
   const root = path.length === 0 ? next : replaced(file.root, path, next)
@@ -55,7 +67,7 @@ export const setNode = (file: YamlFile, path: NodePath, value: Plain): Outcome<Y
   return failure("yaml.path", `"${path.join(".")}" leads through a plain value, or past the end of a list.`)
 }
 
-/** A path that leads to nothing is fine. */
+/** Gives a YAML file without the value at `path`, and with all else as it was. A path that leads to nothing is fine. */
 export const removeNode = (file: YamlFile, path: NodePath): YamlFile =>
   path.length > 0 && nodeAt(file.root, path)
     ? { ...file, root: replaced(file.root, path, undefined) ?? file.root }

@@ -113,6 +113,7 @@ export const entryOf = (node: YamlNode | undefined, key: string | number): MapEn
   return indexes.get(entries)?.get(String(key))
 }
 
+/** Follows a path of keys and indices from `root`. It gives nothing where the path leads nowhere. */
 export const nodeAt = (root: YamlNode, path: NodePath): YamlNode | undefined =>
   path.reduce<YamlNode | undefined>(
     (node, step) => (node?.kind === "list" ? node.items[Number(step)] : entryOf(node, step)?.value),

@@ -182,7 +182,19 @@ const indentationOf = (text: string): Pick<YamlFile, "indent" | "flushLists"> =>
   return { indent, flushLists: /^\w+:\n- /m.test(opening) }
 }
 
-/** Takes UTF-8, or UTF-16 with a byte-order mark, and any line ending. */
+/**
+ * Reads YAML as a tree that keeps its comments and layout. It takes UTF-8, or UTF-16 with a byte-order mark, and any
+ * line ending.
+ *
+ * @example
+ * ```ts
+ * import { nodeAt, parseYaml, toPlain } from "ashfox"
+ *
+ * const { value: file, diagnostics } = parseYaml(new TextEncoder().encode("sound:\n  volume: 8\n"))
+ * const volume = file && nodeAt(file.root, ["sound", "volume"])
+ * console.log(volume && toPlain(volume)) // => 8
+ * ```
+ */
 export const parseYaml = (bytes: Uint8Array): Outcome<ParsedYaml> =>
   attempt((report) => {
     if (bytes.length > MAX_YAML_BYTES) {

@@ -51,6 +51,7 @@ const withPadding = <Collection extends YAMLMap | YAMLSeq>(collection: Collectio
 const contentOf = (node: YamlNode): unknown =>
   node.kind === "list" ? node.items : node.kind === "map" ? node.entries : node.value
 
+/** Writes a tree as UTF-8, with the comments, key order, quotes, indentation and line endings that it was read with. */
 export const printYaml = (file: YamlFile): Uint8Array => {
   const anchors = new Map<string, YamlNode>()
   const fresh = (node: YamlNode, isKey: boolean): Exclude<Node, Alias> => {

@@ -199,7 +199,18 @@ export const readZipEntry = ({ path, start, end, declared }: ZipEntry, range: Ui
     return bytes
   })
 
-/** Every file of an archive that is all in memory. Each damaged entry gets its own error. */
+/**
+ * Gives every file of an archive that is all in memory. Each damaged entry gets its own error.
+ *
+ * @example
+ * ```ts
+ * import { readFileSync } from "node:fs"
+ * import { readZip } from "ashfox"
+ *
+ * const { value: files, diagnostics } = readZip(readFileSync("public/game-assets/assets.zip"))
+ * console.log(files?.some(({ path }) => path === "assets.json")) // => true
+ * ```
+ */
 export const readZip = (bytes: Uint8Array): Outcome<ZipFile[]> =>
   attempt((report) => {
     const location = take(locateZipDirectory(bytes.subarray(-ZIP_TAIL_LENGTH), bytes.length), report)

@@ -143,7 +143,17 @@ export const createZipWriter = (): ZipWriter => {
   }
 }
 
-/** A whole archive in memory, sorted by path. */
+/**
+ * Writes a whole archive in memory, sorted by path. The same files give the same bytes.
+ *
+ * @example
+ * ```ts
+ * import { writeFileSync } from "node:fs"
+ * import { writeZip } from "ashfox"
+ *
+ * writeFileSync("notes.zip", writeZip([{ path: "todo.txt", bytes: new TextEncoder().encode("Draw the coin") }]))
+ * ```
+ */
 export const writeZip = (files: readonly ZipFile[]): Uint8Array => {
   const writer = createZipWriter()
   const chunks = sortBy(files, ({ path }) => path).flatMap(({ path, bytes }) => writer.add(path, bytes))

@@ -25,6 +25,7 @@ const MAX_OUTLINED_TRIANGLES = 500_000
 export interface AtlasOptions {
   /** The name of a texture or of its image, or a texture's index. By default, the first base colour. */
   readonly texture?: string | number
+  /** How many times to enlarge a texture or a sprite. By default a whole number that fits 1024 or 512 pixels. */
   readonly scale?: number
 }
 

@@ -9,13 +9,16 @@ const FORWARD = { north: 180, east: 90, south: 0, west: 270 } as const
 export type Forward = keyof typeof FORWARD
 
 export interface CaptureOptions extends Partial<Size> {
-  /** A preset, or the name or index of one of the model's own cameras. */
+  /**
+   * `perspective`, the default; `front`, `back`, `left`, `right`, `top` or `bottom`; or the name or index of one of the
+   * model's own cameras.
+   */
   readonly camera?: string | number
-  /** Degrees around the model from its front, towards its left side. */
+  /** Degrees around the model from its front, towards its left side. 35 for `perspective`. */
   readonly azimuth?: number
-  /** Degrees above the horizon. */
+  /** Degrees above the horizon. 22 for `perspective`. */
   readonly elevation?: number
-  /** At 1 the model just fits. */
+  /** At 1, the default, the model just fits. */
   readonly zoom?: number
   /** The name or index of a node to frame, with all below it, in place of the whole model. */
   readonly node?: string | number
@@ -25,7 +28,7 @@ export interface CaptureOptions extends Partial<Size> {
   readonly time?: number
   /** Which way the model faces: north is −Z, and south, the default, is +Z as in glTF. */
   readonly forward?: Forward
-  /** `transparent`, or a colour such as `#20242c`. */
+  /** `transparent`, or a colour. `#566175` by default. */
   readonly background?: string
   /** By default there is one where the background is opaque and the camera is the `perspective` preset. */
   readonly shadow?: boolean

@@ -36,7 +36,9 @@ export interface PlannedDelivery extends Delivery {
 
 export interface PublishedBundle {
   readonly requestKey: string
+  /** Names the bundle by its content. */
   readonly bundleHash: string
+  /** The bundle's folder, which never changes once it is published. */
   readonly bundlePath: string
   readonly catalogPath: string
   /** Of the bundle's exports and packs. */

@@ -5,7 +5,7 @@ import type { SimplifiedFigures } from "../../../operations/likeness/figures.ts"
 export interface Bytes {
   /** As stored, before any compression by the server. */
   readonly downloadBytes: number
-  /** An estimate: see `gpu.ts`. */
+  /** An estimate of what it takes on the GPU once it is loaded. */
   readonly gpuBytes: number
 }
 
@@ -66,8 +66,10 @@ export interface PackReport extends Bytes {
   readonly kinds: readonly Subtotal[]
   readonly assets: readonly AssetSize[]
   readonly sharedTextures: readonly SharedTextureSize[]
+  /** Content that the pack holds more than once. */
   readonly duplicates: readonly Duplicate[]
   /** The assets that no group reaches, and the sum of their shares. None in a pack without groups. */
   readonly unreached: Bytes & { readonly ids: readonly string[] }
+  /** Settings that would make the pack smaller. */
   readonly advice: readonly Advice[]
 }
