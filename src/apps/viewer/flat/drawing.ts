@@ -9,7 +9,7 @@ import { decodePicture } from "../page/picture.ts"
 export interface Drawing extends Pick<Exhibit, "facts" | "timeline"> {
   readonly canvas: HTMLCanvasElement
   readonly outlines?: readonly Rectangle[]
-  /** Its other views, as `variant`s. The first is the default. */
+  /** Its other views, as `variant`s. The one without a value is the default. */
   readonly views?: { readonly title: string; readonly options: readonly Option[] }
   /** Called in every frame, for one that moves. */
   readonly redraw?: () => void

@@ -13,7 +13,9 @@ const STOPS = [0, -8, -4, -2, 2, 4]
 
 const EXPOSURES = {
   title: "Exposure",
-  options: STOPS.map((stops, nth) => ({ value: viewValue(nth), label: stops > 0 ? `+${stops}` : String(stops) }))
+  options: [...STOPS]
+    .sort((a, b) => a - b)
+    .map((stops) => ({ value: viewValue(STOPS.indexOf(stops)), label: stops > 0 ? `+${stops}` : String(stops) }))
 }
 
 const NO_GPU = { astc: false, bptc: false, etc2: false, s3tc: false }

@@ -40,7 +40,13 @@ const exhibitIn = async (library: AssetLibrary, selection: Selection): Promise<E
   const options = [...weights].map(([value, weight]) => ({ value, note: showSize(weight) }))
   const tiers: Switch = { field: "tier", title: "Tier", options, chosen }
   const [own = 0, whole = 0] = [bytes[chosen], weights.get(chosen)]
-  const shares: Fact[] = whole > own ? [["Download", `${showSize(own)}, and ${showSize(whole - own)} of clips`]] : []
+  const shares: Fact[] =
+    whole > own
+      ? [
+          ["Model's download", showSize(own)],
+          ["Clips' download", showSize(whole - own)]
+        ]
+      : []
   return {
     ...exhibit,
     switches: [...(options.length > 0 ? [tiers] : []), ...(exhibit.switches ?? [])],

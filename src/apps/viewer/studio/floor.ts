@@ -27,6 +27,8 @@ export const createFloor = ({ scene, key }: Studio) => {
   const cast = (meshes: readonly Mesh[]): void => {
     const map = shadows.getShadowMap()
     if (map) map.renderList = [...meshes]
+    // A shader that was made while nothing cast a shadow would never draw one.
+    material.markAsDirty(BackgroundMaterial.LightDirtyFlag)
     grid.setEnabled(meshes.length > 0)
   }
   cast([])
