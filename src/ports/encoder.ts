@@ -20,6 +20,7 @@ export interface Drawing {
   readonly scale: number
 }
 
+/** How the `Encoder` port fails. Branch on its `reason`. */
 export class EncoderError extends Data.TaggedError("EncoderError")<{
   /** `budget` is too much output; `invalid` is output that does not decode. */
   readonly reason: "unavailable" | "failed" | "timeout" | "budget" | "invalid"

@@ -290,12 +290,75 @@ export interface PluginSettings {}
 
 type None = Record<never, never>
 
-/** These only help TypeScript to infer the types of settings and options. */
+/**
+ * Declares a source format for a plugin: its extensions, its settings, and how to read a file. It gives back its
+ * argument, and lets TypeScript infer the options of `read` from `settings`.
+ *
+ * @example
+ * ```ts
+ * import { defineFormat } from "ashfox"
+ *
+ * const csv = defineFormat({
+ *   name: "csv",
+ *   extensions: ["csv"],
+ *   settings: { separator: { type: "text", default: ",", help: "What stands between a table's cells" } },
+ *   read({ bytes }, { separator }, { text }) {
+ *     const rows = text(bytes).trim().split(/\r?\n/)
+ *     return { extension: "json", bytes: JSON.stringify(rows.map((row) => row.split(separator))) }
+ *   }
+ * })
+ *
+ * export default { name: "tables", formats: [csv] }
+ * ```
+ */
 export const defineFormat = <const D extends Declared = None, Options = Resolved<D>>(format: Format<D, Options>) =>
   format
 
+/**
+ * Declares a change to each file of one kind of asset, for a plugin. It runs before Ashfox's own transforms. The
+ * function gives back its argument, and lets TypeScript infer the options of `apply`.
+ *
+ * @example
+ * ```ts
+ * import { defineTransform } from "ashfox"
+ *
+ * const invert = defineTransform({
+ *   name: "invert",
+ *   kind: "sprite",
+ *   async apply({ bytes }, _options, { decodeImage, encodePng }) {
+ *     const image = await decodeImage(bytes)
+ *     const pixels = image.pixels.map((value, at) => (at % 4 === 3 ? value : 255 - value))
+ *     return { extension: "png", bytes: await encodePng({ ...image, pixels }) }
+ *   }
+ * })
+ *
+ * export default { name: "negatives", transforms: [invert] }
+ * ```
+ */
 export const defineTransform = <Kind extends Product["kind"], const D extends Declared = None, Options = Resolved<D>>(
   transform: Transform<Kind, D, Options>
 ) => transform
 
+/**
+ * Declares a transform that sees all of a pack's assets at once, for a plugin. It gives back its argument, and lets
+ * TypeScript infer the types of its settings.
+ *
+ * @example
+ * ```ts
+ * import { definePackTransform } from "ashfox"
+ *
+ * const list = definePackTransform({
+ *   name: "list",
+ *   kind: "sprite",
+ *   async applyToPack(pack) {
+ *     const ids = pack.assets.filter(({ product }) => product.kind === "sprite").map(({ id }) => id)
+ *     const digest = await pack.add(new TextEncoder().encode(JSON.stringify(ids)))
+ *     const product = { kind: "file", file: { extension: "json", ...digest } } as const
+ *     return { assets: [...pack.assets, { id: "sprites.json", path: "sprites.json", product }] }
+ *   }
+ * })
+ *
+ * export default { name: "sprite-list", transforms: [list] }
+ * ```
+ */
 export const definePackTransform = <const D extends Declared = None>(transform: PackTransform<D>) => transform

@@ -28,7 +28,7 @@ import { type Prepared, refuseOtherCase, surveyDestination } from "./survey.ts"
 export interface ImportAssetOptions extends RootOptions, ModelOptions, EnvironmentOptions {
   /** A folder under `@assets` or `@shared`, by its logical or its physical path. */
   readonly to: string
-  /** By default the source's, without its extension. */
+  /** Of the prefab or the environment. By default the source's, without its extension. */
   readonly name?: string
   /** The folder that the source's URIs and imports may not leave. By default its own. */
   readonly root?: string
@@ -44,6 +44,7 @@ export interface ImportResult extends Reported {
   readonly kind: "prefab" | "environment"
   /** Of the prefab or the environment. */
   readonly path: LogicalPath
+  /** What happened to each file, or with `dryRun` what would. */
   readonly files: readonly Change[]
 }
 
@@ -82,7 +83,20 @@ const prepare = (source: Source, to: Destination, options: ImportAssetOptions): 
   )
 }
 
-/** All or nothing: after a failure, the project is as it was. */
+/**
+ * Turns a model into a prefab that can be edited, or a panorama into an environment, as `ashfox import` does. It is all
+ * or nothing: after a failure, the project is as it was.
+ *
+ * @example
+ * ```ts
+ * import { importAsset, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const importing = importAsset("art/hero.glb", { to: "@assets/heroes" })
+ * const { path } = await Effect.runPromise(Effect.provide(importing, nodeLayer()))
+ * console.log(path) // => "@assets/heroes/hero.prefab.yaml"
+ * ```
+ */
 export const importAsset: (source: string, options: ImportAssetOptions) => Step<ImportResult> = Effect.fnUntraced(
   function* (given, options) {
     const roots = yield* findRoots(options)

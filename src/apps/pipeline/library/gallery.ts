@@ -17,7 +17,9 @@ import { readStored } from "../../files/folders.ts"
 import { replaceFile } from "../../files/replace.ts"
 
 export interface LibraryGallery extends Reported {
+  /** Of the page. */
   readonly path: string
+  /** How many it shows. */
   readonly items: number
 }
 
@@ -43,7 +45,19 @@ const readCast = Effect.fnUntraced(function* (root: string, { assets, packages }
   return items
 })
 
-/** `out` is a page or its folder. Outside the library, the page holds the previews itself. */
+/**
+ * Writes a page that shows a library's items. `out` is the page or its folder, and by default the library's own.
+ * Outside the library, the page holds the previews itself.
+ *
+ * @example
+ * ```ts
+ * import { nodeLayer, writeGallery } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const write = writeGallery("public/library", { out: "gallery.html" })
+ * await Effect.runPromise(Effect.provide(write, nodeLayer()))
+ * ```
+ */
 export const writeGallery: (library: string, options?: { readonly out?: string }) => Step<LibraryGallery> =
   Effect.fnUntraced(function* (library, { out } = {}) {
     const fs = yield* FileSystem

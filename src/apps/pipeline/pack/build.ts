@@ -38,8 +38,11 @@ import { planEdits } from "./rebuild.ts"
 import { type StoredGraph, storedGraphOf } from "./stored-graph.ts"
 
 export interface FolderBuild extends BuildReport, PackChanges {
+  /** The pack's folder. */
   readonly directory: string
+  /** Of its `assets.json`. */
   readonly manifestPath: string
+  /** Of its ZIP, or `null` without the option `archive`. */
   readonly archivePath: string | null
   readonly manifest: Manifest
   /** The size of the assets' files. */

@@ -131,12 +131,35 @@ const checkSources = Effect.fnUntraced(function* (build: Build, workspace: Works
 })
 
 /**
- * `path` is a `.ashfoxworkspace`, the folder that holds one, or a source. A source inside a workspace builds that
- * whole workspace; any other builds alone, into `dist/<name>` beside it.
+ * Builds all of a workspace's exports and packs, and publishes them together or not at all.
+ *
+ * `path` is a `.ashfoxworkspace`, the folder that holds one, or a source. A source inside a workspace builds that whole
+ * workspace; any other builds alone, into `dist/<name>` beside it.
+ *
+ * @example
+ * ```ts
+ * import { buildWorkspace, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const built = await Effect.runPromise(Effect.provide(buildWorkspace("studio/.ashfoxworkspace"), nodeLayer()))
+ * console.log(built.exports.map(({ id }) => id)) // => ["logo", "web"]
+ * ```
  */
 export const buildWorkspace = (path: string, roots: AssetRoots & PluginOptions = {}): Step<WorkspaceBuild> =>
   withPlugins(roots, withWorkspace({ path, roots, cache: "write" }, buildBundle))
 
-/** Reads and checks the settings and every source. Writes nothing, and starts no sound encoder. */
+/**
+ * Reads and checks a workspace's settings and every source. It writes nothing, and starts no sound encoder. `path` is
+ * as for `buildWorkspace`.
+ *
+ * @example
+ * ```ts
+ * import { checkWorkspace, nodeLayer } from "ashfox/node"
+ * import * as Effect from "effect/Effect"
+ *
+ * const { warnings } = await Effect.runPromise(Effect.provide(checkWorkspace("studio"), nodeLayer()))
+ * console.log(warnings) // => []
+ * ```
+ */
 export const checkWorkspace = (path: string, roots: AssetRoots & PluginOptions = {}): Step<CheckResult> =>
   withPlugins(roots, withWorkspace({ path, roots, cache: "read" }, checkSources))

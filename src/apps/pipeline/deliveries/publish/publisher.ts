@@ -99,7 +99,9 @@ export interface Handover {
 }
 
 export interface FolderChanges {
+  /** How many files were written. One that was there already does not count. */
   readonly written: number
+  /** How many old files were removed. */
   readonly removed: number
 }
 

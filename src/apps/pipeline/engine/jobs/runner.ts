@@ -26,7 +26,9 @@ import { perform } from "./perform.ts"
 import { guessMemory, isHeavy, worthMoving } from "./weight.ts"
 
 export interface JobCounts {
+  /** Jobs that this build had to do. */
   readonly run: number
+  /** Jobs whose results an earlier build had left. */
   readonly cached: number
 }
 
