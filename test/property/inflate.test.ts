@@ -75,3 +75,19 @@ it("accepts a changed stream exactly when zlib does, with the same bytes", () =>
     { numRuns: 2000 }
   )
 })
+
+it("inflates short matches at every distance, across the window's end", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 40 }), fc.nat(), options, (pixelLength, seed, settings) => {
+      const [choices] = fc.sample(fc.uint8Array({ minLength: 5000, maxLength: 5000 }), { seed, numRuns: 1 })
+      const pixelAt = (at) => choices[at % choices.length] ^ choices[Math.floor(at / choices.length)]
+      const bytes = Buffer.from(
+        new Uint8Array(200_000).map((_, at) => choices[pixelAt(Math.floor(at / pixelLength)) + (at % pixelLength)])
+      )
+      const stream = deflateRawSync(bytes, settings)
+      const result = run(stream)
+      expect([result.status, result.bytesRead, result.bytes.equals(bytes)]).toEqual(["complete", stream.length, true])
+    }),
+    { numRuns: 25 }
+  )
+})

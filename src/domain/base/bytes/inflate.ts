@@ -5,6 +5,7 @@
  * where a stream ends, which is where zlib's checksum is. Its one-shot call either grows without limit or drops the
  * excess in silence, and its streaming one took about 3 times as long as this on 10,000 small PNGs.
  */
+import { viewOf } from "./bytes.ts"
 
 export interface Inflated {
   readonly status: "complete" | "truncated" | "corrupt" | "too-long"
@@ -24,7 +25,26 @@ const LONGEST_CODE = 15
 const FLUSH_AT = 4 * HISTORY_LENGTH
 const TABLE_BITS = 10
 const END_OF_BLOCK = 256
+const FIRST_LENGTH = 257
 const CODE_LENGTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]
+
+/** `usualSymbols` takes the matches up to this length, and copies them in words of four bytes. */
+const SHORT_MATCH = 64
+const WORD = 4
+
+/**
+ * Section 3.2.5: `least value << 4 | extra bits` for each of `count` symbols. After the first two runs of `run`
+ * symbols, each run takes one more extra bit. A symbol that a stream may not use gets 0.
+ */
+const rangesOf = (count: number, run: number, first: number): Int32Array => {
+  const ranges = new Int32Array(32)
+  for (let symbol = 0, least = first; symbol < count; symbol++) {
+    const extra = Math.max(0, Math.floor(symbol / run) - 1)
+    ranges[symbol] = (least << 4) | extra
+    least += 1 << extra
+  }
+  return ranges
+}
 
 /** A canonical Huffman code. Short codes are looked up in `table`; the rare long ones are walked bit by bit. */
 class Code {
@@ -33,13 +53,21 @@ class Code {
   readonly counts = new Uint16Array(LONGEST_CODE + 1)
   readonly symbols = new Uint16Array(288)
   private readonly offsets = new Uint16Array(LONGEST_CODE + 2)
+  /** While a code is built, the places of the lengths above 0. */
+  private readonly present = new Uint16Array(288)
   mask = 0
 
   /** Whether the lengths make a code. One with gaps does not, unless `mayBeSingle` and it has one bit at most. */
   build(lengths: Uint8Array, start: number, end: number, mayBeSingle: boolean): boolean {
-    const { table, counts, symbols, offsets } = this
+    const { table, counts, symbols, offsets, present } = this
     counts.fill(0)
-    for (let at = start; at < end; at++) counts[lengths[at]]++
+    let used = 0
+    for (let at = start; at < end; at++) {
+      present[used] = at
+      // Adds 1 for a length above 0. A branch here is guessed wrong too often.
+      used += (lengths[at] + 15) >> 4
+    }
+    for (let at = 0; at < used; at++) counts[lengths[present[at]]]++
     let unused = 1
     let longest = 0
     offsets[1] = 0
@@ -50,20 +78,21 @@ class Code {
       offsets[length + 1] = offsets[length] + counts[length]
     }
     if (unused > 0 && !(mayBeSingle && longest <= 1)) return false
-    for (let at = start; at < end; at++) if (lengths[at] > 0) symbols[offsets[lengths[at]]++] = at - start
+    for (let at = 0; at < used; at++) symbols[offsets[lengths[present[at]]]++] = present[at] - start
 
     const width = Math.min(longest, TABLE_BITS)
-    const size = 1 << width
-    this.mask = size - 1
-    table.fill(0, 0, size)
+    this.mask = (1 << width) - 1
+    table[0] = 0
     // Codes arrive highest bit first in a stream that is read lowest bit first, so we count with the bits reversed.
     for (let length = 1, next = 0, reversed = 0; length <= width; length++) {
+      // The table grows by a bit, which changes nothing for the shorter codes.
+      const half = 1 << (length - 1)
+      if (half > 16) table.copyWithin(half, 0, half)
+      else for (let at = 0; at < half; at++) table[half + at] = table[at]
       for (let left = counts[length]; left > 0; left--) {
-        const entry = (symbols[next++] << 4) | length
-        for (let at = reversed; at < size; at += 1 << length) table[at] = entry
-        let bit = 1 << (length - 1)
-        for (; reversed & bit; bit >>= 1) reversed ^= bit
-        reversed |= bit
+        table[reversed] = (symbols[next++] << 4) | length
+        const highestZero = 1 << (31 - Math.clz32(reversed ^ (2 * half - 1)))
+        reversed = (reversed & (highestZero - 1)) | highestZero
       }
     }
     return true
@@ -91,7 +120,17 @@ const createScratch = () => {
   fixedLiterals.build(lengths, 0, 288, false)
   fixedDistances.build(lengths, 288, 320, false)
   const window = new Uint8Array(FLUSH_AT + LONGEST_MATCH)
-  return { window, lengths, fixedLiterals, fixedDistances, literals: new Code(), distances: new Code() }
+  return {
+    window,
+    output: viewOf(window),
+    lengths,
+    fixedLiterals,
+    fixedDistances,
+    literals: new Code(),
+    distances: new Code(),
+    lengthRanges: rangesOf(28, 4, 3).fill(LONGEST_MATCH << 4, 28, 29),
+    distanceRanges: rangesOf(30, 2, 1)
+  }
 }
 
 let sharedScratch: ReturnType<typeof createScratch> | undefined
@@ -106,13 +145,16 @@ class Inflater {
   private flushed = 0
   private written = 0
   private tooLong = false
+  private readonly input: DataView
 
   constructor(
     private readonly source: Uint8Array,
     private readonly limit: number,
     private readonly sink: InflateSink,
     private readonly scratch: ReturnType<typeof createScratch>
-  ) {}
+  ) {
+    this.input = viewOf(source)
+  }
 
   run(): Inflated {
     let last = false
@@ -146,6 +188,11 @@ class Inflater {
     this.bits >>= count
     this.bitCount -= count
     return value
+  }
+
+  /** A value in one of `rangesOf`. */
+  private readIn(range: number): number {
+    return (range >> 4) + this.read(range & 15)
   }
 
   /** The next symbol, or -1. */
@@ -229,52 +276,71 @@ class Inflater {
     )
   }
 
-  /** Copies literals until another symbol, a long code or a buffer's end comes. A photograph is mostly literals. */
-  private copyLiterals({ table, mask }: Code): void {
-    const { source } = this
-    const { window } = this.scratch
-    let { at, bits, bitCount, filled } = this
-    while (filled < FLUSH_AT && at + 1 < source.length) {
-      if (bitCount < LONGEST_CODE) {
-        bits |= (source[at] | (source[at + 1] << 8)) << bitCount
-        bitCount += 16
-        at += 2
+  /**
+   * The usual symbols, with as few branches as can be: on small images, wrong guesses of them take most of the time.
+   * It stops before a long code, a long or very near match, a fault and a buffer's end, which `codedBlock` sees to.
+   */
+  private usualSymbols(literals: Code, distances: Code): void {
+    const { input } = this
+    const { window, output, lengthRanges, distanceRanges } = this.scratch
+    const { table: literalTable, mask: literalMask } = literals
+    const { table: distanceTable, mask: distanceMask } = distances
+    const start = this.at - ((this.bitCount + 7) >> 3)
+    // Counted in bits from `start`, and bounded so that it stays a small integer.
+    const stop = 8 * Math.min(this.source.length - start - 8, FLUSH_AT)
+    let position = -this.bitCount & 7
+    let { filled } = this
+    if (position >= stop) return
+    while (position < stop && filled < FLUSH_AT) {
+      const bits = input.getInt32(start + (position >> 3), true) >> (position & 7)
+      const entry = literalTable[bits & literalMask]
+      if (entry === 0 || entry >> 4 === END_OF_BLOCK) break
+      if (entry < END_OF_BLOCK << 4) {
+        window[filled++] = entry >> 4
+        position += entry & 15
+        continue
       }
-      const entry = table[bits & mask]
-      if (entry === 0 || entry >= END_OF_BLOCK << 4) break
-      window[filled++] = entry >> 4
-      bits >>= entry & 15
-      bitCount -= entry & 15
+      const span = lengthRanges[(entry >> 4) - FIRST_LENGTH]
+      const length = (span >> 4) + ((bits >> (entry & 15)) & ((1 << (span & 15)) - 1))
+      const next = position + (entry & 15) + (span & 15)
+      const more = input.getInt32(start + (next >> 3), true) >> (next & 7)
+      const slot = distanceTable[more & distanceMask]
+      const range = distanceRanges[slot >> 4]
+      const distance = (range >> 4) + ((more >> (slot & 15)) & ((1 << (range & 15)) - 1))
+      if (slot === 0 || length === 0 || length > SHORT_MATCH || distance < WORD || distance > filled) break
+      position = next + (slot & 15) + (range & 15)
+      const end = filled + length
+      // What this writes past the end is overwritten by the next symbols.
+      for (; filled < end; filled += 2 * WORD) {
+        output.setInt32(filled, output.getInt32(filled - distance, true), true)
+        output.setInt32(filled + WORD, output.getInt32(filled + WORD - distance, true), true)
+      }
+      filled = end
     }
-    this.at = at
-    this.bits = bits
-    this.bitCount = bitCount
+    this.at = start + (position >> 3)
+    this.bits = 0
+    this.bitCount = 0
+    this.read(position & 7)
     this.filled = filled
   }
 
   private codedBlock(literals: Code, distances: Code): boolean {
-    const { window } = this.scratch
+    const { window, lengthRanges, distanceRanges } = this.scratch
     for (;;) {
+      this.usualSymbols(literals, distances)
       if (this.filled >= FLUSH_AT && !this.flush()) return false
       const symbol = this.decode(literals)
       if (symbol < 0 || symbol > 285) return false
       if (symbol < END_OF_BLOCK) {
         window[this.filled++] = symbol
-        this.copyLiterals(literals)
         continue
       }
       if (symbol === END_OF_BLOCK) return true
 
-      // Section 3.2.5: every four length symbols, and every two distance symbols, take one more extra bit.
-      let length = symbol === 285 ? LONGEST_MATCH : symbol - 254
-      if (symbol > 264 && symbol < 285) {
-        const extra = (symbol - 261) >> 2
-        length = 3 + ((4 + ((symbol - 261) & 3)) << extra) + this.read(extra)
-      }
+      const length = this.readIn(lengthRanges[symbol - FIRST_LENGTH])
       const slot = this.decode(distances)
       if (slot < 0 || slot > 29) return false
-      const extra = (slot >> 1) - 1
-      const distance = slot < 4 ? slot + 1 : 1 + ((2 + (slot & 1)) << extra) + this.read(extra)
+      const distance = this.readIn(distanceRanges[slot])
       let to = this.filled
       if (distance > to) return false
       const end = to + length
