@@ -1,6 +1,7 @@
 import { deflateSync } from "node:zlib"
 import { describe, expect, it } from "vitest"
 import { inspectImage } from "../../../src/domain/formats/image/inspect.ts"
+import { isBarePng } from "../../../src/domain/formats/image/png-chunks.ts"
 import { decodePng } from "../../../src/domain/formats/image/png-decode.ts"
 import { encodePng } from "../../../src/domain/formats/image/png-encode.ts"
 import { pngChunk, pngData, pngFrom, pngHeader, pngOf } from "../../support/images.ts"
@@ -167,4 +168,19 @@ describe("encodePng", () => {
   it("takes a bitmap whose size and pixels disagree for a bug", () => {
     expect(() => encodePng({ width: 2, height: 2, pixels: new Uint8Array(4) })).toThrow(RangeError)
   })
+})
+
+it("takes a PNG for bare only if there is nothing to strip from it", () => {
+  const alpha = pngChunk("tRNS", [0])
+  const bare = [
+    pngFrom(grey, data),
+    pngFrom(indexed, palette, alpha, idat(stream.subarray(0, 3)), idat(stream.subarray(3)))
+  ]
+  const others = [
+    pngFrom(grey, text, data),
+    pngFrom(grey, data, text),
+    pngFrom(indexed, palette, data, alpha, data),
+    Uint8Array.of(...bare[0], 0)
+  ]
+  expect([...bare, ...others].map(isBarePng)).toEqual([true, true, false, false, false, false])
 })

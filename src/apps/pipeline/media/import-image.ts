@@ -7,7 +7,7 @@ import { UPRIGHT } from "../../../domain/formats/image/exif.ts"
 import { type ImageInfo, inspectImage, sniffImage } from "../../../domain/formats/image/inspect.ts"
 import { KEEP_APPEARANCE } from "../../../domain/formats/image/metadata/keep.ts"
 import { stripMetadata } from "../../../domain/formats/image/metadata/strip.ts"
-import { pictureFaults } from "../../../domain/formats/image/png-chunks.ts"
+import { isBarePng, pictureFaults } from "../../../domain/formats/image/png-chunks.ts"
 import type { Work } from "../engine/jobs/job.ts"
 
 type Sprite = SpriteProduct<FileBytes>
@@ -40,6 +40,7 @@ export const importImage = (source: Uint8Array): Work<Sprite> => {
     const faults = pictureFaults(source)
     if (faults.length > 0) return Effect.succeed({ value: undefined, diagnostics: faults })
   }
+  if (isBarePng(source)) return Effect.succeed(outcome(spriteOf(info, source), diagnostics))
   const bytes = stripMetadata(source, KEEP_APPEARANCE)
   if (!decodersDisagree(bytes)) return Effect.succeed(outcome(spriteOf(info, bytes), diagnostics))
   return Effect.map(mend(info, bytes), (mended) => (mended.value ? outcome(mended.value, diagnostics) : mended))

@@ -11,10 +11,11 @@ import type { Work } from "../engine/jobs/job.ts"
 export const withAudioFaults = <A>(work: Work<A>): Work<A> =>
   Effect.catch(work, (cause) => Effect.succeed(outcome<A>(undefined, [audioFault(cause)])))
 
+/** The spread goes last: Node 20 gives a hidden class of its own to each object that starts with one and then grows. */
 const recording = (info: SoundInfo, bytes: Uint8Array): SoundProduct<FileBytes> => ({
   kind: "sound",
   origin: "imported",
-  variants: [{ ...info, id: "default", file: { extension: info.codec, bytes } }]
+  variants: [{ id: "default", file: { extension: info.codec, bytes }, ...info }]
 })
 
 /** A WAV takes the form that browsers decode. A compressed sound passes through if they would play all of it. */

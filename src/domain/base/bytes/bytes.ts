@@ -33,13 +33,30 @@ export const writeTag = (bytes: Uint8Array, offset: number, text: string): void 
 }
 
 /** The bytes that spell `text`, one for each character. */
-export const tagBytes = (text: string): Uint8Array => Uint8Array.from(text, (letter) => letter.charCodeAt(0))
+export const tagBytes = (text: string): Uint8Array => {
+  const bytes = new Uint8Array(text.length)
+  writeTag(bytes, 0, text)
+  return bytes
+}
 
-/** Little-endian fields in a row. Typed arrays take the host's byte order, which is that wherever JavaScript runs. */
-export const uint16s = (...values: number[]): Uint8Array => new Uint8Array(new Uint16Array(values).buffer)
-export const uint32s = (...values: number[]): Uint8Array => new Uint8Array(new Uint32Array(values).buffer)
+/** Not through a wider array's `buffer`: asking a small array for that costs several times as much. */
+const littleEndian = (width: number, values: readonly number[]): Uint8Array => {
+  const bytes = new Uint8Array(width * values.length)
+  for (let index = 0, at = 0; index < values.length; index++) {
+    for (let shift = 0; shift < 8 * width; shift += 8) bytes[at++] = values[index] >> shift
+  }
+  return bytes
+}
+
+/** Little-endian fields in a row. */
+export const uint16s = (...values: number[]): Uint8Array => littleEndian(2, values)
+export const uint32s = (...values: number[]): Uint8Array => littleEndian(4, values)
 export const uint64s = (...values: number[]): Uint8Array =>
   uint32s(...values.flatMap((value) => [value, Math.floor(value / 0x1_0000_0000)]))
+
+/** For one field, which costs less to read so than a `DataView` does to make. */
+export const bigEndian32 = (bytes: Uint8Array, at: number): number =>
+  ((bytes[at] << 24) | (bytes[at + 1] << 16) | (bytes[at + 2] << 8) | bytes[at + 3]) >>> 0
 
 /** Little-endian. It is inexact above 2^53, which is far past the end of any file. */
 export const getUint64 = (view: DataView, at: number): number =>

@@ -73,12 +73,8 @@ const SAMPLE_FORMATS: readonly SampleFormat[] = ["pcm16", "pcm24", "float32"]
 const isAlreadyPortable = (bytes: Uint8Array, { format, info }: WavLayout, isBare = false): boolean => {
   const sampleFormat = SAMPLE_FORMATS.find((name) => name === `${format.encoding}${format.validBits}`)
   if (!sampleFormat || !hasPlayableRate(info)) return false
-  const { head, dataLength, tail } = wavEnvelope({
-    ...info,
-    format: sampleFormat,
-    channelMask: format.channelMask,
-    isBare
-  })
+  const shape = { format: sampleFormat, channelMask: format.channelMask, isBare, ...info }
+  const { head, dataLength, tail } = wavEnvelope(shape)
   return (
     bytes.length === head.length + dataLength + tail.length &&
     equalBytes(bytes.subarray(0, head.length), head) &&

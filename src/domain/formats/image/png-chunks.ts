@@ -1,5 +1,5 @@
 /** The container of a PNG file: its signature, chunks and header (PNG specification, third edition, 5 and 11). */
-import { concatBytes, hasTag, readTag, viewOf, writeTag } from "../../base/bytes/bytes.ts"
+import { bigEndian32, concatBytes, hasTag, readTag, viewOf, writeTag } from "../../base/bytes/bytes.ts"
 import { crc32 } from "../../base/bytes/crc32.ts"
 import { inflate } from "../../base/bytes/inflate.ts"
 import { type Diagnostic, error, warning } from "../../base/diagnostic/diagnostic.ts"
@@ -41,14 +41,15 @@ export interface PngFile {
 /** Optional chunks that hold a part of the picture: its transparency and its animation. */
 export const PICTURE_CHUNKS: readonly string[] = ["tRNS", "acTL", "fcTL", "fdAT"]
 
+const BARE_CHUNKS = ["IHDR", "PLTE", "tRNS", "IDAT"]
+
 const LARGEST_FIELD = 0x7fffffff
 
 const readHeader = (body: Uint8Array): PngHeader => {
   const invalid = (fault: string): never => refuse("png.header", `The PNG's header ${fault}.`, DAMAGED)
   if (body.length !== 13) invalid(`has ${body.length} bytes, not 13`)
-  const view = viewOf(body)
-  const width = view.getUint32(0)
-  const height = view.getUint32(4)
+  const width = bigEndian32(body, 0)
+  const height = bigEndian32(body, 4)
   const depth = body[8]
   const colorType = body[9]
   if (Math.min(width, height) === 0 || Math.max(width, height) > LARGEST_FIELD) {
@@ -65,7 +66,6 @@ const readHeader = (body: Uint8Array): PngHeader => {
 
 /** Calls `visit` for each sound chunk before IEND, and gives the offset after IEND. */
 const walkChunks = (bytes: Uint8Array, report: Report, visit: (type: string, body: Uint8Array) => void): number => {
-  const view = viewOf(bytes)
   let warned = false
   for (let at = PNG_SIGNATURE.length; ; ) {
     if (at + 8 > bytes.length) {
@@ -73,11 +73,11 @@ const walkChunks = (bytes: Uint8Array, report: Report, visit: (type: string, bod
     }
     const type = readTag(bytes, at + 4)
     if (!/^[A-Za-z]{4}$/.test(type)) refuse("png.chunk", `The PNG has no valid chunk at byte ${at}.`, DAMAGED)
-    const end = at + 8 + view.getUint32(at)
+    const end = at + 8 + bigEndian32(bytes, at)
     if (end + 4 > bytes.length) {
       refuse("png.truncated", `The PNG ends after ${bytes.length} bytes, inside its ${type} chunk.`, TRUNCATED)
     }
-    if (crc32(bytes, at + 4, end) === view.getUint32(end)) {
+    if (crc32(bytes, at + 4, end) === bigEndian32(bytes, end)) {
       if (type === "IEND") return end + 4
       visit(type, bytes.subarray(at + 8, end))
     } else {
@@ -143,10 +143,9 @@ export interface PngChunk {
 
 /** Each whole chunk up to and with IEND. Nothing is checked, so this costs next to nothing. */
 export const listPngChunks = (bytes: Uint8Array): PngChunk[] => {
-  const view = viewOf(bytes)
   const chunks: PngChunk[] = []
   for (let at = PNG_SIGNATURE.length; at + 12 <= bytes.length && chunks.at(-1)?.type !== "IEND"; ) {
-    const end = at + 12 + view.getUint32(at)
+    const end = at + 12 + bigEndian32(bytes, at)
     if (end > bytes.length) break
     chunks.push({ type: readTag(bytes, at + 4), body: bytes.subarray(at + 8, end - 4), whole: bytes.subarray(at, end) })
     at = end
@@ -154,8 +153,16 @@ export const listPngChunks = (bytes: Uint8Array): PngChunk[] => {
   return chunks
 }
 
+/** Whether a sound file is only its header, its palette and its pixels, as one from an optimizer is. */
+export const isBarePng = (bytes: Uint8Array): boolean => {
+  if (!hasTag(bytes, 0, PNG_SIGNATURE)) return false
+  let at = PNG_SIGNATURE.length
+  for (const type of BARE_CHUNKS) while (hasTag(bytes, at + 4, type)) at += 12 + bigEndian32(bytes, at)
+  return hasTag(bytes, at + 4, "IEND") && at + 12 === bytes.length
+}
+
 export const isSoundChunk = ({ whole }: PngChunk): boolean =>
-  crc32(whole, 4, whole.length - 4) === viewOf(whole).getUint32(whole.length - 4)
+  crc32(whole, 4, whole.length - 4) === bigEndian32(whole, whole.length - 4)
 
 /** A decoder skips such a chunk if it fails its checksum, and then shows another picture than the one that was made. */
 export const pictureFaults = (bytes: Uint8Array): Diagnostic[] => {

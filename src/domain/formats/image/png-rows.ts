@@ -1,6 +1,6 @@
 /** The zlib stream of a PNG, and the filtered rows in it. */
 import { adler32 } from "../../base/bytes/adler32.ts"
-import { viewOf } from "../../base/bytes/bytes.ts"
+import { bigEndian32 } from "../../base/bytes/bytes.ts"
 import { type InflateSink, inflate } from "../../base/bytes/inflate.ts"
 import { warning } from "../../base/diagnostic/diagnostic.ts"
 import { type Report, refuse } from "../../base/diagnostic/refusal.ts"
@@ -86,7 +86,7 @@ export const readPngRows = ({ header, compressed }: PngFile, report: Report, kee
   if (status === "corrupt") invalid("cannot be decompressed")
   if (status === "too-long") invalid(`is far longer than ${image} needs`)
   if (status === "truncated" || checksumAt + 4 > compressed.length) invalid("stops before the end of its zlib stream")
-  if (viewOf(compressed).getUint32(checksumAt) !== adler) invalid("fails its checksum")
+  if (bigEndian32(compressed, checksumAt) !== adler) invalid("fails its checksum")
   if (bytesWritten < needed) invalid(`has ${bytesWritten} of the ${needed} bytes that ${image} needs`)
   if (badFilter !== undefined) invalid(`has a row with the unknown filter ${badFilter}`)
   if (bytesWritten > needed) {
