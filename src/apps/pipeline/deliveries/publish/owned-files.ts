@@ -22,18 +22,37 @@ export const aliasesAmong: (folder: string, paths: readonly string[], others: It
     return aliases
   })
 
+/** With its last slash. */
+const folderPartOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1)
+
+/** Each once, and an outer one before those in it. */
+const foldersAboveAll = (paths: readonly string[]): string[] => [
+  ...new Set([...new Set(paths.map(folderPartOf))].flatMap(foldersAbove))
+]
+
 /** The folders above `paths` that are really files or links. Nothing is written or removed through those. */
 export const blockedFolders: (folder: string, paths: readonly string[]) => Io<Set<string>> = Effect.fnUntraced(
   function* (folder, paths) {
-    const above = [...new Set(paths.flatMap(foldersAbove))]
+    const above = foldersAboveAll(paths)
     const stats = yield* (yield* FileSystem).statMany(above.map((path) => joinPath(folder, path)))
     return new Set(above.filter((_, at) => stats[at] && stats[at].kind !== "folder"))
   }
 )
 
+/** For each of `paths`, whether the folder that would hold it is not there. That spares a first build a call a file. */
+export const lackFolders: (folder: string, paths: readonly string[]) => Io<boolean[]> = Effect.fnUntraced(
+  function* (folder, paths) {
+    const parents = paths.map(folderPartOf)
+    const distinct = [...new Set(parents)].filter((parent) => parent !== "")
+    const stats = yield* (yield* FileSystem).statMany(distinct.map((parent) => joinPath(folder, parent.slice(0, -1))))
+    const absent = new Set(distinct.filter((_, at) => !stats[at]))
+    return parents.map((parent) => absent.has(parent))
+  }
+)
+
 /** Innermost first. */
 const foldersOf = (folder: string, paths: readonly string[]): string[] =>
-  [...new Set(paths.flatMap(foldersAbove))]
+  foldersAboveAll(paths)
     .sort()
     .reverse()
     .map((path) => joinPath(folder, path))

@@ -16,7 +16,7 @@ import { type Found, STAT_SLICE } from "../../engine/survey.ts"
 import type { PlannedFile } from "./archive.ts"
 import { PENDING_NAME, pathsOf, replaceInOutput, surveyIn, writeFiles } from "./files.ts"
 import type { Ownership } from "./ledger-file.ts"
-import { aliasesAmong, blockedFolders, removeWithFolders, tidyOldFiles } from "./owned-files.ts"
+import { aliasesAmong, blockedFolders, lackFolders, removeWithFolders, tidyOldFiles } from "./owned-files.ts"
 
 export interface Publication {
   /** What messages call the delivery. */
@@ -55,8 +55,15 @@ export const planUpdate: (build: Build, publication: Publication) => Step<Update
     const [toWrite, missing, notFiles, unknown]: PlannedFile[][] = [[], [], [], []]
     for (let start = 0; start < toExamine.length; start += STAT_SLICE) {
       const batch = toExamine.slice(start, start + STAT_SLICE)
-      for (const [at, found] of (yield* surveyIn(build, out, batch)).entries()) {
+      const hasNoFolder = yield* lackFolders(out, pathsOf(batch))
+      const surveyed = yield* surveyIn(
+        build,
+        out,
+        batch.filter((_, at) => !hasNoFolder[at])
+      )
+      for (let at = 0, next = 0; at < batch.length; at++) {
         const file = batch[at]
+        const found = hasNoFolder[at] ? undefined : surveyed[next++]
         if (!sameDigest(found?.digest, file)) toWrite.push(file)
         if (!found) missing.push(file)
         else if (found.kind !== "file") notFiles.push(file)
