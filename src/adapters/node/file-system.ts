@@ -30,10 +30,11 @@ const stampOf = ({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string | undefined 
     ? undefined
     : `${ino}:${size}:${mtimeMs === ctimeMs ? "" : mtimeMs}:${ctimeMs}`
 
+/** Node gives the size as a boxed float. Left so, it makes V8 convert every record of a file that the build has made. */
 const statOf = (path: string): FileStat | undefined => {
   try {
     const stats = fs.lstatSync(path, { throwIfNoEntry: false })
-    return stats && { kind: kindOf(stats), byteLength: stats.size, stamp: stampOf(stats) }
+    return stats && { kind: kindOf(stats), byteLength: Math.trunc(stats.size), stamp: stampOf(stats) }
   } catch (cause) {
     if (isMissing(cause)) return undefined
     throw cause

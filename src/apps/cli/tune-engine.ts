@@ -21,7 +21,13 @@ const setFlags = (flags: string): void => {
   if (process.versions.v8.startsWith("11.") && !("deno" in process.versions)) setFlagsFromString(flags)
 }
 
-export const tuneEngine = (): void => setFlags(FOR_BOOKKEEPING)
+/** Node reads a file of up to half this size into a shared buffer. One of its own costs as much as the reading. */
+const BUFFER_POOL_BYTES = 128 * 1024
+
+export const tuneEngine = (): void => {
+  setFlags(FOR_BOOKKEEPING)
+  Buffer.poolSize = BUFFER_POOL_BYTES
+}
 
 /** A watch runs the same code once for each edit, and has idle time in which to compile it. */
 const FOR_WATCHING = "--always-sparkplug --interrupt-budget=30000 --parallel-scavenge"

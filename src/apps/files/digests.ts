@@ -49,10 +49,11 @@ export const digestFiles = Effect.fnUntraced(function* (
       continue
     }
     const contents = yield* fs.readMany(batch.map(({ path }) => path))
-    for (const [at, digest] of (yield* digestBytes(contents)).entries()) {
+    const ofBatch = yield* digestBytes(contents)
+    ofBatch.forEach((digest, at) => {
       digests.push(digest)
       onRead?.(digest, contents[at])
-    }
+    })
     advance(batch.length)
   }
   return digests

@@ -100,6 +100,8 @@ export const makeContents = (root: string, cache: CheckedCache): Contents => {
     // The first origin stays, so an output that equals its input never depends on itself.
     register: ({ sha256 }, origin) => void (origins.has(sha256) || origins.set(sha256, origin)),
     read: Effect.fnUntraced(function* (digests) {
+      const atHand = digests.map(({ sha256 }) => held.get(sha256))
+      if (!atHand.includes(undefined)) return atHand as Uint8Array[]
       const wanted = [...new Map(digests.map((digest) => [digest.sha256, digest])).values()]
       const fetched = new Map<string, Uint8Array>()
       for (const { sha256 } of lingering.size > 0 ? wanted : []) {

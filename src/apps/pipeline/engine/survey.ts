@@ -83,11 +83,11 @@ export const survey = Effect.fnUntraced(function* (
     if (isLfsPointer(bytes)) pointers.add(digest.sha256)
     onRead?.(digest, bytes)
   })
-  for (const [index, { at, path, stamp }] of unread.entries()) {
+  unread.forEach(({ at, path, stamp }, index) => {
     const digest = digests[index]
     const lfsPointer = pointers.has(digest.sha256)
     found[at] = { kind: "file", byteLength: digest.byteLength, digest, lfsPointer }
     memo.files.set(path, digest.sha256 + (lfsPointer ? POINTER : " ") + (stamp ?? ""))
-  }
+  })
   return found
 })

@@ -36,6 +36,7 @@ export const selectFolder = Effect.fnUntraced(function* (
   }
   const [excludes, includes] = [exclude.map(rule), include.map(rule)]
   const applies = (rules: typeof excludes, test: "file" | "folder", path: string): boolean => {
+    if (rules.length === 0) return false
     const matched = rules.filter((candidate) => candidate[test](path))
     for (const candidate of matched) candidate.used = true
     return matched.length > 0

@@ -48,7 +48,7 @@ export const call = <A>(author: Author | undefined, work: (tools: Tools) => Answ
       if (author) encoders.set(tools, encoder)
       const answer = work(tools)
       if (Effect.isEffect(answer)) {
-        return Effect.match(answer as Work<A>, {
+        return Effect.matchEager(answer as Work<A>, {
           onSuccess: (result) => ended(result.value, result.diagnostics),
           onFailure: ({ message, hint }) => ended(undefined, [error("build.failure", message, { hint })])
         })

@@ -22,15 +22,15 @@ export const findCollisions = <A>(items: readonly A[], pathOf: (item: A) => stri
     else collisions.push({ first, second: item, nested: false })
   }
   const clear = new Set<string>()
-  for (const [folded, second] of byPath) {
+  byPath.forEach((second, folded) => {
     const parent = folded.slice(0, folded.lastIndexOf("/") + 1)
-    if (clear.has(parent)) continue
+    if (clear.has(parent)) return
     const before = collisions.length
     for (const folder of folded === "" ? [] : ["", ...foldersAbove(folded)]) {
       const first = byPath.get(folder)
       if (first !== undefined) collisions.push({ first, second, nested: true })
     }
     if (folded !== "" && collisions.length === before) clear.add(parent)
-  }
+  })
   return collisions
 }

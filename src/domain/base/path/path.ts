@@ -22,7 +22,7 @@ export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/")
 /** In lower case and without its dot, or `""`. */
 export const extensionOf = (path: string): string => {
   const dot = path.lastIndexOf(".")
-  return dot > path.lastIndexOf("/") + 1 ? path.slice(dot + 1).toLowerCase() : ""
+  return dot > 0 && path[dot - 1] !== "/" && !path.includes("/", dot) ? path.slice(dot + 1).toLowerCase() : ""
 }
 
 export const withoutExtension = (path: string): string =>

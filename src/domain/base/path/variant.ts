@@ -11,8 +11,8 @@ export const variantId = (source: string, name: string): string => `${source}#${
 
 /** The mark must follow an extension, so `C#4.wav` and `c#/logo.png` are no variants. */
 export const splitVariant = (id: string): Variant | undefined => {
+  if (!id.includes("#")) return undefined
   const mark = id.lastIndexOf("#")
-  if (mark < 0) return undefined
   const [source, name] = [id.slice(0, mark), id.slice(mark + 1)]
   return /\.\w+$/.test(source) && /^[^./\\]+$/.test(name) ? { source, name } : undefined
 }

@@ -40,10 +40,12 @@ interface LinkOptions extends Named {
   readonly urls: Readonly<Record<string, string>>
 }
 
-export const sourceOf = ({ files = [[""]], variant }: ReadOptions, inputs: readonly Uint8Array[]): SourceWithParts => {
-  const all = files.map(([path], at) => ({ path, bytes: inputs[at], parts: new Map<string, SourceWithParts>() }))
-  for (const [at, [, parts = []]] of files.entries())
+export const sourceOf = ({ files, variant }: ReadOptions, inputs: readonly Uint8Array[]): SourceWithParts => {
+  const fileAt = (path: string, at: number) => ({ path, bytes: inputs[at], parts: new Map<string, SourceWithParts>() })
+  const all = files?.map(([path], at) => fileAt(path, at)) ?? [fileAt("", 0)]
+  files?.forEach(([, parts = []], at) => {
     for (const [name, file] of parts) all[at].parts.set(name, all[file])
+  })
   return variant === undefined ? all[0] : Object.assign(all[0], { variant })
 }
 
@@ -56,7 +58,7 @@ const mapAnswer = <A, B>(answer: Answer<A>, change: (value: A) => B): Answer<B> 
     const work = answer as Work<A>
     const changed = ({ value, diagnostics }: Outcome<A>) =>
       outcome(hasErrors(diagnostics) ? undefined : change(value as A), diagnostics)
-    return pending(Effect.map(work, changed))
+    return pending(Effect.mapEager(work, changed))
   }
   return isPromise(answer) ? Promise.resolve(answer as PromiseLike<A>).then(change) : change(answer as A)
 }
