@@ -1,12 +1,12 @@
 /** A report on one or two screens, however large the pack is. */
 
 import { sumOf } from "../../domain/base/collections.ts"
+import { isUrl } from "../../domain/base/path/path.ts"
 import { count, showSize } from "../../domain/base/text/amounts.ts"
 import { headlineOf, placeOf } from "../../domain/deliveries/pack/report/notes.ts"
 import { largestFirst } from "../../domain/deliveries/pack/report/tree.ts"
 import type { Bytes, Subtotal } from "../../domain/deliveries/pack/report/types.ts"
 import { showDifference } from "../../domain/operations/likeness/figures.ts"
-import { isUrl } from "../validator/locate.ts"
 import type { Report } from "../validator/report.ts"
 import { oneLine } from "./one-line.ts"
 import { showPath } from "./output.ts"

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
+import { isUrl } from "../../domain/base/path/path.ts"
 import { DiagnosticError, type Failure } from "../failure.ts"
-import { isUrl } from "../validator/locate.ts"
 
 /** The terminal resolves a diagnostic's file against its root as a path, so files on a server keep their own names. */
 export const printableRoot = (root: string): string => (isUrl(root) ? "." : root)

@@ -1,7 +1,8 @@
 /** Tells what a path or a URL holds. */
+
 import * as Effect from "effect/Effect"
 import { error } from "../../domain/base/diagnostic/diagnostic.ts"
-import { joinPath, nameOf, parentOf } from "../../domain/base/path/path.ts"
+import { isUrl, joinPath, nameOf, parentOf } from "../../domain/base/path/path.ts"
 import { GAME_PACK_ROOT, OWNER_NAME, POINTER_NAME, RECEIPT_NAME } from "../../domain/deliveries/bundle/catalog.ts"
 import { LEDGER_NAME } from "../../domain/deliveries/folder/ledger.ts"
 import { CATALOG_NAME } from "../../domain/deliveries/library/catalog.ts"
@@ -15,8 +16,6 @@ import { MAX_PACKAGE_BYTES, PACKAGE_EXTENSION, type Site } from "./site.ts"
 import { folderTree, zipTree } from "./tree.ts"
 
 type Search = Effect.Effect<Site, Failure, FileSystem>
-
-export const isUrl = (target: string): boolean => /^https?:\/\//i.test(target)
 
 const placeAt = (path: string) => ({ path, root: parentOf(path), name: nameOf(path) })
 

@@ -1,7 +1,8 @@
 /** Checks whatever a path or a URL holds. Needs neither the sources nor the cache. */
+
 import * as Effect from "effect/Effect"
 import { error } from "../../domain/base/diagnostic/diagnostic.ts"
-import { joinPath, nameOf, parentOf } from "../../domain/base/path/path.ts"
+import { isUrl, joinPath, nameOf, parentOf } from "../../domain/base/path/path.ts"
 import { archivesIn, isAsWritten, LEDGER_NAME, parseLedger } from "../../domain/deliveries/folder/ledger.ts"
 import type { Manifest } from "../../domain/deliveries/pack/manifest.ts"
 import { integrityFault } from "../../domain/deliveries/pack/tree-faults.ts"
@@ -12,7 +13,7 @@ import { digestFiles } from "../files/digests.ts"
 import { readStored } from "../files/folders.ts"
 import { type VerifiedBundle, verifyBuildDirectory, verifyBundle } from "./bundle.ts"
 import type { VerifiedLibrary, VerifiedPackage } from "./library.ts"
-import { isUrl, locate } from "./locate.ts"
+import { locate } from "./locate.ts"
 import { verifyPackTree } from "./pack.ts"
 import { findResourcePack, type VerifiedResourcePack, verifyResourcePack } from "./resource-pack.ts"
 import { blame, type PackSite } from "./site.ts"

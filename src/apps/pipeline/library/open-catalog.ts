@@ -4,9 +4,9 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import { type Diagnostic, error, warning } from "../../../domain/base/diagnostic/diagnostic.ts"
-import { joinPath, nameOf, parentOf } from "../../../domain/base/path/path.ts"
+import { isUrl, joinPath, nameOf, parentOf } from "../../../domain/base/path/path.ts"
 import { CATALOG_NAME, type LibraryCatalog } from "../../../domain/deliveries/library/catalog.ts"
-import { badPlaceReason, isServed, pathFromFolder, tidyPlace } from "../../../domain/deliveries/library/lock/place.ts"
+import { badPlaceReason, pathFromFolder, tidyPlace } from "../../../domain/deliveries/library/lock/place.ts"
 import { AssetError, type AssetErrorCode } from "../../../ports/asset-error.ts"
 import { Cache } from "../../../ports/cache.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
@@ -65,7 +65,7 @@ const usable = (root: string, what: string, place: string): Step<string> => {
 /** From a path or a URL as a person types it. `root` is the lock file's folder. */
 export const placeOfLibrary: (root: string, given: string) => Step<LibraryPlace> = Effect.fnUntraced(
   function* (root, given) {
-    if (isServed(given)) {
+    if (isUrl(given)) {
       if (!URL.canParse(given)) return yield* fail(root, error("cli.arguments", "The library's URL is not valid."))
       const url = new URL(given)
       if (url.username || url.password) {
@@ -117,7 +117,7 @@ export const openCatalog: (
   publicKeys
 ) {
   const host = yield* hostOverPorts
-  const onDisk = isServed(place) ? undefined : yield* (yield* FileSystem).realPath(pathOfPlace(root, place))
+  const onDisk = isUrl(place) ? undefined : yield* (yield* FileSystem).realPath(pathOfPlace(root, place))
   const location = onDisk === undefined ? (withQuery ?? place) : fileUrlOf(onDisk)
   // A store that keeps nothing: the answer is the library's present one, and never a copy from an earlier run.
   const library = new LibraryOn(host, { store: createStoreOn(host, { ...DOWNLOADS, cache: false }), publicKeys })
@@ -125,7 +125,7 @@ export const openCatalog: (
   const catalog = library.catalog as LibraryCatalog
   const folder = new URL(urlInFolder(new URL(catalog.base || "./", library.url)))
   library.close()
-  if (isServed(folder.href)) return { catalog, base: plainUrl(folder) }
+  if (isUrl(folder.href)) return { catalog, base: plainUrl(folder) }
   if (folder.protocol !== "file:" || folder.host !== "") {
     return yield* fail(
       root,

@@ -71,3 +71,5 @@ export const relativeUri = (from: string, to: string): string => {
   while (common < folders.length && folders[common] === target[common]) common++
   return "../".repeat(folders.length - common) + target.slice(common).join("/")
 }
+
+export const isUrl = (place: string): boolean => /^https?:\/\//i.test(place)

@@ -1,7 +1,8 @@
 /** The zlib streams that hold cels and tiles. */
+
 import { adler32 } from "../../base/bytes/adler32.ts"
-import { concatBytes, viewOf } from "../../base/bytes/bytes.ts"
-import { inflate } from "../../base/bytes/inflate.ts"
+import { viewOf } from "../../base/bytes/bytes.ts"
+import { inflateUpTo } from "../../base/bytes/inflate-whole.ts"
 import { count, showSize } from "../../base/text/amounts.ts"
 import { damaged, overBudget } from "./document.ts"
 
@@ -17,15 +18,11 @@ export const unpacker = (): Unpack => {
   return (stream, byteLength, what) => {
     budget -= byteLength
     if (budget < 0) overBudget(`With ${what}, the sprite's layers declare over ${showSize(MAX_UNPACKED_BYTES)}.`)
-    const pieces: Uint8Array[] = []
-    const { status, bytesRead, bytesWritten } = inflate(stream.subarray(2), byteLength, (piece) => {
-      pieces.push(piece.slice())
-    })
+    const { status, bytesRead, bytesWritten, bytes: data } = inflateUpTo(stream.subarray(2), byteLength)
     if (status === "corrupt" || status === "truncated") damaged(`has ${what} that cannot be decompressed`)
     if (status === "too-long" || bytesWritten < byteLength) {
       damaged(`has ${what} that does not hold the ${count(byteLength, "byte")} that its size needs`)
     }
-    const data = concatBytes(pieces)
     const checksumAt = 2 + bytesRead
     // All the pixels are there by now, so a stream that stops before its checksum is let through.
     if (checksumAt + 4 <= stream.length && viewOf(stream).getUint32(checksumAt) !== adler32(data)) {

@@ -1,11 +1,11 @@
 /** A font's tables, out of its container and back into one (OpenType 1.9, "The OpenType font file"; WOFF 1.0 and 2.0). */
 
 import { hasTag, readTag, viewOf, writeTag } from "../../base/bytes/bytes.ts"
+import { inflateZlib } from "../../base/bytes/inflate-whole.ts"
 import { sumOf } from "../../base/collections.ts"
 import { refuse } from "../../base/diagnostic/refusal.ts"
 import { showSize } from "../../base/text/amounts.ts"
 import { DAMAGED, TRUNCATED } from "../image/hints.ts"
-import { inflateChunk } from "../image/png-chunks.ts"
 
 /** By tag. */
 export type Tables = ReadonlyMap<string, Uint8Array>
@@ -86,7 +86,7 @@ const woffTables = (bytes: Uint8Array): Tables => {
       const [offset, packedLength, length] = [4, 8, 12].map((field) => view.getUint32(at + field))
       need(bytes, offset + packedLength)
       const packed = bytes.subarray(offset, offset + packedLength)
-      const table = packedLength === length ? packed : inflateChunk(packed, length)
+      const table = packedLength === length ? packed : inflateZlib(packed, length)
       return [readTag(bytes, at), table?.length === length ? table : damaged("one of its tables does not unpack")]
     })
   )

@@ -2,7 +2,9 @@
  * What a file says about how its stored pixels are shown. Where browsers differ, this follows Chromium. Each function
  * is for a file that has passed `inspectImage`.
  */
+
 import { concatBytes, viewOf } from "../../base/bytes/bytes.ts"
+import { inflateZlib } from "../../base/bytes/inflate-whole.ts"
 import type { Outcome } from "../../base/diagnostic/diagnostic.ts"
 import { isHighDynamicRange, readCicp } from "../color/cicp.ts"
 import { type ColorModel, readIccProfile } from "../color/icc.ts"
@@ -13,7 +15,7 @@ import { readOrientation, UPRIGHT } from "./exif.ts"
 import { sniffImage } from "./inspect.ts"
 import { isProfilePiece, readJpeg } from "./jpeg.ts"
 import { orient } from "./orient.ts"
-import { ColorType, findLeadingChunk, inflateChunk, listPngChunks } from "./png-chunks.ts"
+import { ColorType, findLeadingChunk, listPngChunks } from "./png-chunks.ts"
 import { decodePng } from "./png-decode.ts"
 import { listWebpChunks, WebpFlag } from "./webp.ts"
 
@@ -31,7 +33,7 @@ const pngColorSpace = (bytes: Uint8Array): ColorSpace | undefined => {
   )
   const colorType = chunks[0].body[9]
   const model = colorType === ColorType.grey || colorType === ColorType.greyAlpha ? "grey" : "rgb"
-  const profile = iccp && inflateChunk(iccp.subarray(iccp.indexOf(0) + 2), MAX_PROFILE_BYTES)
+  const profile = iccp && inflateZlib(iccp.subarray(iccp.indexOf(0) + 2), MAX_PROFILE_BYTES)
   const named = (cicp && readCicp(cicp)) ?? (profile && readIccProfile(profile, model))
   if (named || srgb || gama?.length !== 4) return named
 

@@ -1,5 +1,5 @@
 /** The largest level of a KTX2 file that needs no transcoder. */
-import { inflate } from "../../base/bytes/inflate.ts"
+import { inflateSized } from "../../base/bytes/inflate-whole.ts"
 import { decompressZstandard } from "../../base/bytes/zstandard.ts"
 import type { Outcome } from "../../base/diagnostic/diagnostic.ts"
 import { attempt, refuse } from "../../base/diagnostic/refusal.ts"
@@ -16,8 +16,7 @@ const unpack = ({ first, supercompression }: Ktx2Info, length: number): Uint8Arr
   if (supercompression === "none") return new Uint8Array(first)
   if (supercompression === "zstandard") return quietly(() => decompressZstandard(first, length))
   if (supercompression !== "zlib") return undefined
-  const bytes = new Uint8Array(length)
-  const { status, bytesWritten } = inflate(first.subarray(2), length, (piece, at) => bytes.set(piece, at))
+  const { status, bytesWritten, bytes } = inflateSized(first.subarray(2), length)
   return status === "complete" && bytesWritten === length ? bytes : undefined
 }
 

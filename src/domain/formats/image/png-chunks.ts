@@ -1,7 +1,6 @@
 /** The container of a PNG file: its signature, chunks and header (PNG specification, third edition, 5 and 11). */
 import { bigEndian32, concatBytes, hasTag, readTag, viewOf, writeTag } from "../../base/bytes/bytes.ts"
 import { crc32 } from "../../base/bytes/crc32.ts"
-import { inflate } from "../../base/bytes/inflate.ts"
 import { type Diagnostic, error, warning } from "../../base/diagnostic/diagnostic.ts"
 import { type Report, refuse } from "../../base/diagnostic/refusal.ts"
 import type { Size } from "./bitmap.ts"
@@ -186,11 +185,4 @@ export const writePngChunk = (type: string, body: Uint8Array): Uint8Array => {
   bytes.set(body, 8)
   view.setUint32(8 + body.length, crc32(bytes, 4, 8 + body.length))
   return bytes
-}
-
-/** What the zlib stream in a profile or a text chunk holds, unless it is damaged or longer than `limit`. */
-export const inflateChunk = (stream: Uint8Array, limit: number): Uint8Array | undefined => {
-  const pieces: Uint8Array[] = []
-  const { status } = inflate(stream.subarray(2), limit, (piece) => void pieces.push(piece.slice()))
-  return status === "complete" ? concatBytes(pieces) : undefined
 }

@@ -2,9 +2,11 @@
  * Reads a ZIP in three steps that do no I/O, so that a caller can take one file from a huge archive or a URL:
  * the tail gives the directory's range, the directory gives each entry's range, and that range gives the file.
  */
+
 import { equalBytes, getUint64, hasTag, viewOf } from "../../base/bytes/bytes.ts"
 import { crc32 } from "../../base/bytes/crc32.ts"
-import { inflate, MAX_INFLATE_RATIO } from "../../base/bytes/inflate.ts"
+import { MAX_INFLATE_RATIO } from "../../base/bytes/inflate.ts"
+import { inflateSized } from "../../base/bytes/inflate-whole.ts"
 import { sumOf } from "../../base/collections.ts"
 import { type Details, error, type Outcome } from "../../base/diagnostic/diagnostic.ts"
 import { attempt, refuse, take } from "../../base/diagnostic/refusal.ts"
@@ -162,8 +164,7 @@ const checkRoom = (subject: string, byteLength: number): void => {
 
 const inflateData = (subject: string, data: Uint8Array, byteLength: number): Uint8Array => {
   checkRoom(subject, byteLength)
-  const bytes = new Uint8Array(byteLength)
-  const { status, bytesWritten } = inflate(data, byteLength, (piece, offset) => bytes.set(piece, offset))
+  const { status, bytesWritten, bytes } = inflateSized(data, byteLength)
   if (status === "corrupt" || status === "truncated") refuse("zip.entry", `${subject} cannot be decompressed.`, DAMAGED)
   if (status === "too-long" || bytesWritten < byteLength) {
     refuse("zip.entry", `${subject} does not hold the ${byteLength} bytes that it declares.`, DAMAGED)

@@ -4,11 +4,11 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { type Diagnostic, error } from "../../../../domain/base/diagnostic/diagnostic.ts"
 import { MAX_SOURCE_BYTES } from "../../../../domain/base/limits.ts"
-import { joinPath } from "../../../../domain/base/path/path.ts"
+import { isUrl, joinPath } from "../../../../domain/base/path/path.ts"
 import { showSize } from "../../../../domain/base/text/amounts.ts"
 import { packagePath, type Slice } from "../../../../domain/deliveries/library/catalog.ts"
 import type { PinnedPackage } from "../../../../domain/deliveries/library/lock/file.ts"
-import { isAbsolute, isServed } from "../../../../domain/deliveries/library/lock/place.ts"
+import { isAbsolute } from "../../../../domain/deliveries/library/lock/place.ts"
 import type { AssetError } from "../../../../ports/asset-error.ts"
 import { FileSystem } from "../../../../ports/file-system.ts"
 import { Hasher } from "../../../../ports/hasher.ts"
@@ -107,7 +107,7 @@ export const openSlices = Effect.fnUntraced(function* (root: string, access: "re
       const message = `The package "${from.name}" has a file of over ${showSize(MAX_SOURCE_BYTES)}.`
       return yield* Effect.fail(error("pin.item", message))
     }
-    const bytes = yield* (isServed(from.base) ? fromServer : fromDisk)(from, slice)
+    const bytes = yield* (isUrl(from.base) ? fromServer : fromDisk)(from, slice)
     yield* cache.putBlobs([{ key: slice.sha256, bytes }])
     return bytes
   })

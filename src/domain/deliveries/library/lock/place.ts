@@ -1,14 +1,12 @@
 /** Where a lock file says that a library is: a URL, or a path from the lock file's folder. */
-import { joinPath, relativeUri } from "../../../base/path/path.ts"
-
-export const isServed = (place: string): boolean => /^https?:\/\//i.test(place)
+import { isUrl, joinPath, relativeUri } from "../../../base/path/path.ts"
 
 export const isAbsolute = (path: string): boolean => /^([a-z]:)?\//i.test(path)
 
 /** Follows the value in a sentence. It does not quote a URL, which may hold a secret. */
 export const badPlaceReason = (place: string): string | undefined => {
   if (place === "" || /\p{Cc}/u.test(place)) return "is neither a path nor a URL"
-  if (isServed(place)) {
+  if (isUrl(place)) {
     if (/^[^/]*\/\/[^/\\]*@|[?#]/.test(place)) return "holds a user name, a password or a query"
     return /^https?:\/\/[^/\\\s]/i.test(place) ? undefined : "names no server"
   }
@@ -19,7 +17,7 @@ export const badPlaceReason = (place: string): string | undefined => {
 
 /** The same text for the same place, however a person wrote it. */
 export const tidyPlace = (place: string): string =>
-  isServed(place) && !/\.json$/i.test(place)
+  isUrl(place) && !/\.json$/i.test(place)
     ? joinPath(place, "x").slice(0, -1)
     : place.replaceAll("\\", "/").replace(/(?<=[^/:])\/$/, "")
 

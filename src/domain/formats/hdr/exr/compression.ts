@@ -1,7 +1,9 @@
 /** Each method gives a block's raw form: row after row, and in a row channel after channel. */
+
 import { adler32 } from "../../../base/bytes/adler32.ts"
 import { viewOf } from "../../../base/bytes/bytes.ts"
-import { inflate, MAX_INFLATE_RATIO } from "../../../base/bytes/inflate.ts"
+import { MAX_INFLATE_RATIO } from "../../../base/bytes/inflate.ts"
+import { inflateSized } from "../../../base/bytes/inflate-whole.ts"
 import type { Size } from "../../image/bitmap.ts"
 import { corrupt, unsupported } from "./faults.ts"
 import type { Channel } from "./header.ts"
@@ -20,8 +22,7 @@ export interface Compression {
 const wrongSize = (): never => corrupt("a block is not of the declared size")
 
 const unzlib = (packed: Uint8Array, length: number): Uint8Array => {
-  const bytes = new Uint8Array(length)
-  const { status, bytesRead, bytesWritten } = inflate(packed.subarray(2), length, (piece, at) => bytes.set(piece, at))
+  const { status, bytesRead, bytesWritten, bytes } = inflateSized(packed.subarray(2), length)
   const isWhole = status === "complete" && bytesWritten === length && bytesRead + 6 <= packed.length
   if (!isWhole || viewOf(packed).getUint32(bytesRead + 2) !== adler32(bytes)) corrupt("a block does not inflate")
   return bytes

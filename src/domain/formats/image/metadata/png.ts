@@ -1,9 +1,9 @@
 import { concatBytes } from "../../../base/bytes/bytes.ts"
+import { inflateZlib } from "../../../base/bytes/inflate-whole.ts"
 import { encodeUtf8 } from "../../../base/text/encoding.ts"
 import { readExifCopyright, readOrientation, UPRIGHT, writeExif } from "../exif.ts"
 import {
   findLeadingChunk,
-  inflateChunk,
   isSoundChunk,
   listPngChunks,
   PICTURE_CHUNKS,
@@ -31,10 +31,10 @@ const keywordOf = ({ type, body }: PngChunk): string =>
 const contentOf = ({ type, body }: PngChunk): Uint8Array | undefined => {
   const start = body.indexOf(0) + 1
   if (type === "tEXt") return body.subarray(start)
-  if (type === "zTXt") return inflateChunk(body.subarray(start + 1), MAX_TEXT_BYTES)
+  if (type === "zTXt") return inflateZlib(body.subarray(start + 1), MAX_TEXT_BYTES)
   // Two bytes tell of the compression, and then come a language and a translated keyword.
   const text = body.subarray(body.indexOf(0, body.indexOf(0, start + 2) + 1) + 1)
-  return body[start] ? inflateChunk(text, MAX_TEXT_BYTES) : text
+  return body[start] ? inflateZlib(text, MAX_TEXT_BYTES) : text
 }
 
 /** ImageMagick and GIMP store other formats' metadata as text: a name, a length, and lines of hexadecimal digits. */

@@ -1,7 +1,8 @@
 /** An SVG in gzip, whose header may hold a file name, a comment and a date as well. */
+
 import { gzipSync } from "fflate"
-import { concatBytes, hasTag } from "../../../base/bytes/bytes.ts"
-import { inflate } from "../../../base/bytes/inflate.ts"
+import { hasTag } from "../../../base/bytes/bytes.ts"
+import { inflateUpTo } from "../../../base/bytes/inflate-whole.ts"
 import { KEEP_APPEARANCE } from "./keep.ts"
 import { stripMetadata } from "./strip.ts"
 import { MAX_SVG_BYTES } from "./svg.ts"
@@ -19,10 +20,8 @@ const headerLength = (gzip: Uint8Array): number => {
 /** Gives `bytes` itself where there is nothing to remove, and for a file that is no whole gzip stream. */
 export const stripSvgz = (bytes: Uint8Array): Uint8Array => {
   if (!hasTag(bytes, 0, "\x1f\x8b\x08")) return bytes
-  const pieces: Uint8Array[] = []
-  const { status } = inflate(bytes.subarray(headerLength(bytes)), MAX_SVG_BYTES, (piece) => pieces.push(piece.slice()))
+  const { status, bytes: svg } = inflateUpTo(bytes.subarray(headerLength(bytes)), MAX_SVG_BYTES)
   if (status !== "complete") return bytes
-  const svg = concatBytes(pieces)
   const stripped = stripMetadata(svg, KEEP_APPEARANCE)
   const hasBareHeader = hasTag(bytes, 3, "\0\0\0\0\0")
   return stripped === svg && hasBareHeader ? bytes : gzipSync(stripped, { level: 9, mtime: 0 })
