@@ -48,6 +48,8 @@ describe("ashfox library", () => {
     expect([again.status, readFileSync(join(cwd, "library.key"))]).toEqual([2, secret])
     expect(verified.result.signature).toBe("trusted")
     expect(listed.result.items.map(({ id }) => id)).toEqual(["oak"])
+    const [hero, clips] = (await ashfoxJson(["library", "list", "lib", "hero"], { cwd })).result.items
+    expect(hero.bytesWithClips.low).toBe(hero.bytes.low + clips.bytes.low)
     expect(item.result).toMatchObject({ name: MARKUP, clips: ["hero-clips"] })
     expect([unknown.status, unknown.diagnostics[0].message]).toEqual([2, expect.stringContaining('"hero"')])
   })

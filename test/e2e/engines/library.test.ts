@@ -1,4 +1,5 @@
 import { beforeAll, expect, it } from "vitest"
+import { loadingLine } from "../../../src/domain/deliveries/library/usage.ts"
 import { describeWith } from "../../support/needs.ts"
 import { forEachEngine } from "./harness.ts"
 import { smallLibrary } from "./library-sources.ts"
@@ -43,6 +44,29 @@ describeWith("chromium", "a library's items in an engine", () => {
           expect.stringMatching(/^asset.kind: /)
         ]
       })
+    })
+
+    it("runs each line that the viewer and the gallery show", async () => {
+      const lines = [
+        [loadingLine("character", "short", { tier: "low" }), "ready"],
+        [loadingLine("clips", "moves", { performer: "short" }), "group"],
+        [loadingLine("clips", "moves"), "byteLength"],
+        [loadingLine("prop", "lamp"), "root"],
+        [loadingLine("material", "tiles-flat", { variant: "grey", tier: "low" }), "name"],
+        [loadingLine("texture", "tiles"), "maps"]
+      ]
+      const seen = await run(async ({ library }, lines) => {
+        const lib = await library("pack/")
+        const has: boolean[] = []
+        for (const [line, member] of lines) {
+          const [made] = await new Function("library", `return (async () => [${line}])()`)(lib)
+          await made.ready
+          has.push(member in made)
+        }
+        lib.dispose()
+        return has
+      }, lines)
+      expect(seen).toEqual(lines.map(() => true))
     })
 
     it("loads copies of a prop by id, and takes them away again", async () => {

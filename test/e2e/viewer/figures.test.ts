@@ -2,12 +2,13 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { expect, it } from "vitest"
-import { ashfoxJson, folderOf, PROJECT } from "../../support/cli.ts"
+import { ashfox, ashfoxJson, folderOf, PROJECT, writeFiles } from "../../support/cli.ts"
 import { floats, triangle } from "../../support/gltf-sources.ts"
 import { pngOf } from "../../support/images.ts"
 import { characterDraft, clipsDraft, libraryOf, materialDraft, propDraft, textureDraft } from "../../support/library.ts"
 import { describeWith } from "../../support/needs.ts"
 import { serve } from "../../support/server.ts"
+import { baseColor, photo, pngBytes, texturedGlb } from "../../support/textures.ts"
 import { viewerPages, viewServer } from "../../support/viewer.ts"
 
 const SMALL = { viewport: { width: 640, height: 320 }, reducedMotion: "reduce" }
@@ -59,6 +60,35 @@ describeWith("chromium", "what the viewer and the gallery say of an item", () =>
     expectQuiet()
   })
 
+  it("lists locators, and counts in a download the shared textures that the model reads", async () => {
+    const model = (side: number, cells: number) => texturedGlb([pngBytes(photo(side))], baseColor(), { cells })
+    const art = folderOf({
+      "ashfox.json": { shareTextures: true },
+      "snail.ashfox": readFileSync(join(PROJECT, "examples/resource-pack/creatures/snail.ashfox")),
+      ...{ "a.glb": model(32, 1), "b.glb": model(32, 2), "c.glb": model(48, 1), "d.glb": model(48, 2) }
+    })
+    const { url } = await viewServer(art)
+    const { page, run } = await visit(`${url}?q=none`, SMALL)
+    await run("library.list")
+    const sizes: Promise<number>[] = []
+    page.on("response", (response) => {
+      if (/\.(glb|png)$/.test(response.url())) sizes.push(response.body().then((body) => body.length))
+    })
+    const { details } = await run("library.show", { id: "a.glb" })
+    const [glb, texture, ...others] = await Promise.all(sizes)
+    expect([details.Download, others]).toEqual([`${((glb + texture) / 1024).toFixed(1)} KiB`, []])
+    expect(details.Locators).toBeUndefined()
+    expect((await run("library.show", { id: "snail.ashfox" })).details.Locators).toBe("mouth")
+  })
+
+  it("keeps the list of errors out of a low window, and as it was left", async () => {
+    const art = folderOf({ "a.png": pngOf(2, 2), "b.png": "bad" })
+    const { page } = await visit((await viewServer(art)).url, SMALL)
+    await page.click(".failed:not([open]) summary")
+    writeFiles(art, { "c.png": "bad" })
+    await page.waitForSelector('.failed[open] summary:has-text("2 errors")')
+  })
+
   it("gives each card the viewer's line and sizes, and a link to it", async () => {
     const moves = triangle()
     moves.clip("nod", "translation", [0, 1], moves.accessor(floats(0, 0, 0, 0, 1, 0), "VEC3"))
@@ -82,6 +112,8 @@ describeWith("chromium", "what the viewer and the gallery say of an item", () =>
       'await library.material("oak")',
       'await library.textures("tile")'
     ])
+    const listed = (await ashfox(["library", "list", library])).stdout
+    expect(/^hero +character +\S+ +(\S+ \S+)/m.exec(listed)?.[1]).toBe(cards[0][2])
     await page.click("#hero h2 a")
     await opened("hero")
     for (const [id, line, size = "0 B"] of cards) {

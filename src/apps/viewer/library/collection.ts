@@ -43,8 +43,8 @@ const exhibitIn = async (library: AssetLibrary, selection: Selection): Promise<E
   const shares: Fact[] =
     whole > own
       ? [
-          ["Model's download", showSize(own)],
-          ["Clips' download", showSize(whole - own)]
+          ["Model file", showSize(own)],
+          ["Clip files", showSize(whole - own)]
         ]
       : []
   return {

@@ -1,4 +1,4 @@
-/** What the viewer and the gallery both say of an item: the line that loads it, and what that fetches. */
+/** What the viewer, the gallery and `library list` all say of an item: the line that loads it, and what that fetches. */
 import { callArguments, quote } from "../../base/text/code.ts"
 import type { CatalogEntry } from "./catalog-schema.ts"
 import type { ClipsItem, Item, ItemType } from "./items.ts"
@@ -46,6 +46,20 @@ export const candidatesToPlay = ({ id, skeleton }: ClipsItem, characters: readon
 
 export const plays = (item: Item | undefined, set: string): boolean =>
   item?.type === "character" && item.kind !== "part" && (item.clips?.includes(set) ?? false)
+
+/** An assembly without a model of its own plays the clips of its first part. */
+export const clipsDonorOf = (item: Item | undefined): string | undefined =>
+  item?.type === "character" && !item.clips && Object.keys(item.tiers ?? {}).length === 0
+    ? item.parts?.[0]?.id
+    : undefined
+
+/** Those that are fetched with a character, each once. */
+export const clipSetsOf = (id: string, items: ReadonlyMap<string, Item>, within: readonly string[] = []): string[] => {
+  const item = items.get(id)
+  if (item?.type !== "character" || within.includes(id)) return []
+  const donor = clipsDonorOf(item)
+  return donor === undefined ? [...new Set(item.clips)] : clipSetsOf(donor, items, [...within, id])
+}
 
 /** For each tier that the entry has. A catalog's own figure leaves a character's clip sets out. */
 export const tierWeights = (entry: CatalogEntry, clipSets: readonly CatalogEntry[] = []): [Tier, number][] =>

@@ -2,10 +2,12 @@
 
 import * as Effect from "effect/Effect"
 import { count, showSize } from "../../../../domain/base/text/amounts.ts"
-import { ITEM_TYPES } from "../../../../domain/deliveries/library/items.ts"
+import { ITEM_TYPES, type Item } from "../../../../domain/deliveries/library/items.ts"
 import { TIERS, type Tier } from "../../../../domain/deliveries/library/tiers.ts"
+import { clipSetsOf, clipsDonorOf, tierWeights } from "../../../../domain/deliveries/library/usage.ts"
 import { AssetLibrary, createStore } from "../../../../entries/runtime-node.ts"
 import { fromRuntime } from "../../../pipeline/library/open-catalog.ts"
+import type { LibraryEntry } from "../../../runtime/library/types.ts"
 import { defineCommand, type FlagValues } from "../../command.ts"
 import { PUBLIC_KEY_FLAG, publicKeysOf } from "../../key-flag.ts"
 import { columns } from "../../table.ts"
@@ -20,6 +22,23 @@ const readLibrary = <A>(
     const options = { store: createStore({ cache: false }), tier: flags.tier, publicKeys }
     return fromRuntime(".", async (signal) => read(await new AssetLibrary(options).open(location, { signal })))
   })
+
+/** The catalog does not say which clip sets a character fetches. One whose package cannot be read gets no such figure. */
+const withClipBytes = async (library: AssetLibrary, entries: readonly LibraryEntry[]) => {
+  const items = new Map<string, Item>()
+  const read = async (id: string | undefined): Promise<void> => {
+    const item = id === undefined || items.has(id) ? undefined : await library.item(id).catch(() => undefined)
+    if (!item) return
+    items.set(id as string, item)
+    await read(clipsDonorOf(item))
+  }
+  await Promise.all(entries.filter(({ type }) => type === "character").map(({ id }) => read(id)))
+  return entries.map((entry): LibraryEntry & { bytesWithClips?: LibraryEntry["bytes"] } => {
+    if (!items.has(entry.id)) return entry
+    const sets = clipSetsOf(entry.id, items).flatMap((set) => (library.has(set) ? library.entry(set) : []))
+    return { ...entry, bytesWithClips: Object.fromEntries(tierWeights(entry, sets)) }
+  })
+}
 
 export const item = defineCommand({
   usage: [["[library or URL] <id>", "Prints the item's description, checked against the catalog."]],
@@ -44,9 +63,9 @@ export const list = defineCommand({
   },
   run: Effect.fnUntraced(function* ([location = ".", ...words], { type, text = "", ...flags }) {
     const items = yield* readLibrary(location, flags, (library) =>
-      library.list({ type, text: [...words, text].join(" ") })
+      withClipBytes(library, library.list({ type, text: [...words, text].join(" ") }))
     )
-    const rows = items.map(({ id, type, name, bytes = {}, tags = [] }) => [
+    const rows = items.map(({ id, type, name, bytes: own = {}, bytesWithClips: bytes = own, tags = [] }) => [
       id,
       type,
       name,
@@ -54,6 +73,10 @@ export const list = defineCommand({
       tags.join(", ")
     ])
     const lines = rows.length > 0 ? columns([["id", "type", "name", ...TIERS, "tags"], ...rows]) : []
-    return { result: { items }, text: [...lines, `${count(items.length, "item")}.`].join("\n") }
+    const cast = items.filter(({ type }) => type === "character")
+    const unread = cast.filter(({ bytesWithClips }) => !bytesWithClips).map(({ id }) => id)
+    const but = unread.length > 0 ? `, except where it cannot be read: ${unread.join(", ")}` : ""
+    const note = cast.length > 0 ? ` A character's size includes its clips${but}.` : ""
+    return { result: { items }, text: [...lines, `${count(items.length, "item")}.${note}`].join("\n") }
   })
 })

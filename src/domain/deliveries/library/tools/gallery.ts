@@ -4,7 +4,7 @@ import { count, showSize } from "../../../base/text/amounts.ts"
 import { sortBy } from "../../../base/text/order.ts"
 import { type CatalogEntry, type LibraryCatalog, memberOf } from "../catalog.ts"
 import { ITEM_TYPES, type Item, type ItemType } from "../items.ts"
-import { candidatesToPlay, loadingLine, plays, tierWeights, VIEWER_PAGE_NAME } from "../usage.ts"
+import { candidatesToPlay, clipSetsOf, loadingLine, plays, tierWeights, VIEWER_PAGE_NAME } from "../usage.ts"
 
 export const GALLERY_NAME = "index.html"
 
@@ -84,14 +84,6 @@ export interface GallerySources {
   readonly isInLibrary: boolean
 }
 
-/** An assembly without a model of its own plays the clips of its first part. */
-const clipSetsOf = (id: string, items: GallerySources["items"], within: readonly string[] = []): readonly string[] => {
-  const item = items.get(id)
-  if (item?.type !== "character" || within.includes(id)) return []
-  const first = Object.keys(item.tiers ?? {}).length === 0 ? item.parts?.[0] : undefined
-  return item.clips ?? (first ? clipSetsOf(first.id, items, [...within, id]) : [])
-}
-
 const performerOf = (id: string, { assets }: LibraryCatalog, items: GallerySources["items"]): string | undefined => {
   const set = items.get(id)
   if (set?.type !== "clips") return undefined
@@ -102,7 +94,7 @@ const performerOf = (id: string, { assets }: LibraryCatalog, items: GallerySourc
 const cardOf = (id: string, catalog: LibraryCatalog, { items, pictureOf, isInLibrary }: GallerySources): string => {
   const entry = catalog.assets[id]
   const { type, name, tags = [], aliases = [] } = entry
-  const sets = [...new Set(clipSetsOf(id, items))].flatMap((set) => memberOf(catalog.assets, set) ?? [])
+  const sets = clipSetsOf(id, items).flatMap((set) => memberOf(catalog.assets, set) ?? [])
   const sizes = tierWeights(entry, sets).flatMap(([tier, weight]) =>
     weight > 0 ? `<div><dt>${tier}</dt><dd>${showSize(weight)}</dd></div>` : []
   )
