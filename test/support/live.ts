@@ -3,6 +3,7 @@ import { rmSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import * as Layer from "effect/Layer"
 import { expect, onTestFinished, vi } from "vitest"
 import { nodeLayer } from "../../src/adapters/node/layer.ts"
 import { serveMounts } from "../../src/adapters/node/serve/server.ts"
@@ -17,8 +18,11 @@ import { sha256 } from "./projects.ts"
 
 type Files = Parameters<typeof writeFiles>[1]
 
-/** Serves a folder, or the workspace that is among the files, once its first build has ended. */
-export const liveProject = async (files: Files, { options = {}, ...settings }: Record<string, unknown> = {}) => {
+/** Serves a folder, or the workspace that is among the files, once its first build has ended. `layer` goes over its ports. */
+export const liveProject = async (
+  files: Files,
+  { options = {}, layer = Layer.empty, ...settings }: Record<string, unknown> = {}
+) => {
   vi.stubEnv("ASHFOX_CACHE_DIR", folderOf())
   const [root, out] = [folderOf(files), join(folderOf(), "out")]
   const rounds: Round[] = []
@@ -34,7 +38,13 @@ export const liveProject = async (files: Files, { options = {}, ...settings }: R
     url = yield* serveMounts(mounts, { port: 0, orNext: false })
     return yield* session.watch((round) => Effect.sync(() => void rounds.push(round)))
   })
-  const fiber = Effect.runFork(server.pipe(Effect.scoped, Effect.provide(nodeLayer({ cacheDirectory: folderOf() }))))
+  const fiber = Effect.runFork(
+    server.pipe(
+      Effect.scoped,
+      Effect.provide(layer as Layer.Layer<never>),
+      Effect.provide(nodeLayer({ cacheDirectory: folderOf() }))
+    )
+  )
   onTestFinished(async () => void (await Effect.runPromise(Fiber.interrupt(fiber))))
   await until(() => rounds.length > 0)
 

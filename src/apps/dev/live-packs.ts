@@ -69,6 +69,8 @@ export interface LivePacks {
   readonly keep: PartialListener
   /** Serves such packs, with the last good version of each broken asset that has one. */
   readonly deliverPartial: (packs: readonly PartialPack[]) => Effect.Effect<void, never, PipelinePorts>
+  /** Stops serving whatever this round did not build, since it may hold a source that is now excluded. */
+  readonly forgetOlder: (round: Round) => void
   /** Tells the open pages how a build ended. */
   readonly announce: (round: Round) => void
   /** The chosen pack: its manifest, its files and the event stream. */
@@ -214,8 +216,18 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
     yield* switchTo(next)
   })
 
+  const forgetOlder: LivePacks["forgetOlder"] = ({ built }) => {
+    if (!built) named = new Map()
+    const current = new Set(
+      [...named.values()].flatMap(({ manifest }) => manifestFiles(manifest).map(({ path }) => path))
+    )
+    for (const versions of [pinned, ...history.values()]) {
+      for (const name of versions.keys()) if (!current.has(name)) versions.delete(name)
+    }
+  }
+
   const announce = ({ built, partial, diagnostics }: Round): void => {
-    const lines = built ? [] : ["No build has succeeded yet.", ...diagnostics.map((one) => renderDiagnostic(one))]
+    const lines = built ? [] : ["The assets do not build.", ...diagnostics.map((one) => renderDiagnostic(one))]
     failure = lines.join("\n")
     firstBuildEnded()
     if (built || named.size === 0) events.send({ ok: built !== undefined, diagnostics })
@@ -243,6 +255,7 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
     deliver,
     keep,
     deliverPartial,
+    forgetOlder,
     announce,
     main: (path) => answer(path, "", () => named.get(mainName)),
     byName: (path) => {

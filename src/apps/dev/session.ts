@@ -51,16 +51,21 @@ export const openDevSession: (settings: DevSettings) => Scoped<DevSession> = Eff
   const live = makeLivePacks(joinPath(room, "store"), settings.pack)
   yield* Effect.addFinalizer(() => Effect.sync(live.close))
   const ports = yield* Effect.context<PipelinePorts>()
+  const source = yield* makeSourceRoute(joinPath(room, "source"), target, settings.pack)
+  let withdrawals: number | undefined
   return {
     main: live.main,
     byName: live.byName,
-    source: yield* makeSourceRoute(joinPath(room, "source"), target, settings.pack),
+    source: source.route,
     watch: (report) =>
       watchTarget(target, {
         preview: live.preview,
         keep: live.keep,
         deliver: live.deliver,
         report: Effect.fnUntraced(function* (round) {
+          source.outdate()
+          if (round.withdrawals !== withdrawals) live.forgetOlder(round)
+          withdrawals = round.withdrawals
           if (round.partial) yield* Effect.provide(live.deliverPartial(round.partial), ports)
           yield* report(round)
           live.announce(round)

@@ -14,6 +14,7 @@ import { inBatches } from "../files/batches.ts"
 import { BudgetOnlyWarns } from "../pipeline/deliveries/pack.ts"
 import { OnPartial, type PartialListener } from "../pipeline/deliveries/partial.ts"
 import type { Build } from "../pipeline/engine/build.ts"
+import { OutlastsRefusals } from "../pipeline/engine/sources/listing.ts"
 import type { Toolkit } from "../pipeline/engine/toolkit.ts"
 import { buildPack } from "../pipeline/pack/build.ts"
 import { buildPackWithScenes, selectWorkspacePack } from "../pipeline/scenes/beside.ts"
@@ -59,13 +60,18 @@ const writePartial = Effect.fnUntraced(function* (
   yield* fs.writeTree(folder, [{ path: MANIFEST_NAME, bytes: canonicalJson(manifest) }])
 })
 
-/** Serves that pack from the private folder `out`. It is built only when its manifest is asked for, and then each time. */
+/**
+ * Serves that pack from the private folder `out`. It is built each time that its manifest is asked for, and for any
+ * file after `outdate`, since what lies there may have been excluded since.
+ */
 export const makeSourceRoute = Effect.fnUntraced(function* (out: string, target: Target, packName: string | undefined) {
   const run = Effect.runPromiseWith(yield* Effect.context<PipelinePorts>())
   const turns = yield* Semaphore.make(1)
   const partial = `${out}-partial`
-  let folder = out
+  let folder: string | undefined
+  let [changes, builtAt] = [0, -1]
   const build = Effect.gen(function* () {
+    const startedAt = changes
     let isPartial = false
     const keep: PartialListener = (pack, read) =>
       Effect.map(writePartial(partial, pack, read), () => {
@@ -74,13 +80,19 @@ export const makeSourceRoute = Effect.fnUntraced(function* (out: string, target:
     const isWhole = yield* withPlugins(
       target,
       Effect.updateService(buildInto(out, target, packName), CurrentToolkit, withoutOwnTransforms)
-    ).pipe(Effect.provideService(BudgetOnlyWarns, true), Effect.provideService(OnPartial, keep), Effect.isSuccess)
-    folder = isPartial ? partial : out
-    return isWhole || isPartial
-  }).pipe(turns.withPermit)
-  const route: Route = async (path) =>
-    path !== MANIFEST_NAME || (await run(build))
-      ? folderRoute(folder)(path)
-      : answerText(503, "The sources do not build as they now are.")
-  return route
+    ).pipe(
+      Effect.provideService(BudgetOnlyWarns, true),
+      Effect.provideService(OnPartial, keep),
+      Effect.provideService(OutlastsRefusals, true),
+      Effect.isSuccess
+    )
+    folder = isPartial ? partial : isWhole ? out : undefined
+    builtAt = startedAt
+  })
+  const route: Route = async (path) => {
+    const refresh = Effect.suspend(() => (path === MANIFEST_NAME || builtAt !== changes ? build : Effect.void))
+    await run(turns.withPermit(refresh))
+    return folder ? folderRoute(folder)(path) : answerText(503, "The sources do not build as they now are.")
+  }
+  return { route, outdate: (): void => void changes++ }
 })

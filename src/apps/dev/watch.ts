@@ -10,11 +10,13 @@ import { OnModuleFiles } from "../../ports/module-loader.ts"
 import { type DiagnosticError, diagnosticOfDefect, diagnosticsOf, type Step } from "../failure.ts"
 import { OnPlanned, type PlannedPack } from "../pipeline/deliveries/pack.ts"
 import { OnPartial, type PartialListener, type PartialPack } from "../pipeline/deliveries/partial.ts"
+import { OutlastsRefusals } from "../pipeline/engine/sources/listing.ts"
 import { type Change, watchFolders } from "./changes.ts"
 import { traceBuild } from "./footprint.ts"
 import { makeBundleTrimmer } from "./old-bundles.ts"
 import type { Built } from "./packs.ts"
 import { buildTarget, rootOf, type Target } from "./target.ts"
+import { makeWithdrawals } from "./withdrawals.ts"
 
 /** One build of a watch. The diagnostics' files are relative to `root`. */
 export interface Round {
@@ -22,6 +24,8 @@ export interface Round {
   readonly built?: Built
   /** Of a build that failed: those of its packs that the `keep` hook has taken. */
   readonly partial?: readonly PartialPack[]
+  /** Rises when a source may have become excluded. Only a watch with the `keep` hook counts. */
+  readonly withdrawals?: number
   readonly root: string
   /** For the files that diagnostics name by a logical path. */
   readonly mounts?: Mounts
@@ -66,10 +70,10 @@ const attempt = (root: string, build: Step<Built>) =>
   )
 
 /** Equal for two rounds that would tell a client the same, though one has read its manifest back with sorted keys. */
-const outcomeOf = ({ built, partial = [], diagnostics }: Round): string => {
+const outcomeOf = ({ built, partial = [], diagnostics, withdrawals = 0 }: Round): string => {
   const parts = built ? [built, ...(built.withScenes?.values() ?? [])] : []
   const contents = parts.map((part) => ("bundleHash" in part ? part.bundleHash : part.manifest))
-  return canonicalText([diagnostics, contents, partial])
+  return canonicalText([diagnostics, contents, partial, withdrawals])
 }
 
 export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = Effect.fnUntraced(function* (
@@ -83,15 +87,18 @@ export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = E
   // What cannot be removed now is tried again after the next build.
   const trim = (built?: Built) => (built && "bundleHash" in built ? Effect.ignore(trimBundles(built)) : Effect.void)
   const onMount = yield* OnMount
+  const withdrawals = keep && makeWithdrawals(root)
 
   const buildOnce = Effect.fnUntraced(function* (finish: (built: Built) => Step<void>, goesOn = true) {
     const footprint = yield* traceBuild(fs, root, watch)
+    const lookBack = withdrawals && (yield* withdrawals.begin)
     let mounted: Mounts | undefined
     const partial: PartialPack[] = []
     const listener: PartialListener | undefined =
       keep && goesOn ? (pack, read) => Effect.map(keep(pack, read), () => void partial.push(pack)) : undefined
     const build = buildTarget(target).pipe(
       Effect.provideService(OnPartial, listener),
+      Effect.provideService(OutlastsRefusals, listener !== undefined),
       Effect.provideService(FileSystem, footprint.recording),
       Effect.provideService(OnModuleFiles, footprint.follow),
       Effect.provideService(OnMount, (mounts) => {
@@ -102,7 +109,8 @@ export const watchTarget: (target: Target, hooks: WatchHooks) => Step<never> = E
       Effect.tap(finish)
     )
     const round: Round = { ...(yield* attempt(root, build)), mounts: mounted, ...(partial.length > 0 && { partial }) }
-    return { footprint, round }
+    if (lookBack) yield* lookBack(footprint)
+    return { footprint, round: { ...round, withdrawals: withdrawals?.count() } }
   })
 
   let reported: Round = { root, diagnostics: [] }

@@ -3,13 +3,15 @@ import { folderRoute } from "../../../adapters/node/serve/folder-route.ts"
 import type { Mount } from "../../../adapters/node/serve/mounts.ts"
 import type { PathTest } from "../../../domain/base/path/glob.ts"
 import { joinPath, pathWithin } from "../../../domain/base/path/path.ts"
+import { LEDGER_NAME, parseLedger } from "../../../domain/deliveries/folder/ledger.ts"
 import { type Exclusion, exclusionOf } from "../../../domain/deliveries/folder/selection.ts"
 import { MANIFEST_NAME } from "../../../domain/deliveries/pack/manifest.ts"
 import type { AssetRoots } from "../../../ports/aliases.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import { openDevSession } from "../../dev/session.ts"
 import { isPlainFolder } from "../../dev/target.ts"
-import { requireEntry } from "../../files/folders.ts"
+import type { Round } from "../../dev/watch.ts"
+import { readStored, requireEntry } from "../../files/folders.ts"
 import { logicalExclusion } from "../../pipeline/scenes/exclusion.ts"
 import { findRoots, logicalOf, namesRoots } from "../../pipeline/scenes/roots.ts"
 import { checkedSettings } from "../../pipeline/toolkit/configured.ts"
@@ -25,13 +27,15 @@ import { TEAM_FLAGS, withTeam } from "../team-flags.ts"
 
 /**
  * Where the sources lie inside the site's folder, the excluded ones are not served with it. `update` reads the settings
- * again. While they are broken, nobody can tell what is excluded, so no source is served.
+ * again. While they are broken, nobody can tell what is excluded, so no source is served. Nor are the
+ * pack's files in `out`, while builds fail and they may still hold what has been excluded since.
  */
 const openSite = Effect.fnUntraced(function* (
   given: string,
   source: string,
   roots: AssetRoots,
-  options: FolderOptions | undefined
+  options: FolderOptions | undefined,
+  out: string | undefined
 ) {
   const site = yield* requireEntry(given, "folder")
   const from = yield* (yield* FileSystem).realPath(source)
@@ -53,7 +57,19 @@ const openSite = Effect.fnUntraced(function* (
     }
   })
   yield* update
-  return { route: folderRoute(site, (path) => isExcluded(joinPath(site, path))), update }
+  const output = out === undefined ? undefined : yield* (yield* FileSystem).realPath(out)
+  let published = 0
+  let outdated = new Set<string>()
+  const noteOutput = Effect.fnUntraced(function* ({ built, withdrawals = 0 }: Round) {
+    if (built) published = withdrawals
+    if (output === undefined) return
+    const ledger = published === withdrawals ? undefined : yield* readStored(joinPath(output, LEDGER_NAME))
+    outdated = new Set([...((ledger && parseLedger(ledger))?.keys() ?? [])].map((path) => joinPath(output, path)))
+  })
+  return {
+    route: folderRoute(site, (path) => isExcluded(joinPath(site, path)) || outdated.has(joinPath(site, path))),
+    update: (round: Round) => Effect.andThen(update, Effect.ignore(noteOutput(round)))
+  }
 })
 
 export const command = defineCommand({
@@ -82,7 +98,7 @@ export const command = defineCommand({
     const site =
       flags.public === undefined
         ? undefined
-        : yield* openSite(flags.public, source, roots, isFolder ? options : undefined)
+        : yield* openSite(flags.public, source, roots, isFolder ? options : undefined, out)
     const session = yield* openDevSession({
       source,
       pack,
@@ -104,7 +120,8 @@ export const command = defineCommand({
     const text = `Serving ${url}\nManifest: ${manifestUrl}\nViewer: ${viewerUrl}`
     progress.print({ reply: { result: { url, manifestUrl, viewerUrl }, text }, diagnostics: [] })
     const print = printRounds(progress, false)
-    const update = site ? Effect.provide(site.update, yield* Effect.context<FileSystem>()) : Effect.void
-    return yield* session.watch((round) => Effect.andThen(update, print(round)))
+    const disk = yield* Effect.context<FileSystem>()
+    const update = (round: Round) => (site ? Effect.provide(site.update(round), disk) : Effect.void)
+    return yield* session.watch((round) => Effect.andThen(update(round), print(round)))
   }, withTeam)
 })

@@ -101,7 +101,8 @@ const planWhole = Effect.fnUntraced(function* (
     Effect.flatMap(offerPartial(build, selection, settings, all), (found) => stopOnErrors(root, found))
   const found = yield* stop([
     ...selection.diagnostics,
-    ...(yield* unreadSettingsFaults(build, selection.assets, above))
+    ...(yield* unreadSettingsFaults(build, selection.assets, above)),
+    ...build.listing.refusals()
   ])
   const plan = yield* planPack(build, selection, settings)
   const warnings = yield* stop([...found, ...plan.diagnostics])

@@ -16,6 +16,7 @@ import type { PipelinePorts } from "../../../ports/pipeline.ts"
 import { type Failure, type Reported, type Step, stopOnErrors } from "../../failure.ts"
 import { type CheckResult, sourceHashOf } from "../deliveries/check.ts"
 import { OnPlanned, type PackPlan } from "../deliveries/pack.ts"
+import { OnPartial } from "../deliveries/partial.ts"
 import { withBuildAndPins } from "../deliveries/pins/select.ts"
 import { type PlannedDelivery, type PublishedBundle, publishBundle } from "../deliveries/publish/bundle.ts"
 import { claimDirectories } from "../deliveries/publish/claim.ts"
@@ -73,7 +74,9 @@ const buildBundle = Effect.fnUntraced(function* (build: Build, workspace: Worksp
   const tell = yield* OnPlanned
   const claim = claimDirectories(root, outputDirectories(workspace))
   // A build that cannot have its directories should fail before the work, but a page that waits for an edit goes first.
-  if (!tell) yield* claim
+  // So does one that shows the good assets, since a server writes nothing while there is an error.
+  const claimsLate = tell !== undefined || (yield* OnPartial) !== undefined
+  if (!claimsLate) yield* claim
   const compiled = yield* encodeExports(build, workspace, yield* compile)
   yield* stopAfterOffering(build, workspace, compiled, compiled.warnings)
   const plans = yield* Effect.forEach(
@@ -101,7 +104,7 @@ const buildBundle = Effect.fnUntraced(function* (build: Build, workspace: Worksp
       manifests.set(pack, manifest)
     } else deliveries.push(plans[at].value as PlannedDelivery)
   }
-  if (tell) yield* claim
+  if (claimsLate) yield* claim
   const sourceHash = yield* sourceHashOf(build, workspace.written)
   const left = yield* idsLeavingPacks(build, workspace, deliveries)
   const inPlace = [...manifests.keys()].flatMap(({ settings, directory }) => (isForGodot(settings) ? directory : []))

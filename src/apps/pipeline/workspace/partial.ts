@@ -13,14 +13,20 @@ export const stopAfterOffering = Effect.fnUntraced(function* (
   build: Build,
   workspace: Workspace,
   compiled: Compiled,
-  found: readonly Diagnostic[]
+  given: readonly Diagnostic[]
 ) {
+  const found = [...given, ...build.listing.refusals()]
   const isWanted = hasErrors(found) && (yield* OnPartial) !== undefined
   const packs = isWanted ? workspace.packs.filter((pack) => pack.format === "game_assets") : []
-  const all = [found]
+  const all: (readonly Diagnostic[])[] = [found]
   for (const [at, pack] of packs.entries()) {
     const selected = yield* selectRuled(build, workspace, pack, compiled)
-    const own = [...found, ...selected.diagnostics, ...(yield* unreadSettingsFaults(build, selected.assets, undefined))]
+    const own = [
+      ...found,
+      ...selected.diagnostics,
+      ...(yield* unreadSettingsFaults(build, selected.assets, undefined)),
+      ...build.listing.refusals()
+    ]
     all.push(yield* offerPartial(build, selected, pack.settings, own, { name: pack.name, isFirst: at === 0 }))
   }
   return yield* stopOnErrors(build.root, all.flat())

@@ -2,7 +2,9 @@
  * The project's folders as listed, never as probed. Asking the disk for `Textures/a.png` succeeds on Windows and
  * fails on Linux when the folder is `textures`; looking the name up in a listing gives one answer everywhere.
  */
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { type Diagnostic, error } from "../../../../domain/base/diagnostic/diagnostic.ts"
 import { foldPath } from "../../../../domain/base/path/collisions.ts"
 import { aliasOf } from "../../../../domain/base/path/logical.ts"
 import { foldersAbove, joinPath, nameOf } from "../../../../domain/base/path/path.ts"
@@ -28,6 +30,12 @@ export interface Absence {
 export interface Listing {
   /** Lists these folders, whose parents must be listed already, and gives their entries by name. */
   readonly list: (folders: readonly string[]) => Io<ReadonlyMap<string, Entry>[]>
+  /** As `list`. Under `OutlastsRefusals`, a folder that the system refuses to list is noted and counts as empty. */
+  readonly listAllowed: Listing["list"]
+  /** Notes that the system refuses to read this file. */
+  readonly refuse: (path: string) => void
+  /** An error for each such file and folder, whether or not anything has asked why it is absent. */
+  readonly refusals: () => Diagnostic[]
   /** Each folder listed so far, by its absolute path, with what the disk gave. */
   readonly seen: ReadonlyMap<string, readonly FolderEntry[]>
   /** The plain file at each path, or why there is none. */
@@ -35,6 +43,28 @@ export interface Listing {
 }
 
 type Io<A> = Effect.Effect<A, FileSystemError, FileSystem>
+
+/** Set by a development server, for which one unreadable file is that file's error and not the end of the build. */
+export const OutlastsRefusals = Context.Reference<boolean>("ashfox/OutlastsRefusals", { defaultValue: () => false })
+
+/** Runs `otherwise` in place of a step that the system refused, where the build is to go on. */
+export const orIfRefused = <A, B, E, R, S>(
+  step: Effect.Effect<A, FileSystemError, R>,
+  otherwise: () => Effect.Effect<B, E, S>
+) =>
+  Effect.catch(step, (cause) =>
+    OutlastsRefusals.use(
+      (goesOn): Effect.Effect<B, E | FileSystemError, S> =>
+        goesOn && cause.reason === "denied" ? otherwise() : Effect.fail(cause)
+    )
+  )
+
+/** With the code of any failing disk, which a watch tries again by itself. */
+const REFUSED = {
+  code: "build.failure",
+  reason: "cannot be read: permission is denied, or another program has it open",
+  hint: "Allow reading it, close that program, or exclude it."
+} as const satisfies Absence
 
 export const LINK_HINT =
   "Links are not followed, since they can lead anywhere. Put the file itself there, or exclude it."
@@ -89,6 +119,21 @@ export const makeListing = (root: string): Listing => {
     return wanted.map((folder) => folders.get(folder) ?? new Map())
   })
 
+  /** With the word for what each is. */
+  const refused = new Map<string, "file" | "folder">()
+
+  const listOrRefuse = (folder: string) => {
+    const refuse = Effect.sync(() => {
+      refused.set(folder, "folder")
+      folders.set(folder, new Map())
+      return [new Map<string, Entry>()]
+    })
+    return tops.has(folder) ? list([folder]) : orIfRefused(list([folder]), () => refuse)
+  }
+
+  const listAllowed: Listing["list"] = (wanted) =>
+    orIfRefused(list(wanted), () => Effect.map(Effect.forEach(wanted, listOrRefuse), (each) => each.flat()))
+
   const absent = (step: string): Absence => {
     const names = [...(folders.get(folderOf(step))?.keys() ?? [])].sort()
     const other = names.find((name) => foldPath(name) === foldPath(nameOf(step)))
@@ -110,6 +155,7 @@ export const makeListing = (root: string): Listing => {
       const entry = entryAt(step)
       if (aliasOf(step) === step && entry?.kind !== "folder") return noRoot(step)
       if (!entry) return absent(step)
+      if (refused.has(step)) return REFUSED
       if (entry.kind === "link") {
         const reason = step === path ? "is a symbolic link" : `lies behind the symbolic link "${step}"`
         return { code: "source.symlink", reason, hint: LINK_HINT }
@@ -133,9 +179,19 @@ export const makeListing = (root: string): Listing => {
         byDepth[depth] = (byDepth[depth] ?? new Set()).add(above)
       }
     }
-    for (const level of byDepth) yield* list([...level])
+    for (const level of byDepth) yield* listAllowed([...level])
     return paths.map(find)
   })
 
-  return { list, seen, locate }
+  return {
+    list,
+    listAllowed,
+    seen,
+    locate,
+    refuse: (path) => void refused.set(path, "file"),
+    refusals: () =>
+      [...refused].map(([file, kind]) =>
+        error(REFUSED.code, `The ${kind} ${REFUSED.reason}.`, { file, hint: REFUSED.hint })
+      )
+  }
 }

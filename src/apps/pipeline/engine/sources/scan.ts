@@ -79,7 +79,7 @@ export const scan: (build: Build, rules: ScanRules) => Step<Scan> = Effect.fnUnt
   let seen = 0
   for (let level = from; level.length > 0; ) {
     const below: string[] = []
-    const listings = yield* bestEffort ? listReadable(listing, level) : listing.list(level)
+    const listings = yield* bestEffort ? listReadable(listing, level) : listing.listAllowed(level)
     for (const [at, entries] of listings.entries()) {
       if (!from.includes(level[at]) && isGenerated(entries)) continue
       seen += entries.size

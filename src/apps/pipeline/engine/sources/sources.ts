@@ -11,13 +11,14 @@ import {
 import { MAX_SOURCE_BYTES } from "../../../../domain/base/limits.ts"
 import { sortBy } from "../../../../domain/base/text/order.ts"
 import { type Digest, type FileRecord, recordAt, sameDigest } from "../../../../domain/deliveries/pack/file-record.ts"
+import { FileSystem } from "../../../../ports/file-system.ts"
 import { type Step, stopOnErrors } from "../../../failure.ts"
 import { type Contents, goneAsChanged, sourceChanged } from "../contents.ts"
 import type { Memo } from "../memo.ts"
 import type { AnyFormat } from "../plugin.ts"
 import { type Found, STAT_SLICE, survey } from "../survey.ts"
 import { formatByName, type Toolkit, variantIn } from "../toolkit.ts"
-import { type Absence, type Listing, mayBeMisread, NOT_UTF8 } from "./listing.ts"
+import { type Absence, type Listing, mayBeMisread, NOT_UTF8, orIfRefused } from "./listing.ts"
 import { overLimit, PRIVATE_KEY, privateKeysAmong, screenedAbove } from "./screen.ts"
 
 export interface SourceRequest {
@@ -73,34 +74,47 @@ export const makeSources = (project: Project): Sources => {
   const known = new Map<string, Digest | Absence | Diagnostic>()
   const opened: OpenedSource[] = []
 
-  const load = Effect.fnUntraced(function* (files: readonly string[], limit: SourceRequest["limit"]) {
-    const present: { file: string; path: string }[] = []
-    const places = yield* listing.locate(files)
-    places.forEach((place, at) => {
-      if ("physical" in place) present.push({ file: files[at], path: place.physical })
-      else known.set(files[at], place)
-    })
-    const paths = present.map(({ path }) => path)
-    const admits = Effect.fnUntraced(function* (at: number, byteLength: number) {
-      const fault = yield* overLimit(formatByName(toolkit, present[at].file) ?? { limit }, paths[at], byteLength)
-      if (fault) known.set(present[at].file, fault)
-      return !fault
-    })
-    const screen = { aboveBytes: screenedAbove(toolkit), admits }
-    const found = yield* survey(memo, paths, { screen, onRead: contents.hold }).pipe(goneAsChanged(root, present))
-    const fresh: OpenedSource[] = []
-    present.forEach(({ file, path }, at) => {
-      if (known.has(file)) return
-      const digest = digestOf(file, found[at])
-      known.set(file, digest)
-      if ("reason" in digest) return
-      const source = { kind: "source", path, file, digest } as const
-      contents.register(digest, source)
-      fresh.push(source)
-      opened.push(source)
-    })
-    for (const { file } of yield* privateKeysAmong(project, fresh)) known.set(file, PRIVATE_KEY)
+  /** A batch fails as a whole, so each of its files is tried alone. */
+  const noteRefused = Effect.fnUntraced(function* (files: readonly { file: string; path: string }[]) {
+    const fs = yield* FileSystem
+    for (const { file, path } of files) {
+      const probe = Effect.asVoid(fs.readRange(path, 0, 1))
+      yield* Effect.ignore(orIfRefused(probe, () => Effect.sync(() => listing.refuse(file))))
+    }
   })
+
+  const load: (files: readonly string[], limit: SourceRequest["limit"], isAgain?: boolean) => Step<void> =
+    Effect.fnUntraced(function* (files, limit, isAgain = false) {
+      const present: { file: string; path: string }[] = []
+      const places = yield* listing.locate(files)
+      places.forEach((place, at) => {
+        if ("physical" in place) present.push({ file: files[at], path: place.physical })
+        else known.set(files[at], place)
+      })
+      const paths = present.map(({ path }) => path)
+      const admits = Effect.fnUntraced(function* (at: number, byteLength: number) {
+        const fault = yield* overLimit(formatByName(toolkit, present[at].file) ?? { limit }, paths[at], byteLength)
+        if (fault) known.set(present[at].file, fault)
+        return !fault
+      })
+      const screen = { aboveBytes: screenedAbove(toolkit), admits }
+      const whole = survey(memo, paths, { screen, onRead: contents.hold })
+      const tried = isAgain ? whole : orIfRefused(whole, () => noteRefused(present))
+      const found = yield* tried.pipe(goneAsChanged(root, present))
+      if (!Array.isArray(found)) return yield* load(files, limit, true)
+      const fresh: OpenedSource[] = []
+      present.forEach(({ file, path }, at) => {
+        if (known.has(file)) return
+        const digest = digestOf(file, found[at])
+        known.set(file, digest)
+        if ("reason" in digest) return
+        const source = { kind: "source", path, file, digest } as const
+        contents.register(digest, source)
+        fresh.push(source)
+        opened.push(source)
+      })
+      for (const { file } of yield* privateKeysAmong(project, fresh)) known.set(file, PRIVATE_KEY)
+    })
 
   return {
     open: Effect.fnUntraced(function* (asked) {
@@ -132,10 +146,7 @@ export const makeSources = (project: Project): Sources => {
         const now = yield* survey(memo, paths, { maxBytes: MAX_SOURCE_BYTES }).pipe(goneAsChanged(root, some))
         changed.push(...some.filter(({ digest }, at) => !sameDigest(now[at]?.digest, digest)))
       }
-      yield* stopOnErrors(
-        root,
-        changed.map(({ file }) => sourceChanged(file))
-      )
+      yield* stopOnErrors(root, [...listing.refusals(), ...changed.map(({ file }) => sourceChanged(file))])
     })
   }
 }
