@@ -3,11 +3,10 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { type Diagnostic, error } from "../../../domain/base/diagnostic/diagnostic.ts"
-import { coversFolder, matchAny } from "../../../domain/base/path/glob.ts"
 import { aliasOf, badLogicalReason, type LogicalPath } from "../../../domain/base/path/logical.ts"
 import { joinPath, pathWithin } from "../../../domain/base/path/path.ts"
 import { type Settings, settingsAmong } from "../../../domain/base/settings.ts"
-import { type Exclusion, isHidden } from "../../../domain/deliveries/folder/selection.ts"
+import { type Exclusion, exclusionOf, isHidden } from "../../../domain/deliveries/folder/selection.ts"
 import { isPinsFile } from "../../../domain/deliveries/library/lock/names.ts"
 import { isSettingsFile } from "../../../domain/deliveries/pack/settings/sections.ts"
 import { outputDirectories } from "../../../domain/deliveries/workspace/workspace.ts"
@@ -57,9 +56,8 @@ export const toLogical: (project: Project, typed: string) => Step<LogicalPath> =
 
 /** What the workspace ignores, if anything. */
 export const ignoredIn = (roots: FoundRoots): Exclusion | undefined => {
-  const globs = roots.workspace?.ignore ?? []
-  const ignored = { exclusion: { file: matchAny(globs), folder: coversFolder(globs) }, from: roots.root }
-  return globs.length > 0 ? logicalExclusion(roots, ignored) : undefined
+  const exclusion = exclusionOf(roots.workspace?.ignore)
+  return exclusion && logicalExclusion(roots, { exclusion, from: roots.root })
 }
 
 /** Every file under either root, but for those that the workspace ignores and those of `exclusion`. */

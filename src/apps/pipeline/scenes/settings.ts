@@ -1,9 +1,9 @@
 /** A workspace's settings, with its files under `@assets` and `@shared` named by logical path. */
 
 import * as Effect from "effect/Effect"
-import { matchAny } from "../../../domain/base/path/glob.ts"
 import { aliasOf, type LogicalPath } from "../../../domain/base/path/logical.ts"
 import { joinPath, pathWithin } from "../../../domain/base/path/path.ts"
+import { matchTyped } from "../../../domain/deliveries/folder/selection.ts"
 import { declaredEntries, discoveredEntries, sourceOf } from "../../../domain/deliveries/workspace/entries.ts"
 import type { Package } from "../../../domain/formats/language/packages.ts"
 import { formatsOf } from "../deliveries/select.ts"
@@ -65,7 +65,7 @@ export const workspaceSources = Effect.fnUntraced(function* (
   )
   const globbed = bindings.flatMap((binding) => {
     if (!("glob" in binding)) return []
-    const [matches, excluded, included] = [[binding.glob], binding.exclude, binding.include].map(matchAny)
+    const [matches, excluded, included] = [[binding.glob], binding.exclude, binding.include].map(matchTyped)
     return written.filter(
       (path, at) => matches(path) && !excluded(path) && (formats[at] !== undefined || included(path))
     )

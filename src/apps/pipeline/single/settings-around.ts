@@ -3,10 +3,9 @@
 import * as Effect from "effect/Effect"
 import type { Span } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { parseSettingsFile, type SettingsFile } from "../../../domain/base/json/settings-file.ts"
-import { matchAny } from "../../../domain/base/path/glob.ts"
 import { joinPath, parentOf, pathWithin } from "../../../domain/base/path/path.ts"
 import { type Declared, declaredWhere, resolveSettings, type Settings } from "../../../domain/base/settings.ts"
-import { exclusionOf } from "../../../domain/deliveries/folder/selection.ts"
+import { exclusionOf, matchTyped } from "../../../domain/deliveries/folder/selection.ts"
 import { KINDS } from "../../../domain/deliveries/pack/kinds/all.ts"
 import {
   idTest,
@@ -76,7 +75,7 @@ const inWorkspacePacks = Effect.fnUntraced(function* (path: string, entryName: s
   return workspace.packs.flatMap((pack, at): Membership[] => {
     if (pack.format !== "game_assets") return []
     const ids = pack.assets.flatMap((binding) => {
-      if ("glob" in binding) return matchAny([binding.glob])(file) && !matchAny(binding.exclude)(file) ? file : []
+      if ("glob" in binding) return matchTyped([binding.glob])(file) && !matchTyped(binding.exclude)(file) ? file : []
       return exports.some(({ name }) => name === binding.source) ? binding.id : []
     })
     const writtenAt = (key: string) => {

@@ -3,11 +3,10 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, error, hasErrors } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { reach } from "../../../domain/base/graph.ts"
-import { coversFolder, matchAny } from "../../../domain/base/path/glob.ts"
 import { coveringVariants, splitVariant } from "../../../domain/base/path/variant.ts"
 import type { Settings } from "../../../domain/base/settings.ts"
 import type { Parts } from "../../../domain/deliveries/folder/grace.ts"
-import { isInHiding } from "../../../domain/deliveries/folder/selection.ts"
+import { exclusionOf, isInHiding, matchTyped } from "../../../domain/deliveries/folder/selection.ts"
 import { isPinsFile } from "../../../domain/deliveries/library/lock/names.ts"
 import type { ExportedModel } from "../../../domain/deliveries/minecraft/java-pack.ts"
 import type { PackAsset, Product } from "../../../domain/deliveries/pack/product.ts"
@@ -19,7 +18,7 @@ import {
   type Entry,
   sourceOf
 } from "../../../domain/deliveries/workspace/entries.ts"
-import { excludedFrom } from "../../../domain/deliveries/workspace/exclusion.ts"
+import { excludedFrom, unmatchedIn } from "../../../domain/deliveries/workspace/exclusion.ts"
 import { declarationFaults } from "../../../domain/deliveries/workspace/package-rules.ts"
 import { RESERVED_FOLDERS } from "../../../domain/deliveries/workspace/paths.ts"
 import {
@@ -35,10 +34,10 @@ import { stopUnlessServed } from "../deliveries/partial.ts"
 import { selectTaken, unreadPins } from "../deliveries/pins/select.ts"
 import { readSources, type Selecting } from "../deliveries/reach.ts"
 import { gatherAssets, notAnAsset, notMedia } from "../deliveries/select.ts"
-import { withVariants } from "../deliveries/variants.ts"
+import { variantsOf, withVariants } from "../deliveries/variants.ts"
 import type { Build } from "../engine/build.ts"
 import { passingOver, withExclusion } from "../engine/sources/exclusion.ts"
-import { type Scan, scan } from "../engine/sources/scan.ts"
+import { scan } from "../engine/sources/scan.ts"
 import { candidatesFor, formatByName, variantIn } from "../engine/toolkit.ts"
 import { headersAmong, languageFormat } from "../formats/language.ts"
 
@@ -59,6 +58,12 @@ export const exported = (path: string, product: ExportProduct, needed: Bound["ne
   needed
 })
 
+interface Globbed extends Bound {
+  readonly parts: Parts
+  /** The files that match and are in no asset, such as a model that ships from another file. */
+  readonly skipped: readonly string[]
+}
+
 export interface Compiled {
   /** By the export's name. */
   readonly exports: ReadonlyMap<string, Exported>
@@ -66,19 +71,29 @@ export interface Compiled {
   readonly sources: ReadonlyMap<string, readonly string[]>
   /** The files of each export to Minecraft, by its name. */
   readonly minecraftModels: ReadonlyMap<string, ExportedModel>
-  readonly globs: ReadonlyMap<GlobBinding, Bound & { readonly parts: Parts }>
+  readonly globs: ReadonlyMap<GlobBinding, Globbed>
   /** Every source that is an asset, exported or not, by its path. */
   readonly products: ReadonlyMap<string, CheckedProduct>
   /** Under a development server these may hold errors, and `exports` then lacks those that are broken. */
   readonly warnings: readonly Diagnostic[]
 }
 
-const scanWorkspace = (build: Build, workspace: Workspace): Step<Scan> => {
-  if (workspace.include.length === 0) return Effect.succeed({ files: [], diagnostics: [] })
+/** `passed` are the files and folders that the scan left out. */
+const scanWorkspace = Effect.fnUntraced(function* (build: Build, workspace: Workspace) {
+  const passed: string[] = []
+  if (workspace.include.length === 0) return { files: [], diagnostics: [], passed }
   const closed = new Set([...RESERVED_FOLDERS, ...outputDirectories(workspace)])
-  const pruned = coversFolder(workspace.ignore)
-  return scan(build, { skipFolder: (path) => closed.has(path) || pruned(path), skipFile: matchAny(workspace.ignore) })
-}
+  const ignored = exclusionOf(workspace.ignore)
+  const passes = (path: string, isLeftOut = false): boolean => {
+    if (isLeftOut) passed.push(path)
+    return isLeftOut
+  }
+  const scanned = yield* scan(build, {
+    skipFolder: (path) => passes(path, closed.has(path) || ignored?.folder(path)),
+    skipFile: (path) => passes(path, ignored?.file(path))
+  })
+  return { ...scanned, passed }
+})
 
 /** Every entry must compile, whether or not it is exported. */
 const compileEntries = Effect.fnUntraced(function* (
@@ -86,7 +101,7 @@ const compileEntries = Effect.fnUntraced(function* (
   { packages, include }: Workspace,
   files: readonly string[]
 ) {
-  const included = matchAny(include)
+  const included = matchTyped(include)
   const declared = new Map(
     packages?.flatMap(({ entries, modules }) => [...entries, ...modules]).map(({ path, span }) => [path, span])
   )
@@ -170,7 +185,7 @@ const compileMinecraftModels = Effect.fnUntraced(function* (
 })
 
 const matchedBy = ({ glob, exclude }: GlobBinding, files: readonly string[]): string[] => {
-  const [matches, excluded] = [matchAny([glob]), matchAny(exclude)]
+  const [matches, excluded] = [matchTyped([glob]), matchTyped(exclude)]
   return files.filter((path) => matches(path) && !excluded(path) && !isInHiding(path))
 }
 
@@ -178,12 +193,12 @@ const chosenBy = (binding: GlobBinding, files: readonly string[]): string[] =>
   matchedBy(binding, files).filter((path) => !isSettingsFile(path) && !isPinsFile(path))
 
 const includedBy = (binding: GlobBinding, files: readonly string[]): string[] =>
-  chosenBy(binding, files.filter(matchAny(binding.include)))
+  chosenBy(binding, files.filter(matchTyped(binding.include)))
 
 const gatherGlob = Effect.fnUntraced(function* (
   build: Selecting,
   workspace: Workspace,
-  files: readonly string[],
+  { files, passed }: { readonly files: readonly string[]; readonly passed: readonly string[] },
   binding: GlobBinding,
   pack: Settings
 ) {
@@ -191,26 +206,35 @@ const gatherGlob = Effect.fnUntraced(function* (
   const ofSources = splitVariant(binding.glob)?.source
   const varying = ofSources ? files.filter((path) => formatByName(build.toolkit, path)?.hasVariants) : []
   const chosen = [...chosenBy(binding, files), ...chosenBy({ ...binding, glob: ofSources ?? "" }, varying)]
-  const all = yield* gatherAssets(build, chosen, matchAny(binding.include), readingOf(workspace), pack)
+  const all = yield* gatherAssets(build, chosen, matchTyped(binding.include), readingOf(workspace), pack)
   const isChosen = new Set(chosen)
-  const [matches, excluded] = [coveringVariants(matchAny([binding.glob])), matchAny(binding.exclude)]
+  const [matches, excluded] = [coveringVariants(matchTyped([binding.glob])), matchTyped(binding.exclude)]
   const isOwn = ({ path }: PackAsset): boolean => isChosen.has(variantIn(build.toolkit, path)?.source ?? path)
   const assets = all.assets.filter((one) => isOwn(one) && matches(one.path) && !excluded(one.path))
   const needed = all.assets.filter((one) => !isOwn(one))
-  const ignored = matchAny(workspace.ignore)
-  const isExcluded = (path: string): boolean => !matches(path) || excluded(path) || ignored(path)
+  const ignored = matchTyped(workspace.ignore)
+  const pinned: string[] = []
+  const isExcluded = (path: string): boolean => {
+    pinned.push(path)
+    return !matches(path) || excluded(path) || ignored(path)
+  }
   const taken = yield* selectTaken(build, { files, isExcluded, settings: readingOf(workspace) })
   const unread = matchedBy(binding, files.filter(isPinsFile)).flatMap(unreadPins)
   const diagnostics = [...all.diagnostics, ...taken.diagnostics, ...unread]
   const gathered = { ...all, assets: [...assets, ...taken.assets], needed, diagnostics }
-  if (gathered.assets.length + gathered.diagnostics.length > 0) return gathered
+  if (gathered.assets.length + diagnostics.length > 0) {
+    // A source that did not compile has no variants to match.
+    const paths = [...files, ...pinned, ...all.assets.flatMap(({ path, product }) => variantsOf(path, product))]
+    const unmatched = hasErrors(diagnostics) ? [] : unmatchedIn(binding, paths, passed)
+    return { ...gathered, diagnostics: [...diagnostics, ...unmatched] }
+  }
   const empty = error("source.empty", `The glob "${binding.glob}" matches no model, image or sound.`, binding.span)
   return { ...gathered, diagnostics: [empty] }
 })
 
 export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Compiled> = Effect.fnUntraced(
   function* (whole, workspace) {
-    const build = passingOver(whole, matchAny(workspace.ignore))
+    const build = passingOver(whole, matchTyped(workspace.ignore))
     const scanned = yield* scanWorkspace(build, workspace)
     const sources = yield* compileEntries(build, workspace, scanned.files)
     const {
@@ -220,7 +244,7 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
     } = yield* compileExports(build, workspace, sources.entries, hasErrors(sources.diagnostics))
     const minecraft = yield* compileMinecraftModels(build, workspace, exports)
     const found = [scanned.diagnostics, sources.diagnostics, diagnostics, minecraft.diagnostics]
-    const globs = new Map<GlobBinding, Bound & { parts: Parts }>()
+    const globs = new Map<GlobBinding, Globbed>()
     for (const pack of workspace.packs) {
       if (pack.format !== "game_assets") continue
       const isExcluded = excludedFrom(pack, workspace)
@@ -229,7 +253,7 @@ export const compileWorkspace: (build: Build, workspace: Workspace) => Step<Comp
       const open = isExcluded ? withExclusion(build, isExcluded) : build
       const selected: Selecting = { ...open, isIncluded: (path) => included.has(path) }
       for (const binding of bindings) {
-        const gathered = yield* gatherGlob(selected, workspace, scanned.files, binding, pack.settings)
+        const gathered = yield* gatherGlob(selected, workspace, scanned, binding, pack.settings)
         globs.set(binding, gathered)
         found.push(gathered.diagnostics)
       }

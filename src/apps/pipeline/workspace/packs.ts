@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import { type Diagnostic, type Outcome, outcome } from "../../../domain/base/diagnostic/diagnostic.ts"
-import { matchAny } from "../../../domain/base/path/glob.ts"
 import { settingsAmong } from "../../../domain/base/settings.ts"
 import { GAME_PACK_ROOT } from "../../../domain/deliveries/bundle/catalog.ts"
 import type { Parts } from "../../../domain/deliveries/folder/grace.ts"
+import { matchTyped } from "../../../domain/deliveries/folder/selection.ts"
 import type { UnreadAsset } from "../../../domain/deliveries/pack/broken.ts"
 import { underFolder } from "../../../domain/deliveries/pack/file-record.ts"
 import { planGamePack } from "../../../domain/deliveries/pack/game-pack.ts"
@@ -28,7 +28,7 @@ import type { Bound, Compiled } from "./compile.ts"
 export const selectPack = (
   { assets: bindings }: GamePack,
   compiled: Compiled
-): { assets: PackAsset[]; parts: Parts; unread: UnreadAsset[] } => {
+): { assets: PackAsset[]; parts: Parts; skipped: string[]; unread: UnreadAsset[] } => {
   const named: PackAsset[] = []
   const needed = new Map<string, PackAsset>()
   const unread: UnreadAsset[] = []
@@ -49,10 +49,10 @@ export const selectPack = (
     }
   }
   for (const { id } of named) needed.delete(id)
-  const parts = bindings.flatMap((binding) =>
-    "glob" in binding ? [...(compiled.globs.get(binding)?.parts ?? [])] : []
-  )
-  return { assets: [...named, ...needed.values()], parts: new Map(parts), unread }
+  const globbed = bindings.flatMap((binding) => ("glob" in binding ? (compiled.globs.get(binding) ?? []) : []))
+  const parts = new Map(globbed.flatMap((one) => [...one.parts]))
+  const skipped = globbed.flatMap((one) => one.skipped)
+  return { assets: [...named, ...needed.values()], parts, skipped, unread }
 }
 
 /** All packs share one reading of the sources, so an asset for which a rule gives a format other settings is read again. */
@@ -65,7 +65,7 @@ export const selectRuled = Effect.fnUntraced(function* (
   const selected = selectPack(pack, compiled)
   const diagnostics: Diagnostic[] = []
   if (!hasRules(pack.settings)) return { ...selected, diagnostics }
-  const searching = passingOver(passingOver(build, matchAny(workspace.ignore)), excludedFrom(pack, workspace))
+  const searching = passingOver(passingOver(build, matchTyped(workspace.ignore)), excludedFrom(pack, workspace))
   for (const [at, asset] of selected.assets.entries()) {
     const own = settingsAmong(
       settingsOf(candidatesFor(build.toolkit, asset.path)),

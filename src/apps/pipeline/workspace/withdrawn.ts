@@ -1,10 +1,11 @@
 /** A bundle never changes, so an old one that holds a file which may not ship any more is removed whole. */
 
 import * as Effect from "effect/Effect"
-import { matchAny, type PathTest } from "../../../domain/base/path/glob.ts"
+import type { PathTest } from "../../../domain/base/path/glob.ts"
 import { joinPath } from "../../../domain/base/path/path.ts"
 import { coveringVariants } from "../../../domain/base/path/variant.ts"
 import { BUNDLES_FOLDER, deliveryFolder, GAME_PACK_ROOT } from "../../../domain/deliveries/bundle/catalog.ts"
+import { matchTyped } from "../../../domain/deliveries/folder/selection.ts"
 import { excludedFrom } from "../../../domain/deliveries/workspace/exclusion.ts"
 import type { GamePack, Workspace } from "../../../domain/deliveries/workspace/workspace.ts"
 import { readLastManifest } from "../deliveries/publish/last-pack.ts"
@@ -18,7 +19,7 @@ import { bundlesIn } from "./retired.ts"
 
 /** Asked of ids, which are paths where a glob gave them. */
 const withheldFrom = (pack: GamePack, isLeftOut: PathTest, others: readonly unknown[]): PathTest => {
-  const inGlob = coveringVariants(matchAny(pack.assets.flatMap((binding) => ("glob" in binding ? binding.glob : []))))
+  const inGlob = coveringVariants(matchTyped(pack.assets.flatMap((binding) => ("glob" in binding ? binding.glob : []))))
   const given = new Set(pack.assets.map((binding) => "id" in binding && binding.id))
   return (id) => !given.has(id) && ((inGlob(id) && isLeftOut(id)) || others.includes(id))
 }
@@ -32,7 +33,7 @@ export const removeWithdrawnBundles = Effect.fnUntraced(function* (
 ) {
   const { root, memo } = build
   const keys = compiled.warnings.filter(({ code }) => code === PRIVATE_KEY.code).map(({ file }) => file)
-  const ignored = coveringVariants(matchAny(workspace.ignore))
+  const ignored = coveringVariants(matchTyped(workspace.ignore))
   for (const pack of workspace.packs) {
     if (pack.format !== "game_assets") continue
     const excluded = excludedFrom(pack, workspace)

@@ -16,6 +16,9 @@ export const globsFromFlag = (typed: string): string[] => {
   return /[*?]/.test(nameOf(glob)) && !typed.endsWith("/") ? [glob] : [glob, `${glob}/**`]
 }
 
+/** Tests paths against globs as people write them, in which a folder's name means all that it holds. */
+export const matchTyped = (typed: readonly string[]): PathTest => matchAny(typed.flatMap(globsFromFlag))
+
 export interface Exclusion {
   readonly file: PathTest
   /** Whether all that a folder holds is excluded, so that a scan need not enter it. */

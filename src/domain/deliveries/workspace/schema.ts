@@ -6,6 +6,7 @@ import { type Problem, schemaProblems, textWithout } from "../../base/json/schem
 import { jsonSchemaOf, settingFields } from "../../base/json/setting-schema.ts"
 import { badGlobReason } from "../../base/path/glob.ts"
 import { unsafePathReason } from "../../base/path/safe-path.ts"
+import { globsFromFlag } from "../folder/selection.ts"
 import { type PackKeys, sectionFields } from "../pack/settings/schema.ts"
 import { JavaPack, MINECRAFT_EXPORT_FIELDS } from "./minecraft-schema.ts"
 import { badRootReason, badSourceReason } from "./paths.ts"
@@ -13,7 +14,7 @@ import { Directory, matching, Name, notEmpty } from "./schema-parts.ts"
 import { ENCODINGS, EXPORT_FORMATS } from "./workspace.ts"
 
 const Root = textWithout(badRootReason)
-const Glob = textWithout(badGlobReason)
+const Glob = textWithout((glob) => badGlobReason(globsFromFlag(glob)[0]))
 const Globs = Schema.Array(Glob).check(Schema.isMaxLength(64, { expected: "at most 64 globs" }))
 
 const PackageName = matching(
