@@ -9,6 +9,7 @@ import { tinyJpeg } from "../support/images.ts"
 import { describeWith } from "../support/needs.ts"
 import { ART, workspaceFiles } from "../support/projects.ts"
 import { serve } from "../support/server.ts"
+import { photo, pngBytes } from "../support/textures.ts"
 
 const project = projectWithAshfox({
   "run.js": `
@@ -81,6 +82,19 @@ describe("permissions", () => {
     expect(warnings.map((line) => line.split(" ")[0]).sort()).toEqual(["cache.unavailable", "output.link"])
     expect(existsSync(join(root, "dist/build/current.json"))).toBe(true)
   })
+})
+
+it("ends its threads without a word", async () => {
+  const photos = folderOf(
+    Object.fromEntries([0, 1, 2, 3].map((seed) => [`${seed}.png`, pngBytes(photo(512, 512, seed))]))
+  )
+  const call = JSON.stringify(["buildFolder", photos, folderOf(), { textures: "webp" }])
+  const { child, ended } = startIn(project, DENO, ["run", "--no-prompt", "-RWE", "run.js", call], {
+    ASHFOX_THREADS: "2"
+  })
+  let said = ""
+  child.stderr.on("data", (text) => (said += text))
+  expect([await ended, said]).toEqual([{ warnings: [] }, ""])
 })
 
 it("verifies a pack on a server, given --allow-net", async () => {

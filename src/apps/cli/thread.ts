@@ -9,6 +9,9 @@ import { warnOfStrayFailures } from "../../adapters/node/stray-failures.ts"
 import { ModuleLoader } from "../../ports/module-loader.ts"
 import { workerLoop } from "../worker/loop.ts"
 
+// Effect closes the port when the thread is told to end, and Deno's has no such method.
+if (parentPort) parentPort.close ??= () => {}
+
 const loop = Effect.provideService(workerLoop, ModuleLoader, moduleLoader(".", parentPort))
 warnOfStrayFailures()
 // A failure of the loop ends the thread, and its task runs elsewhere.
