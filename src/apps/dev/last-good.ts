@@ -12,20 +12,27 @@ const byId = ({ assets }: Manifest): Map<string, Asset> => new Map(assets.map((a
 
 /**
  * A file that a map or a scene reads is spared packing, scaling and optimizing. While that reader is broken the build
- * does not know this, and may give the file a form that the reader's last version cannot use.
+ * does not know this, and may give the file a form that the reader's last version cannot use. In the same way, a file's
+ * clips are put in place only for the body that plays them.
  */
 const formOf = (asset: Asset): string =>
   canonicalText([
     asset.kind,
     asset.kind === "sprite" && [asset.atlas !== undefined, asset.resolution ?? 1],
-    asset.kind === "model" && asset.requiredExtensions
+    asset.kind === "model" && [asset.requiredExtensions, asset.clips.some(({ speed }) => speed !== undefined)]
   ])
 
 /** The old entries of the broken assets, and of what those need and the partial pack cannot give them. */
 const keptFrom = (old: ReadonlyMap<string, Asset>, fresh: ReadonlyMap<string, Asset>, broken: ReadonlySet<string>) => {
-  const isBroken = ({ id }: Asset): boolean =>
+  const isBroken = (id: string): boolean =>
     !fresh.has(id) && (broken.has(id) || broken.has(splitVariant(id)?.source ?? id))
-  return withNeeds([...old.values()].filter(isBroken), (id) => {
+  // A body builds without the clips of a broken file, but the game still plays those.
+  const lacksClips = (asset: Asset): boolean =>
+    asset.kind === "model" &&
+    fresh.has(asset.id) &&
+    asset.clips.some(({ from }) => from !== undefined && isBroken(from))
+  const held = [...old.values()].filter((asset) => isBroken(asset.id) || lacksClips(asset))
+  return withNeeds(held, (id) => {
     const [before, now] = [old.get(id), fresh.get(id)]
     return before && now && formOf(before) === formOf(now) ? undefined : before
   })
