@@ -1,9 +1,11 @@
 /** Builds a folder, a workspace or one source, with the scenes and the types that go with it. */
 
 import * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../domain/base/diagnostic/diagnostic.ts"
 import { inSourceOrder } from "../../domain/base/diagnostic/order.ts"
 import { joinPath, parentOf } from "../../domain/base/path/path.ts"
 import { exclusionOf } from "../../domain/deliveries/folder/selection.ts"
+import { selectorsOf } from "../../domain/deliveries/pack/settings/rules.ts"
 import { WORKSPACE_NAME } from "../../domain/deliveries/workspace/paths.ts"
 import type { AssetRoots } from "../../ports/aliases.ts"
 import { FileSystem } from "../../ports/file-system.ts"
@@ -94,11 +96,17 @@ const buildProject = Effect.fnUntraced(function* ({ source, roots = {}, scenesOu
   }
   if (packs.size === 0) packs.set(undefined, everything)
   const { withScenes, built } = yield* (yield* loadInTurn).buildInTurn(packs, alone)
-  return {
-    ...built,
-    withScenes,
-    warnings: inSourceOrder([built, ...withScenes.values()].flatMap(({ warnings }) => warnings))
-  }
+  // A rule or a group may be for scenes, so only the pack that has those can tell whether its globs match.
+  const selectors = workspace.packs.flatMap((pack) => (pack.format === "game_assets" ? selectorsOf(pack.settings) : []))
+  const isOfSelector = ({ code, file, line, column }: Diagnostic): boolean =>
+    code === "source.glob" &&
+    file === WORKSPACE_NAME &&
+    selectors.some(({ span }) => span.line === line && span.column === column)
+  const warnings = [
+    ...built.warnings.filter((one) => !isOfSelector(one)),
+    ...[...withScenes.values()].flatMap((pack) => pack.warnings)
+  ]
+  return { ...built, withScenes, warnings: inSourceOrder(warnings) }
 })
 
 /** Loads the plugins anew each time, so that a watch builds with their code as it is. */

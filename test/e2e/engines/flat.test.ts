@@ -294,6 +294,19 @@ describeWith("chromium", "the bindings for 2D engines", () => {
         expect(seen).toEqual({ same: [true, true], cached: ["hero"], left: [], width: 16, isKnown: false })
       })
 
+    if (engine.stage === "pixi")
+      it("keeps a short name for an asset that has its logical path as a second id", async () => {
+        const manifest = JSON.parse(files["plain/assets.json"])
+        const coin = manifest.assets.find(({ id }) => id === "ui/coin.png")
+        manifest.assets.unshift({ ...coin, id: "@assets/ui/coin.png" })
+        site.files["plain/scenes.json"] = JSON.stringify(manifest)
+        const width = await run(async (stage) => {
+          await stage.open("plain/scenes.json", undefined, { aliases: (id) => [id.replace(/.*\//, "")] })
+          return (await stage.PIXI.Assets.load("coin.png")).width
+        })
+        expect(width).toBe(16)
+      })
+
     if (engine.title === "Phaser 4")
       describeWith("corpus", "real maps", () => {
         it("all load, and look the same with WebP, atlases and a scaled tier", async () => {

@@ -14,6 +14,7 @@ import {
 import { quietly } from "../../../domain/base/thrown.ts"
 import { totalBytes } from "../../../domain/deliveries/pack/file-record.ts"
 import type { Asset } from "../../../domain/deliveries/pack/manifest.ts"
+import { secondIdsAmong } from "../../../domain/deliveries/pack/second-ids.ts"
 import { fontResource } from "../flat/font.ts"
 import { createHoldings, type Held, type ReloadOptions, type Resource } from "../flat/holdings.ts"
 import { type FlatPack, membersOfGroup, plainFormOf } from "../flat/pack.ts"
@@ -74,7 +75,10 @@ export interface PixiOptions extends ReloadOptions {
 
 /** By id: the id, and then its other names. */
 const namesOf = (pack: FlatPack, aliases: PixiOptions["aliases"]): Map<string, string[]> => {
-  const wanted = pack.manifest.assets.map(({ id }) => [id, [...new Set(aliases?.(id))]] as const)
+  const { assets } = pack.manifest
+  // A second id would contest each name of the first.
+  const seconds = secondIdsAmong(aliases ? assets : [])
+  const wanted = assets.map(({ id }) => [id, seconds.has(id) ? [] : [...new Set(aliases?.(id))]] as const)
   const counts = new Map<string, number>()
   for (const alias of wanted.flatMap(([, all]) => all)) counts.set(alias, (counts.get(alias) ?? 0) + 1)
   const isFree = (alias: string): boolean => counts.get(alias) === 1 && !pack.has(alias)

@@ -30,6 +30,8 @@ export interface PackContent {
   readonly assets: readonly PackAsset[]
   /** Where there are scenes: logical paths that are second ids of some of the assets. */
   readonly aliases?: ReadonlyMap<string, string>
+  /** Of a bundle: the sources that its scenes do not reach, for which a glob in its settings may be meant. */
+  readonly unreached?: readonly string[]
 }
 
 export interface PackPlan extends Outcome<Manifest> {
@@ -133,8 +135,9 @@ export const idsIn = ({ assets, aliases }: PackContent): string[] => [
 
 /** Plans each tier, and joins them. `settings` are resolved. A rebuild gets its part of one tier, with no groups. */
 export const planPack: (build: Build, content: PackContent, settings: Settings, again?: Placer) => Step<PackPlan> =
-  Effect.fnUntraced(function* (build, content, settings, again) {
-    if (again) return yield* planTier(build, content, settings, { again })
+  Effect.fnUntraced(function* (build, content, given, again) {
+    if (again) return yield* planTier(build, content, given, { again })
+    const settings = content.unreached ? { ...given, unreached: content.unreached } : given
     const plans: PackPlan[] = []
     const planned: PlannedTier[] = []
     for (const { tier, settings: own } of settingsByTier(settings)) {
@@ -144,7 +147,7 @@ export const planPack: (build: Build, content: PackContent, settings: Settings, 
       plans.push(plan)
       planned.push({ name: tier?.name ?? "", manifest: plan.value })
     }
-    const { value, diagnostics } = wholeManifest(planned, settings, idsIn(content))
+    const { value, diagnostics } = wholeManifest(planned, settings, { ids: idsIn(content), aliases: content.aliases })
     return {
       ...plans[0],
       grown: mostGrown(plans.flatMap(({ grown }) => grown)),

@@ -5,6 +5,7 @@ import { error } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { aliasOf, type LogicalPath } from "../../../domain/base/path/logical.ts"
 import { pathWithin } from "../../../domain/base/path/path.ts"
 import { type Exclusion, exclusionOf, unmatchedGlob } from "../../../domain/deliveries/folder/selection.ts"
+import { selectorsOf } from "../../../domain/deliveries/pack/settings/rules.ts"
 import { documentKindOf } from "../../../domain/deliveries/scene/formats.ts"
 import { ownerOfSidecar } from "../../../domain/deliveries/scene/sidecar.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
@@ -106,8 +107,12 @@ export const bundle = (entries: readonly string[], out: string, options: BundleO
           const select = Effect.fnUntraced(function* (build: Assets, exclusion?: Exclusion) {
             const included = yield* includedIn(build, exclusion)
             const closure = yield* closureWithClips(build, [...paths, ...included.files], exclusion)
+            const hasGlobs = [...selectorsOf(build.settings), ...((build.settings.atlas ?? []) as string[])].length > 0
+            const sources = hasGlobs ? (yield* scanAssets(build, exclusion)).files : []
+            const reached = new Set([...closure.assets.map(({ id }) => id), ...[...closure.parts.values()].flat()])
             return {
               assets: closure.assets,
+              unreached: sources.filter((path) => !reached.has(path)),
               parts: closure.parts,
               diagnostics: [...included.diagnostics, ...closure.diagnostics]
             }

@@ -2,10 +2,11 @@
 
 import { type Diagnostic, error, type Outcome, outcome, warning } from "../../base/diagnostic/diagnostic.ts"
 import { findCollisions } from "../../base/path/collisions.ts"
+import { aliasOf } from "../../base/path/logical.ts"
 import type { Settings } from "../../base/settings.ts"
 import { type Manifest, manifestFiles } from "./manifest.ts"
 import { idTest, unmatchedSelectors } from "./settings/rules.ts"
-import { sectionsOf, type Tier } from "./settings/sections.ts"
+import { type Group, type Sections, sectionsOf, type Tier } from "./settings/sections.ts"
 import { joinTiers } from "./tiers.ts"
 
 export interface PlannedTier {
@@ -19,11 +20,36 @@ const sameAsDefault = ({ name, span }: Tier, first: string): Diagnostic =>
     hint: 'Its name alone changes nothing. Give it settings, such as "tier": "low" or "scale": 0.5.'
   })
 
-/** `ids` are those of the sources' assets. Atlas pages differ among tiers, so they are in no group. */
+export interface PackIds {
+  /** Those of the sources' assets, second ids among them. */
+  readonly ids: readonly string[]
+  /** From a second id, which is a logical path, to the asset's first. */
+  readonly aliases?: ReadonlyMap<string, string>
+}
+
+/** An asset with two ids is a member once, or a game would load it twice. Its id has the form that its glob has. */
+const membersOf = (
+  { match }: Group,
+  sections: Sections,
+  candidates: readonly string[],
+  aliases: PackIds["aliases"] = new Map()
+): string[] => {
+  const members = new Set(candidates.filter(idTest(match, sections)))
+  const [logical, plain] = [match.filter(aliasOf), match.filter((glob) => !aliasOf(glob))]
+  const [byLogical, byPlain] = [idTest(logical, sections), idTest(plain, sections)]
+  for (const [second, first] of aliases) {
+    if (!members.has(second) || !members.has(first)) continue
+    if (!byLogical(second)) members.delete(second)
+    else if (!byPlain(first)) members.delete(first)
+  }
+  return [...members]
+}
+
+/** Atlas pages differ among tiers, so they are in no group. */
 export const wholeManifest = (
   planned: readonly PlannedTier[],
   settings: Settings,
-  ids: readonly string[]
+  { ids, aliases }: PackIds
 ): Outcome<Manifest> => {
   const sections = sectionsOf(settings)
   const { tiers, groups } = sections
@@ -46,6 +72,6 @@ export const wholeManifest = (
   if (groups.length === 0) return outcome(manifest, diagnostics)
   const shipped = new Set(manifest.assets.map(({ id }) => id))
   const candidates = ids.filter((id) => shipped.has(id)).sort()
-  const members = groups.map(({ name, match }) => [name, candidates.filter(idTest(match, sections))])
+  const members = groups.map((group) => [group.name, membersOf(group, sections, candidates, aliases)])
   return outcome({ ...manifest, groups: Object.fromEntries(members) }, diagnostics)
 }

@@ -5,7 +5,7 @@ import { type Diagnostic, warning } from "../../base/diagnostic/diagnostic.ts"
 import { sortBy } from "../../base/text/order.ts"
 import type { Digest } from "../../deliveries/pack/file-record.ts"
 import type { PackAsset, SpriteProduct } from "../../deliveries/pack/product.ts"
-import { idTest } from "../../deliveries/pack/settings/rules.ts"
+import { idTest, matchesNone } from "../../deliveries/pack/settings/rules.ts"
 import type { Sections } from "../../deliveries/pack/settings/sections.ts"
 import type { Rectangle, Size } from "../../formats/image/bitmap.ts"
 import type { Reduction } from "../../formats/image/resolution.ts"
@@ -78,7 +78,7 @@ export const matchSprites = (
     const matches = idTest([glob], sections)
     const matched = sorted.filter(({ id }) => matches(id))
     const family = families.get(groupName(glob))
-    if (areAll && matched.length === 0) warnings.push(unmatched(glob, ids, sections))
+    if (areAll && matchesNone(glob, ids, sections)) warnings.push(unmatched(glob, ids, sections))
     return matched.filter((sprite) => {
       if (taken.has(sprite)) return false
       taken.add(sprite)

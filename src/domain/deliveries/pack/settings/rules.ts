@@ -7,7 +7,7 @@ import { joinPath } from "../../../base/path/path.ts"
 import { coveringVariants } from "../../../base/path/variant.ts"
 import type { Settings } from "../../../base/settings.ts"
 import { globsFromFlag } from "../../folder/selection.ts"
-import { type Rule, type Sections, sectionsOf, type Tier } from "./sections.ts"
+import { type Rule, type Sections, type Selector, sectionsOf, type Tier } from "./sections.ts"
 
 /** A file under `@assets` has a plain path too, and a glob may be written either way. */
 const plainPath = (path: string, assetsFolder = ""): string =>
@@ -82,13 +82,23 @@ const hintFor = (glob: string, ids: readonly string[]): string => {
   return "It is matched against ids. A file that is excluded, skipped or built into a model has none."
 }
 
+export const matchesNone = (glob: string, ids: readonly string[], sections: Sections): boolean => {
+  const matches = idTest([glob], sections)
+  return !ids.some(matches) && !sections.unreached?.some(matches)
+}
+
+/** The pack's rules, its tiers' rules, and its groups. */
+export const selectorsOf = (settings: Settings): Selector[] => {
+  const { rules, tiers, groups } = sectionsOf(settings)
+  return [...rules, ...tiers.flatMap((tier) => tier.rules), ...groups]
+}
+
 /** A warning for each glob of a rule or a group that matches none of `ids`. */
 export const unmatchedSelectors = (settings: Settings, ids: readonly string[]): Diagnostic[] => {
   const sections = sectionsOf(settings)
-  const { rules, tiers, groups } = sections
-  return [...rules, ...tiers.flatMap((tier) => tier.rules), ...groups].flatMap(({ match, key, span }) =>
+  return selectorsOf(settings).flatMap(({ match, key, span }) =>
     match
-      .filter((glob) => !ids.some(idTest([glob], sections)))
+      .filter((glob) => matchesNone(glob, ids, sections))
       .map((glob) =>
         warning("source.glob", `"${glob}" in ${key} matches no asset.`, { ...span, hint: hintFor(glob, ids) })
       )

@@ -51,12 +51,14 @@ export interface Sections {
   readonly budget: readonly Limit[]
   /** The folder that `@assets` stands for, from where the pack's other ids start. */
   readonly assetsFolder?: string
+  /** Of a bundle: the sources that its scenes do not reach. A glob that matches only those is no mistake. */
+  readonly unreached?: readonly string[]
 }
 
 /** Empty for settings that are no pack's. */
 export const sectionsOf = (settings: Settings): Sections => {
-  const { rules = [], tiers = [], groups = [], budget = [], assetsFolder }: Partial<Sections> = settings
-  return { rules, tiers, groups, budget, assetsFolder }
+  const { rules = [], tiers = [], groups = [], budget = [], assetsFolder, unreached }: Partial<Sections> = settings
+  return { rules, tiers, groups, budget, assetsFolder, unreached }
 }
 
 type Globs = string | readonly string[]
