@@ -17,7 +17,6 @@ import type { BrokenAsset } from "../../domain/deliveries/pack/broken.ts"
 import { totalBytes } from "../../domain/deliveries/pack/file-record.ts"
 import { MANIFEST_NAME, type Manifest, manifestFiles } from "../../domain/deliveries/pack/manifest.ts"
 import { distinctFiles } from "../../domain/deliveries/pack/needs.ts"
-import { hasContentHash } from "../../domain/deliveries/pack/place-by-path.ts"
 import { FileSystem } from "../../ports/file-system.ts"
 import type { PipelinePorts } from "../../ports/pipeline.ts"
 import type { Step } from "../failure.ts"
@@ -25,7 +24,7 @@ import { BATCH_BYTES, inBatches } from "../files/batches.ts"
 import { sha256Of } from "../files/digests.ts"
 import type { PlannedPack } from "../pipeline/deliveries/pack.ts"
 import type { PartialListener, PartialPack } from "../pipeline/deliveries/partial.ts"
-import { withHashedNames } from "./hashed-names.ts"
+import { hashIn, withHashedNames } from "./hashed-names.ts"
 import { withLastGood } from "./last-good.ts"
 import { type Built, type BuiltPack, choosePack, packsOf } from "./packs.ts"
 import type { Round } from "./watch.ts"
@@ -116,7 +115,8 @@ export const makeLivePacks = (store: string, chosen: string | undefined): LivePa
     const tag = yield* sha256Of(bytes)
     for (const { path, sha256 } of manifestFiles(served)) {
       stored.add(sha256)
-      if (hasContentHash(path, sha256)) remember(`${name}/${path.replace(sha256.slice(0, 12), "")}`, path, sha256)
+      const hash = hashIn(path)
+      if (hash) remember(`${name}/${path.replace(hash, "")}`, path, sha256)
     }
     const files = new Map(manifestFiles(manifest).map(({ path, sha256 }) => [path, sha256]))
     return { ids: idsOf(manifest), manifest: served, files, tag, bytes }

@@ -8,6 +8,7 @@ import { downloadsOf } from "../../../domain/deliveries/pack/downloads.ts"
 import { totalBytes } from "../../../domain/deliveries/pack/file-record.ts"
 import type { Asset } from "../../../domain/deliveries/pack/manifest.ts"
 import { distinctFiles, withNeeds } from "../../../domain/deliveries/pack/needs.ts"
+import { secondIdsAmong } from "../../../domain/deliveries/pack/second-ids.ts"
 import { ownerOfSidecar } from "../../../domain/deliveries/scene/sidecar.ts"
 import { openPack } from "../../../entries/runtime.ts"
 import { fold } from "../../runtime/library/search.ts"
@@ -94,10 +95,12 @@ export const openPackCollection = async (
     }
   )
   let pack = first
-  const indexed = () =>
-    pack.assets
-      .filter((asset) => !isSidecar(pack, asset))
+  const indexed = () => {
+    const seconds = secondIdsAmong(pack.assets)
+    return pack.assets
+      .filter((asset) => !isSidecar(pack, asset) && !seconds.has(asset.id))
       .map((asset) => ({ entry: entryOf(asset), text: fold(asset.id) }))
+  }
   let index = indexed()
   let scales: Promise<ReturnType<typeof createScales>> | undefined
   return {
