@@ -16,14 +16,19 @@ export interface Looped {
   readonly loop: Loop
 }
 
-/** One variant, ready to play: samples, or a file or URL for a media element. */
-export interface Recording {
-  readonly id: string
-  readonly durationSeconds: number
-  readonly loop: Loop | undefined
+/** Ready to play: samples, or a file or URL for a media element. */
+export interface Content {
   readonly data: AudioBuffer | Blob | string
   /** What a voice that loops plays in place of `data`, where that would not be seamless. */
   readonly looped?: () => Looped | Promise<Looped>
+}
+
+/** One variant. A function in place of its data downloads that, when a voice first needs it. */
+export interface Recording extends Pick<Content, "looped"> {
+  readonly id: string
+  readonly durationSeconds: number
+  readonly loop: Loop | undefined
+  readonly data: Content["data"] | (() => Promise<Content>)
 }
 
 /** Decoded, a minute of 48 kHz stereo takes 23 MB. */

@@ -1,8 +1,10 @@
 import type { SoundAsset } from "../../../domain/deliveries/pack/manifest.ts"
 import { disposed, unknownName, unreadable } from "../errors.ts"
 import type { Freeable, Shared } from "../shared.ts"
+import { onDemand } from "./on-demand.ts"
 import {
   type CodedVariant,
+  type Content,
   decodeSamples,
   fitsDecoded,
   isLong,
@@ -61,20 +63,22 @@ export interface SoundFiles {
 /** Safari does not look into a blob to find its type. */
 export const mediaTypeOf = (codec: string): string => (codec === "mp3" ? "audio/mpeg" : `audio/${codec}`)
 
+/** With `"later"`, each variant is downloaded and checked when it is first played, and then streams. */
 export const loadSound = async (
   { id, codec, variants, stream: isStream }: SoundAsset,
   files: SoundFiles,
   context: BaseAudioContext,
-  stream: SoundOptions["stream"]
+  stream: SoundOptions["stream"] | "later"
 ): Promise<LoadedSound> => {
-  const contentOf = async (variant: CodedVariant): Promise<Pick<Recording, "data" | "looped">> => {
+  const contentOf = async (variant: CodedVariant): Promise<Content> => {
     const url = stream === "unverified" && files.urlOf(variant.file)
     if (url) return { data: url }
     const bytes = await files.file(variant.file)
     // Only decoded sound loops without a gap, so the pack's wish gives way for a loop. The game's own does not.
     if (stream ?? ((isStream && !loopOf(variant)) || isLong(variant))) {
       const data = new Blob([bytes], { type: mediaTypeOf(codec) })
-      return { data, looped: !stream && fitsDecoded(variant) ? loopedOnDemand(data, variant, context) : undefined }
+      const decodesLoops = stream === undefined || stream === "later"
+      return { data, looped: decodesLoops && fitsDecoded(variant) ? loopedOnDemand(data, variant, context) : undefined }
     }
     const data = await decodeSamples(bytes, variant, context).catch((cause) => {
       throw unreadable(`The sound "${id}"`, cause)
@@ -82,7 +86,8 @@ export const loadSound = async (
     return { data, looped: loopedCopy(data, variant) }
   }
   const recordings = variants.map(async (variant) => {
-    const content = await contentOf({ ...variant, codec })
+    const load = () => contentOf({ ...variant, codec })
+    const content = stream === "later" ? { data: onDemand(load) } : await load()
     return { id: variant.id, durationSeconds: variant.durationSeconds, loop: loopOf(variant), ...content }
   })
   return { id, recordings: await Promise.all(recordings) }

@@ -116,21 +116,16 @@ const playStream = (
   }
 }
 
-const playData = ({ data, durationSeconds }: Recording, options: SourceOptions): Source =>
-  data instanceof AudioBuffer ? playSamples(data, options) : playStream(data, durationSeconds, options)
-
-/** Silent until its samples are decoded. If they cannot be, as for lack of memory, the recording streams after all. */
-const playOnceDecoded = (recording: Recording, samples: Promise<Looped>, options: SourceOptions): Source => {
+/** Silent until `ready` gives the way to start it. */
+const playOnceReady = (ready: Promise<(options: SourceOptions) => Source>, options: SourceOptions): Source => {
   let { rate } = options
   let source: Source | undefined
   let isStopped = false
-  const start = (looped?: Looped): void => {
-    if (isStopped) return
-    source = looped
-      ? playSamples(looped.buffer, { ...options, rate, loop: looped.loop })
-      : playData(recording, { ...options, rate })
-  }
-  samples.then(start, () => start()).catch(options.onEnd)
+  ready
+    .then((start) => {
+      if (!isStopped) source = start({ ...options, rate })
+    })
+    .catch((cause) => isStopped || options.onEnd(cause))
   return {
     time: () => source?.time() ?? wrap(options.time, options.loop),
     setRate: (next) => {
@@ -145,7 +140,20 @@ const playOnceDecoded = (recording: Recording, samples: Promise<Looped>, options
 }
 
 export const startSource = (recording: Recording, options: SourceOptions): Source => {
+  const { data, durationSeconds } = recording
+  if (typeof data === "function") {
+    const ready = data().then((content) => (now: SourceOptions) => startSource({ ...recording, ...content }, now))
+    return playOnceReady(ready, options)
+  }
+  const playData = (now: SourceOptions): Source =>
+    data instanceof AudioBuffer ? playSamples(data, now) : playStream(data, durationSeconds, now)
+  const playLooped =
+    ({ buffer, loop }: Looped) =>
+    (now: SourceOptions): Source =>
+      playSamples(buffer, { ...now, loop })
   const looped = options.loop && recording.looped?.()
-  if (looped instanceof Promise) return playOnceDecoded(recording, looped, options)
-  return looped ? playSamples(looped.buffer, { ...options, loop: looped.loop }) : playData(recording, options)
+  if (!(looped instanceof Promise)) return (looped ? playLooped(looped) : playData)(options)
+  // If its samples cannot be decoded, as for lack of memory, the recording streams after all.
+  const ready = looped.then(playLooped, () => playData)
+  return playOnceReady(ready, options)
 }

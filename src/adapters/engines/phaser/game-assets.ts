@@ -66,7 +66,7 @@ export const createGameAssets = (pack: FlatPack, game: Phaser.Game, options: Rel
     },
     load: async (request: Request, reading: GroupOptions): Promise<unknown> => {
       const { sort, key, id, settings } = request
-      const create = () => sort.create({ pack, game, reading }, key, id, settings)
+      const create = () => sort.create({ pack, game, reading, onError }, key, id, settings)
       const held = await holdings.take({ key: nameOf(request), id, create })
       const { value } = held
       const claim = claims.get(nameOf(request))

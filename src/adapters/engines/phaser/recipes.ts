@@ -2,12 +2,11 @@
 
 import * as Phaser from "phaser"
 import type { Asset } from "../../../domain/deliveries/pack/manifest.ts"
-import { decodeSamples } from "../audio/recording.ts"
-import { unreadable } from "../errors.ts"
 import { fontResource } from "../flat/font.ts"
 import type { Resource, Use } from "../flat/holdings.ts"
 import { entryOf, linkedImages, plainFormOf, readWithIds } from "../flat/pack.ts"
 import type { Context } from "./images.ts"
+import { soundResource } from "./sounds.ts"
 import { spineAtlasResource } from "./spine.ts"
 import { type Grid, type SvgSize, sheetResource, spriteResource, svgResource } from "./sprites.ts"
 import { imageRecipe, tilemapResource } from "./tilemap.ts"
@@ -16,12 +15,16 @@ export const CACHES = ["audio", "binary", "bitmapFont", "json", "text", "tilemap
 
 type CacheName = (typeof CACHES)[number]
 
+export interface LoadContext extends Context {
+  readonly onError: (error: unknown) => void
+}
+
 export interface Sort {
   /** That of Phaser's own file for the same, which its events name. */
   readonly type: string
   readonly place: CacheName | "textures" | "fonts"
   /** `settings` is what the loader's method was given, such as a sprite sheet's grid. */
-  create(context: Context, key: string, id: string, settings?: object): Resource<unknown>
+  create(context: LoadContext, key: string, id: string, settings?: object): Resource<unknown>
 }
 
 const inCache = (type: string, place: CacheName, read: (context: Context, id: string, use: Use) => unknown): Sort => ({
@@ -36,37 +39,6 @@ const inCache = (type: string, place: CacheName, read: (context: Context, id: st
     free: () => context.game.cache[place].remove(key)
   })
 })
-
-/** The key plays the first variant. Where there are several, each also has `<key>#<variant>`. */
-const soundResource = ({ pack, game, reading }: Context, key: string, id: string): Resource<AudioBuffer> => {
-  const manager = game.sound as Phaser.Sound.WebAudioSoundManager
-  const keys = new Set<string>()
-  const put = (name: string, audioBuffer: AudioBuffer): void => {
-    keys.add(name)
-    game.cache.audio.add(name, audioBuffer)
-    const { duration } = audioBuffer
-    for (const sound of manager.getAll(name)) Object.assign(sound, { audioBuffer, duration, totalDuration: duration })
-  }
-  return {
-    load: async () => {
-      const { codec, variants } = entryOf(pack, id, "sound")
-      const buffers = await Promise.all(
-        variants.map(async (variant, at) => {
-          const bytes = await (at === 0 ? pack.bytes(id, reading) : pack.file(variant.file))
-          return decodeSamples(bytes, { ...variant, codec }, manager.context).catch((cause) => {
-            throw unreadable(`The sound "${id}"`, cause)
-          })
-        })
-      )
-      put(key, buffers[0])
-      if (variants.length > 1) for (const [at, variant] of variants.entries()) put(`${key}#${variant.id}`, buffers[at])
-      return buffers[0]
-    },
-    free: () => {
-      for (const name of keys) game.cache.audio.remove(name)
-    }
-  }
-}
 
 /** Its reader of XML loads only with a font. */
 const lazyBitmapFont: Sort["create"] = (context, key, id) => {

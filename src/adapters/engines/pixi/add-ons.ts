@@ -6,6 +6,7 @@ import { createSound, type LoadedSound, loadSound, type Sound } from "../audio/s
 import type { Resource } from "../flat/holdings.ts"
 import { entryOf, type FlatPack, isPremultiplied, linkOf, withBlobUrl } from "../flat/pack.ts"
 import { type Shared, share } from "../shared.ts"
+import { loadWhenPlayed, SILENCE } from "./streamed-sound.ts"
 import { densityOf, replacePixels, sourceOf } from "./textures.ts"
 
 /** How the game has asked Pixi for an asset. */
@@ -35,17 +36,27 @@ export const svgResource = (pack: FlatPack, id: string, data: object): Resource<
   }
 }
 
-/** For `@pixi/sound`, which lists it under its first alias. */
+/** For `@pixi/sound`, which lists it under its first alias. Its own options may ask for a streamed sound at once. */
 const addOnSound = (pack: FlatPack, id: string, { alias, data }: Wanted, parser: LoaderParser): Resource<unknown> => {
   const asset: ResolvedAsset = { alias: [alias], src: "", data }
+  const isWantedNow = ["preload", "autoPlay", "loaded"].some((option) => Reflect.get(data, option))
   let sound: unknown
-  const free = () => sound && parser.unload?.(sound, asset, Assets.loader)
+  /** They last as long as the sound, since with `useLegacy` each voice asks for its URL again. */
+  const urls: string[] = []
+  const urlOf = (bytes: Uint8Array<ArrayBuffer>): string => urls[urls.push(URL.createObjectURL(new Blob([bytes]))) - 1]
+  const free = () => {
+    for (const url of urls.splice(0)) URL.revokeObjectURL(url)
+    return sound && parser.unload?.(sound, asset, Assets.loader)
+  }
   return {
     load: async () => {
-      const blob = new Blob([await pack.bytes(id)])
+      const { stream, variants } = entryOf(pack, id, "sound")
+      const waits = stream && !isWantedNow
+      const bytes = waits ? SILENCE : await pack.bytes(id)
       await free()
       sound = undefined
-      sound = await withBlobUrl(blob, (url) => parser.load?.(url, asset, Assets.loader))
+      sound = await parser.load?.(urlOf(bytes), asset, Assets.loader)
+      if (waits) loadWhenPlayed(sound, variants[0].durationSeconds, () => pack.bytes(id), urlOf)
       return sound
     },
     free
@@ -58,7 +69,8 @@ const ownSound = (pack: FlatPack, id: string, onError: (error: unknown) => void)
     load: async () => {
       const destination = speakers()
       unlock(destination.context)
-      const loaded = await loadSound(entryOf(pack, id, "sound"), pack, destination.context, undefined)
+      const asset = entryOf(pack, id, "sound")
+      const loaded = await loadSound(asset, pack, destination.context, asset.stream ? "later" : undefined)
       if (playing) playing.shared.swap(loaded)
       else {
         const shared = share(loaded)

@@ -56,8 +56,9 @@ const resourceOf = (
   }
 }
 
-/** So that a loading bar moves by bytes. A packed sprite has its share of its page. */
+/** So that a loading bar moves by bytes. A packed sprite has its share of its page, and a stream is not waited for. */
 const progressSizeOf = (pack: FlatPack, asset: Asset): number => {
+  if (asset.kind === "sound" && asset.stream) return 1
   const page = asset.kind === "sprite" && asset.atlas !== undefined ? pack.get(asset.atlas) : undefined
   if (asset.kind !== "sprite" || !asset.frame || page?.kind !== "atlas") return totalBytes(asset.files)
   return Math.ceil((totalBytes(page.files) * asset.frame.width * asset.frame.height) / (page.width * page.height))
