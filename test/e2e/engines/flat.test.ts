@@ -9,7 +9,7 @@ import { fontOf } from "../../support/fonts.ts"
 import { corpusFiles, corpusPath, describeWith } from "../../support/needs.ts"
 import { serve } from "../../support/server.ts"
 import { toneWav } from "../../support/sounds.ts"
-import { blocks, CELLS, EXPORTED_MAP, heroWith, SOURCES, textFont, tmxOf } from "./flat-sources.ts"
+import { blocks, CELLS, EXPORTED_MAP, GROUPS, heroWith, SOURCES, textFont, tmxOf } from "./flat-sources.ts"
 import { buildPack } from "./harness.ts"
 
 const ENGINES = [
@@ -22,6 +22,8 @@ const PACKED = {
   ...SOURCES,
   "ashfox.json": {
     ...SOURCES["ashfox.json"],
+    // Sprites share a page only where the same groups load them.
+    groups: { ...GROUPS, cave: ["ui/**"] },
     ...{ textures: "webp", atlas: ["ui/**"], trim: true, tiers: { full: {}, half: { scale: 0.5 } } }
   }
 }
@@ -184,7 +186,7 @@ describeWith("chromium", "the bindings for 2D engines", () => {
         return [...states, stage.imagesOf(ids).map(stage.isFreed)]
       })
       const [no, all] = [Array(3).fill(false), Array(3).fill(true)]
-      expect(states).toEqual([true, [true, false, false], [false, false, true], no, all, no])
+      expect(states).toEqual([true, [true, true, false], [false, false, true], no, all, no])
     })
 
     it("refuses a file that is not what the manifest says, and loads it once it is", async () => {

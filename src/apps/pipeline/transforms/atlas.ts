@@ -11,6 +11,7 @@ import { sectionsOf } from "../../../domain/deliveries/pack/settings/sections.ts
 import { partOfSprite, sizeInImage } from "../../../domain/formats/image/resolution.ts"
 import {
   leftOut,
+  loadersAmong,
   matchSprites,
   type PagePlan,
   type PageStyle,
@@ -113,7 +114,7 @@ export const atlasTransform = definePackTransform({
     warnings.forEach(tools.report)
     const fitting: Tile[][] = []
     for (const group of groups) fitting.push(await tilesOf(pack, group, settings, tools))
-    const plans = planPages(globs, fitting)
+    const plans = planPages(globs, fitting, loadersAmong(pack.assets, sectionsOf(settings)))
     const drawn = await pack.run(
       DRAW,
       plans.map(({ name, style, width, height, frames }) => ({

@@ -2,6 +2,7 @@
 
 import { cached } from "../../base/collections.ts"
 import { type Diagnostic, warning } from "../../base/diagnostic/diagnostic.ts"
+import { reach } from "../../base/graph.ts"
 import { sortBy } from "../../base/text/order.ts"
 import type { Digest } from "../../deliveries/pack/file-record.ts"
 import type { PackAsset, SpriteProduct } from "../../deliveries/pack/product.ts"
@@ -105,26 +106,48 @@ const groupsBy = (tiles: readonly Tile[], keyOf: (tile: Tile) => string): Tile[]
   return [...groups.values()]
 }
 
+/** Gives the names of the pack's groups that load an asset, be it as a member or as what a member needs. */
+export const loadersAmong = (assets: readonly PackAsset[], sections: Sections): ((id: string) => string[]) => {
+  const needs = new Map(assets.map(({ id, product }) => [id, product.needs ?? []]))
+  const loaded = sortBy(sections.groups, ({ name }) => name).map(({ name, match }) => ({
+    name,
+    ids: reach([...needs.keys()].filter(idTest(match, sections)), (id) => needs.get(id) ?? [])
+  }))
+  return (id) => loaded.flatMap(({ name, ids }) => (ids.has(id) ? name : []))
+}
+
 /**
- * Each group gets pages of its own, so that a game can load one screen's sprites without another's. Within a group, so
- * does each style.
+ * `matched` has the tiles of each glob, which get pages of their own, so that a game can load one screen's sprites
+ * without another's. So do those among them that different groups load, and those of each style. Only where groups
+ * divide a glob are they in its pages' names.
  */
-export const planPages = (globs: readonly string[], groups: readonly (readonly Tile[])[]): PagePlan[] => {
+export const planPages = (
+  globs: readonly string[],
+  matched: readonly (readonly Tile[])[],
+  loadersOf: (id: string) => readonly string[]
+): PagePlan[] => {
   const pageCounts = new Map<string, number>()
-  const pagesOf = (tiles: readonly Tile[], family: string): PagePlan[] => {
+  const pagesOf = (tiles: readonly Tile[], family: string, stem: string): PagePlan[] => {
     const [{ style }] = tiles
     const distinct = groupsBy(tiles, ({ file }) => file.sha256)
     const sizes = distinct.map(([first]) => first)
     return layOutPages(sizes, gridFor(style.quality !== undefined)).map(({ width, height, frames }) => {
-      const number = pageCounts.get(family) ?? 0
-      pageCounts.set(family, number + 1)
+      const number = pageCounts.get(stem) ?? 0
+      pageCounts.set(stem, number + 1)
       const placed = frames.map(({ item, frame }) => ({ frame, tiles: distinct[item] }))
-      return { name: `${family}-${number}`, family, style, width, height, frames: placed }
+      return { name: `${stem}-${number}`, family, style, width, height, frames: placed }
     })
   }
-  return groups.flatMap((group, at) =>
-    groupsBy(group, ({ style }) => `${style.webp} ${style.quality} ${style.resolution}`).flatMap((tiles) =>
-      pagesOf(tiles, groupName(globs[at]))
-    )
-  )
+  return matched.flatMap((ofGlob, at) => {
+    const family = groupName(globs[at])
+    const parts = groupsBy(ofGlob, ({ sprite }) => JSON.stringify(loadersOf(sprite.id)))
+    return parts.flatMap((part) => {
+      const loaders = parts.length > 1 ? loadersOf(part[0].sprite.id) : []
+      // No glob's name has an underscore, so no other family takes this stem.
+      const stem = [family, ...loaders.map(groupName)].join("_").slice(0, 120)
+      return groupsBy(part, ({ style }) => `${style.webp} ${style.quality} ${style.resolution}`).flatMap((tiles) =>
+        pagesOf(tiles, family, stem)
+      )
+    })
+  })
 }
