@@ -56,7 +56,11 @@ const drive = (page, url: string) => {
       }
     },
     /** Waits until the item has loaded, or failed to. */
-    opened: (id: string) => page.waitForSelector(`.detail[aria-busy=false] .id:text-is(${JSON.stringify(id)})`),
+    opened: (id: string) =>
+      page
+        .locator(".detail[aria-busy=false] .id")
+        .and(page.getByText(id, { exact: true }))
+        .waitFor(),
     text: (selector: string) => page.locator(selector).first().innerText(),
     query: () => Object.fromEntries(new URL(page.url()).searchParams),
     /** Waits until so much of the stage is brighter or more colourful than its backdrop ever is. */

@@ -96,8 +96,10 @@ export interface Exhibit {
   readonly switches?: readonly Switch[]
   readonly timeline?: Timeline
   readonly relations?: readonly Relation[]
-  /** The line that loads it in a game. */
+  /** The line that loads it in a game of three.js or Babylon. */
   readonly code?: string
+  /** The same for each of the other engines that can load it. */
+  readonly codeIn?: Readonly<Partial<Record<"pixi" | "phaser", string>>>
   /** The paths of the pack's files that were read for it. */
   readonly reads?: ReadonlySet<string>
   present(stage: HTMLElement, visit: Visit): void

@@ -100,7 +100,7 @@ describeWith("chromium", "a newcomer with the tarball", () => {
     // Tests run side by side, so none may take the default port.
     const { page, errors } = await visit(await serve(`${command} --port 0`))
     await page.locator(`[data-id="${id}"]`).click({ timeout: 60_000 })
-    await page.waitForSelector(`.detail[aria-busy=false] .id:text-is("${id}")`, { timeout: 60_000 })
+    await page.waitForSelector(`.detail[aria-busy=false] .id:has-text("${id}")`, { timeout: 60_000 })
     expect(await page.locator("[role=alert]:visible").allInnerTexts()).toEqual([])
     expect(errors).toEqual([])
     await page.close()

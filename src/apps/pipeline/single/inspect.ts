@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import { inFile } from "../../../domain/base/diagnostic/diagnostic.ts"
 import type { Product } from "../../../domain/deliveries/pack/product.ts"
 import { sheetFactsOf } from "../../../domain/formats/image/sprite-sheet.ts"
+import { spineVersionOf } from "../../../domain/formats/linked/spine-version.ts"
 import { inspectBitmap } from "../../../domain/operations/inspect/inspect-bitmap.ts"
 import { inspectModel } from "../../../domain/operations/inspect/inspect-model.ts"
 import { inspectSamples } from "../../../domain/operations/inspect/inspect-samples.ts"
@@ -40,8 +41,9 @@ const factsOf = Effect.fnUntraced(function* (build: Build, source: OpenedSource<
   const { product, contents } = source
   if (product.kind === "file") {
     const { format, syntax, font, file, needs = [] } = product
+    const own = { font, spineVersion: spineVersionOf(product, contents[0]), ...pictureFacts(product, contents[0]) }
     return {
-      facts: { format, syntax, font, ...pictureFacts(product, contents[0]), byteLength: file.byteLength, needs }
+      facts: { format, syntax, ...own, byteLength: file.byteLength, needs }
     }
   }
   const opened = { ...source, product }

@@ -15,6 +15,7 @@ import { fold } from "../../runtime/library/search.ts"
 import type { AnyAssets, AssetStore } from "../../runtime/types.ts"
 import type { AnyPack, Collection, Entry, Exhibit, Fact, Selection, Switch, Tiers } from "../collection.ts"
 import { fileExhibit, fileThumbnail, sceneKindOf, typeOf } from "./files.ts"
+import { flatLinesOf } from "./flat-lines.ts"
 import { relationsOf } from "./relations.ts"
 import { soundExhibit, soundThumbnail } from "./sounds.ts"
 import { findSource, type Source } from "./sources.ts"
@@ -135,7 +136,8 @@ export const openPackCollection = async (
         asset,
         pack.assets.filter((other) => !isSidecar(pack, other))
       )
-      return { ...exhibit, switches, relations, facts: [...downloadFacts(pack, asset, exhibit), ...exhibit.facts] }
+      const facts = [...downloadFacts(pack, asset, exhibit), ...exhibit.facts]
+      return { ...exhibit, switches, relations, facts, codeIn: flatLinesOf(asset) }
     }
   }
 }

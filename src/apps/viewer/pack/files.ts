@@ -5,6 +5,7 @@ import { quote } from "../../../domain/base/text/code.ts"
 import type { FileFormat } from "../../../domain/deliveries/pack/kinds/file.ts"
 import type { Asset, FileAsset, ModelAsset } from "../../../domain/deliveries/pack/manifest.ts"
 import { documentKindOf } from "../../../domain/deliveries/scene/formats.ts"
+import { spineVersionOf } from "../../../domain/formats/linked/spine-version.ts"
 import type { AnyPack, Exhibit, Selection, Switch } from "../collection.ts"
 import { element, fill, notice } from "../page/dom.ts"
 import { decodePicture } from "../page/picture.ts"
@@ -108,6 +109,8 @@ export const fileExhibit = async (pack: AnyPack, asset: Asset, selection: Select
   const model = modelIn(asset)
   if (model) return { ...(await (await import("./models.ts")).packModelExhibit(pack, model, selection)), code }
   const bytes = await pack.bytes(id)
+  const spine = asset.kind === "file" && spineVersionOf(asset, bytes)
+  if (spine) return { ...bytesExhibit(id, bytes), facts: [["Spine version", spine]], code }
   return { ...(isPicture(asset) ? imageExhibit(id, await decodePicture(bytes)) : bytesExhibit(id, bytes)), code }
 }
 

@@ -1,6 +1,6 @@
 /** Text to paste, with a button that copies it. */
 
-import { element } from "./dom.ts"
+import { breakable, element } from "./dom.ts"
 
 /** The clipboard is only there on secure origins. Elsewhere the selection is copied. */
 const copyText = async (code: HTMLElement): Promise<boolean> => {
@@ -14,7 +14,7 @@ const copyText = async (code: HTMLElement): Promise<boolean> => {
 }
 
 export const codeBlock = (heading: HTMLElement, line: string): HTMLElement => {
-  const code = element("code", {}, line)
+  const code = element("code", {}, ...breakable(line))
   const button = element("button", { type: "button", "aria-live": "polite" }, "Copy")
   button.onclick = async () => {
     button.textContent = (await copyText(code)) ? "Copied" : "Selected"

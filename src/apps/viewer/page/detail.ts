@@ -3,9 +3,9 @@
 import { messageOf } from "../../../domain/base/thrown.ts"
 import { AssetError } from "../../runtime/types.ts"
 import type { Entry, Exhibit, Selection, Switch, Timeline, Visit } from "../collection.ts"
-import { codeBlock } from "./code-block.ts"
 import { cueList } from "./cue-list.ts"
-import { element, fill, iconButton, notice } from "./dom.ts"
+import { breakable, element, fill, iconButton, notice } from "./dom.ts"
+import { loadingLineBlock } from "./loading-line.ts"
 import { type OptionGroup, optionGroup } from "./options.ts"
 import { relationList } from "./relation-list.ts"
 import { createTransport } from "./transport.ts"
@@ -65,7 +65,7 @@ export class Detail {
     Object.assign(this.element, { hidden: false, ariaLabel: name, ariaBusy: "true" })
     const labels = [type, ...tags].map((tag) => tag !== "" && element("li", {}, tag))
     const list = element("ul", { "aria-label": "Type and tags" }, ...labels)
-    fill(this.#heading, element("h2", {}, name), element("code", { class: "id" }, id), list)
+    fill(this.#heading, element("h2", {}, ...breakable(name)), element("code", { class: "id" }, ...breakable(id)), list)
     this.#noteFocus()
     fill(this.#cover, element("div", { class: "spinner", role: "status", "aria-label": "Loading" }))
     // What it played has been freed.
@@ -84,7 +84,7 @@ export class Detail {
   }
 
   show(exhibit: Exhibit, visit: Visit): void {
-    const { facts, switches = [], timeline, relations = [], code } = exhibit
+    const { facts, switches = [], timeline, relations = [], code, codeIn } = exhibit
     this.#noteFocus()
     this.#switches = switches
     // First, since the stage's height depends on it.
@@ -97,7 +97,7 @@ export class Detail {
     const rows = facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])
     fill(
       this.#body,
-      code !== undefined && codeBlock(element("h3", {}, "Load it"), code),
+      code !== undefined && loadingLineBlock(code, codeIn),
       ...switches.map((one) => this.#groupOf(one)),
       this.#timelineOptions?.element,
       timeline && this.#cues,

@@ -16,6 +16,12 @@ export const element = <Tag extends keyof HTMLElementTagNameMap>(
 export const fill = (parent: Element, ...children: Child[]): void =>
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined))
 
+/** A name or a path, which wraps between its words before it would within one. */
+export const breakable = (text: string): (Node | string)[] =>
+  text
+    .split(/(?<=[_/(])|(?<=[^.])(?=\.[A-Za-z])|(?<=[a-z])(?=[A-Z])/)
+    .flatMap((word, at) => (at > 0 ? [document.createElement("wbr"), word] : word))
+
 const CUBE = "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9"
 const GRID = "M4 4h16v16H4zM4 12h16M12 4v16"
 const PICTURE = "M4 4h16v16H4zM4 16l5-5 4 4 2-2 5 5M15 8.5h.1"

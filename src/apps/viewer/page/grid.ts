@@ -1,6 +1,6 @@
 /** A list box of tiles. Only the rows on screen exist, so its cost does not grow with the library. */
 import type { Entry } from "../collection.ts"
-import { element, icon } from "./dom.ts"
+import { breakable, element, icon } from "./dom.ts"
 import { faultLabel } from "./fault.ts"
 import type { Thumbnails } from "./thumbnails.ts"
 
@@ -153,7 +153,7 @@ export class Grid {
     const { id, name, type } = entry
     const picture = element("div", { class: "picture" }, icon(type))
     const attributes = { id: `tile-${this.#serial++}`, class: "tile", role: "option", title: id, "data-id": id }
-    const caption = [element("strong", {}, name), element("small", {}, type), faultLabel(entry)]
+    const caption = [element("strong", {}, ...breakable(name)), element("small", {}, type), faultLabel(entry)]
     const tile = { element: element("div", attributes, picture, ...caption), leaving: new AbortController() }
     tile.element.onclick = () => this.open(id)
     const { signal } = tile.leaving

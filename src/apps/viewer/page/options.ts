@@ -1,5 +1,5 @@
 import type { Option } from "../collection.ts"
-import { element } from "./dom.ts"
+import { breakable, element } from "./dom.ts"
 
 export interface OptionGroup {
   readonly element: HTMLFieldSetElement
@@ -17,7 +17,13 @@ export const optionGroup = (
     Object.assign(element("input", { type: "radio", name, value }), { onchange: () => onChoose(value) })
   )
   const labels = options.map(({ value, label = value, note }, at) =>
-    element("label", {}, inputs[at], element("span", {}, label), note !== undefined && element("small", {}, note))
+    element(
+      "label",
+      {},
+      inputs[at],
+      element("span", {}, ...breakable(label)),
+      note !== undefined && element("small", {}, note)
+    )
   )
   const list = element("div")
   for (const label of labels) list.append(label)

@@ -12,6 +12,7 @@ import {
   type Reader,
   rectangleOf
 } from "./outline.ts"
+import { binaryVersionOf } from "./spine-version.ts"
 
 /** A page or a region: a line with its name, and then lines of `key: values`. */
 interface Block {
@@ -61,12 +62,6 @@ const isAtlas = (text: string): boolean => {
   )
 }
 
-/** The version is a text after its length. Before it stands a hash: 8 bytes since Spine 4, and until then a text too. */
-const isBinarySkeleton = (bytes: Uint8Array): boolean =>
-  [8, Math.max(1, bytes[0] ?? 0)].some((at) =>
-    /^\d\.\d+\b/.test(String.fromCharCode(...bytes.subarray(at + 1, at + (bytes[at] ?? 0))))
-  )
-
 /** A skeleton does not name its atlas. Spine's own exports share one between `hero-pro` and `hero-ess`. */
 const companions: Outline["companions"] = (stem) => {
   const shared = stem.replace(/-(pro|ess)$/, "")
@@ -75,7 +70,7 @@ const companions: Outline["companions"] = (stem) => {
 
 export const spineReader: Reader = {
   recognizes: (file) => {
-    if (file.extension === "skel") return isBinarySkeleton(file.bytes)
+    if (file.extension === "skel") return binaryVersionOf(file.bytes) !== undefined
     if (file.extension === "atlas") return isAtlas(file.text)
     return isJsonWith(
       file,
