@@ -1,5 +1,6 @@
 /** Loads each asset of one kind once for all who use it, and again when the pack's entry for it changes. */
-import type { Asset } from "../../domain/deliveries/pack/manifest.ts"
+import type { Asset, Manifest } from "../../domain/deliveries/pack/manifest.ts"
+import { unknownIdMessage } from "../../domain/deliveries/pack/unknown-id.ts"
 import { AssetError } from "../../ports/asset-error.ts"
 import { disposed } from "./errors.ts"
 import { fromOneVersion } from "./one-version.ts"
@@ -25,7 +26,7 @@ const versionOf = (catalog: Catalog, asset: Asset): string => {
 type OfKind<Kind> = Extract<Asset, { kind: Kind }>
 
 export const liveAssets = <Kind extends Asset["kind"], A extends Freeable>(
-  catalog: Catalog,
+  catalog: Catalog & { readonly manifest?: Manifest },
   kind: Kind,
   onError: (error: unknown) => void,
   /** Told of each use, so that it may take a hold of its own. */
@@ -38,6 +39,9 @@ export const liveAssets = <Kind extends Asset["kind"], A extends Freeable>(
   let alive = true
 
   const entryOf = (id: string): OfKind<Kind> => {
+    // The pack would list ids of any kind.
+    if (catalog.manifest && !catalog.has(id))
+      throw new AssetError("asset.unknown", unknownIdMessage(catalog.manifest, String(id).normalize("NFC"), kind))
     const asset = catalog.get(id)
     if (asset.kind === kind) return asset as OfKind<Kind>
     const article = asset.kind === "atlas" ? "an" : "a"

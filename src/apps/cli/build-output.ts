@@ -3,6 +3,7 @@
 import * as Effect from "effect/Effect"
 import { count, showSize } from "../../domain/base/text/amounts.ts"
 import { describeGrown, describeLeft, describeSkipped } from "../dev/left.ts"
+import { followChanges } from "../dev/news.ts"
 import type { Built } from "../dev/packs.ts"
 import type { WatchHooks } from "../dev/watch.ts"
 import { fail } from "../failure.ts"
@@ -55,13 +56,17 @@ const workspaceReply = ({ root, warnings, jobs, sourceBytes, byteLength, left, .
   ].join("\n")
 })
 
-/** The first line, with the ids that left, is all that a watch prints of its later builds. */
-export const replyOf = ({ withScenes: _, ...built }: Built, detailed = true): Reply => {
+/** The first line, with its `news` and the ids that left, is all that a watch prints of its later builds. */
+export const replyOf = ({ withScenes: _, ...built }: Built, detailed = true, news = ""): Reply => {
   const reply = "manifest" in built ? folderReply(built) : workspaceReply(built)
   const [headline, ...details] = reply.text.split("\n")
   return {
     ...reply,
-    text: [headline, ...describeLeft(built), ...(detailed ? [...describeGrown(built), ...details] : [])].join("\n")
+    text: [
+      `${headline} ${news}`.trimEnd(),
+      ...describeLeft(built),
+      ...(detailed ? [...describeGrown(built), ...details] : [])
+    ].join("\n")
   }
 }
 
@@ -69,12 +74,12 @@ export const replyOf = ({ withScenes: _, ...built }: Built, detailed = true): Re
 export const printRounds = ({ print }: Progress, detailed: boolean): WatchHooks["report"] => {
   let first = true
   tuneForWatching()
-  return ({ built, root, diagnostics }) =>
-    Effect.suspend(() => {
-      // No edit would mend a wrong flag.
-      if (first && diagnostics.some(({ code }) => code.startsWith("cli."))) return fail(root, ...diagnostics)
-      const reply = built && replyOf(built, first && detailed)
-      first = false
-      return Effect.sync(() => print({ reply, root, diagnostics }))
-    })
+  const newsOf = followChanges()
+  return Effect.fnUntraced(function* ({ built, root, diagnostics }) {
+    // No edit would mend a wrong flag.
+    if (first && diagnostics.some(({ code }) => code.startsWith("cli."))) return yield* fail(root, ...diagnostics)
+    const reply = built && replyOf(built, first && detailed, yield* newsOf(built))
+    first = false
+    print({ reply, root, diagnostics })
+  })
 }

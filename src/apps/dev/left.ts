@@ -1,4 +1,5 @@
 import { sumOf } from "../../domain/base/collections.ts"
+import { extensionOf } from "../../domain/base/path/path.ts"
 import { count, showSize } from "../../domain/base/text/amounts.ts"
 import { describeFiles } from "../../domain/deliveries/folder/selection.ts"
 import { twinsAmong } from "../../domain/deliveries/folder/twins.ts"
@@ -17,14 +18,28 @@ export const describeLeft = (built: Built): string[] => {
   return built.left.map(({ pack, ids }) => lineOf(`the pack "${pack}"`, ids))
 }
 
-/** A line if a folder holds files that are in no asset. `remedy` names the setting that would ship them. */
+/** An image would be a sprite, so one that is skipped belongs to a model that is. */
+const PARTS_OF_MODELS = ["mtl", "png", "jpg", "jpeg", "webp", "tga", "bmp", "gif"]
+
+/** Lines on the files that are in no asset. `remedy` names the setting that would ship those which are no duplicates. */
 export const describeSkipped = (built: Built, remedy: string): string[] => {
   if (!("skipped" in built) || built.skipped.length === 0) return []
   const { skipped, manifest } = built
   const twins = twinsAmong([...manifest.assets.map(({ id }) => id), ...skipped])
   const amount = skipped.filter((path) => twins.has(path)).length
-  const ofTwins = `${count(amount, "of those is a model that ships", "of those are models that ship")} from another file.`
-  return [`Skipped ${describeFiles(skipped)}; ${remedy} ships them.`, ...(amount > 0 ? [ofTwins] : [])]
+  const others = skipped.filter(
+    (path) => !twins.has(path) && !(amount > 0 && PARTS_OF_MODELS.includes(extensionOf(path)))
+  )
+  const parts = skipped.length - amount - others.length
+  const duplicates = count(amount, "duplicate of a model that ships", "duplicates of models that ship")
+  return [
+    ...(amount > 0
+      ? [
+          `Left out ${duplicates} already${parts > 0 ? `, with ${count(parts, "file")} of textures and materials` : ""}.`
+        ]
+      : []),
+    ...(others.length > 0 ? [`Skipped ${describeFiles(others)}; ${remedy} ships them.`] : [])
+  ]
 }
 
 /** A line if compressed models ship larger than they came. */

@@ -9,7 +9,8 @@ import { GAME_PACK_ROOT } from "../../domain/deliveries/bundle/catalog.ts"
 import { MANIFEST_NAME, type Manifest } from "../../domain/deliveries/pack/manifest.ts"
 import { parseWorkspace } from "../../domain/deliveries/workspace/parse.ts"
 import { WORKSPACE_NAME } from "../../domain/deliveries/workspace/paths.ts"
-import { type DiagnosticError, fail, type Step } from "../failure.ts"
+import type { FileSystem } from "../../ports/file-system.ts"
+import { type DiagnosticError, type Failure, fail } from "../failure.ts"
 import { namesIn, readStored } from "../files/folders.ts"
 import type { FolderBuild } from "../pipeline/pack/build.ts"
 import type { WorkspaceBuild } from "../pipeline/workspace/build.ts"
@@ -31,28 +32,30 @@ export type Built = (FolderBuild | WorkspaceBuild) & {
 }
 
 /** At least one, in the order of the workspace file, which the catalog does not keep. */
-export const packsOf: (built: Built) => Step<readonly BuiltPack[]> = Effect.fnUntraced(function* (built) {
-  if ("manifest" in built) return [built]
-  const settings = yield* readStored(joinPath(built.root, WORKSPACE_NAME))
-  const workspace = settings && parseWorkspace(settings).value
-  const declared = workspace?.packs.flatMap((pack) => (pack.format === "game_assets" ? [pack] : [])) ?? []
-  const packs: BuiltPack[] = []
-  for (const { name, assets } of declared) {
-    const delivery = built.exports.find(({ id }) => id === name)?.directory
-    const bytes = delivery && (yield* readStored(joinPath(delivery, `${GAME_PACK_ROOT}/${MANIFEST_NAME}`)))
-    if (!delivery || !bytes) continue
-    const [archive] = yield* namesIn(delivery, [`${name}.zip`])
-    const { directory = joinPath(delivery, GAME_PACK_ROOT), manifest = parseJson(bytes) as Manifest } =
-      built.withScenes?.get(name) ?? {}
-    const excluded = assets.flatMap((binding) => ("glob" in binding ? binding.exclude : []))
-    const exclusions = JSON.stringify([workspace?.ignore, excluded])
-    packs.push({ name, directory, manifest, archivePath: archive ? joinPath(delivery, archive) : null, exclusions })
+export const packsOf: (built: Built) => Effect.Effect<readonly BuiltPack[], Failure, FileSystem> = Effect.fnUntraced(
+  function* (built) {
+    if ("manifest" in built) return [built]
+    const settings = yield* readStored(joinPath(built.root, WORKSPACE_NAME))
+    const workspace = settings && parseWorkspace(settings).value
+    const declared = workspace?.packs.flatMap((pack) => (pack.format === "game_assets" ? [pack] : [])) ?? []
+    const packs: BuiltPack[] = []
+    for (const { name, assets } of declared) {
+      const delivery = built.exports.find(({ id }) => id === name)?.directory
+      const bytes = delivery && (yield* readStored(joinPath(delivery, `${GAME_PACK_ROOT}/${MANIFEST_NAME}`)))
+      if (!delivery || !bytes) continue
+      const [archive] = yield* namesIn(delivery, [`${name}.zip`])
+      const { directory = joinPath(delivery, GAME_PACK_ROOT), manifest = parseJson(bytes) as Manifest } =
+        built.withScenes?.get(name) ?? {}
+      const excluded = assets.flatMap((binding) => ("glob" in binding ? binding.exclude : []))
+      const exclusions = JSON.stringify([workspace?.ignore, excluded])
+      packs.push({ name, directory, manifest, archivePath: archive ? joinPath(delivery, archive) : null, exclusions })
+    }
+    const alone = built.withScenes?.get(undefined)
+    if (packs.length > 0 || alone) return alone ? [alone] : packs
+    const hint = `A game loads assets from a pack. Build a plain folder, or add one to "packs" in ${WORKSPACE_NAME}.`
+    return yield* fail(built.root, error("workspace.config", "This build has no game pack.", { hint }))
   }
-  const alone = built.withScenes?.get(undefined)
-  if (packs.length > 0 || alone) return alone ? [alone] : packs
-  const hint = `A game loads assets from a pack. Build a plain folder, or add one to "packs" in ${WORKSPACE_NAME}.`
-  return yield* fail(built.root, error("workspace.config", "This build has no game pack.", { hint }))
-})
+)
 
 /** The pack of that name, or else the first. */
 export const choosePack = (

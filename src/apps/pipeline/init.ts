@@ -1,8 +1,11 @@
 import * as Effect from "effect/Effect"
 import { error } from "../../domain/base/diagnostic/diagnostic.ts"
+import { MAX_SCANNED_ENTRIES } from "../../domain/base/limits.ts"
 import { joinPath, parentOf } from "../../domain/base/path/path.ts"
 import { encodeUtf8 } from "../../domain/base/text/encoding.ts"
 import { agentsGuide, GUIDE_NAME } from "../../domain/deliveries/folder/agents-guide.ts"
+import { settingsOfTags, type TreeEntry } from "../../domain/deliveries/folder/assetpack-tags.ts"
+import { isHidden } from "../../domain/deliveries/folder/selection.ts"
 import { isSettingsFile, SETTINGS_NAME } from "../../domain/deliveries/pack/settings/sections.ts"
 import { starterSettings } from "../../domain/deliveries/pack/settings/starter.ts"
 import { WORKSPACE_NAME } from "../../domain/deliveries/workspace/paths.ts"
@@ -15,6 +18,8 @@ export interface Initialized {
   readonly directory: string
   /** Relative to the directory. */
   readonly files: readonly string[]
+  /** AssetPack's tags, such as `{m}`, that names in the folder have. The settings say what they said. */
+  readonly tags?: readonly string[]
   readonly version: string
 }
 
@@ -28,6 +33,19 @@ const wayToInstall = Effect.fnUntraced(function* (directory: string) {
   const stats = yield* (yield* FileSystem).statMany(ways.map((_, steps) => joinPath(above(steps), SCHEMA)))
   const way = ways.find((_, steps) => stats[steps])
   return way === "" ? "./" : way
+})
+
+/** It follows no link, passes over a folder that cannot be listed, and ends where a build would refuse the size. */
+const treeIn = Effect.fnUntraced(function* (directory: string) {
+  const fs = yield* FileSystem
+  const found: TreeEntry[] = [{ path: "", isFolder: true }]
+  for (const { path: folder, isFolder } of found) {
+    if (!isFolder || found.length > MAX_SCANNED_ENTRIES) continue
+    const [entries = []] = yield* Effect.orElseSucceed(fs.listMany([joinPath(directory, folder)]), () => [])
+    for (const { name, kind } of entries)
+      if (!isHidden(name)) found.push({ path: folder ? `${folder}/${name}` : name, isFolder: kind === "folder" })
+  }
+  return found
 })
 
 /**
@@ -60,14 +78,15 @@ export const initProject = Effect.fnUntraced(function* (
     return yield* refuse(`"${folder}" has its settings already, in ${own.name}.`, "Edit that, or name another folder.")
   const way = yield* wayToInstall(directory)
   const hasGuide = entries.some(({ name }) => name.toLowerCase() === GUIDE_NAME.toLowerCase())
+  const tagged = settingsOfTags(existing ? yield* treeIn(directory) : [])
   const texts = {
     ...(entries.length === 0 && STARTERS),
     // With no install, the folder above is the likely project.
-    [SETTINGS_NAME]: starterSettings(`${way ?? "../"}${SCHEMA}`),
+    [SETTINGS_NAME]: starterSettings(`${way ?? "../"}${SCHEMA}`, tagged),
     ...(!hasGuide && { [GUIDE_NAME]: agentsGuide(way && `${way}${PACKAGE}/docs`) })
   }
   const files = Object.entries(texts).map(([path, text]) => ({ path, bytes: encodeUtf8(text) }))
   const made = existing ? files.map(({ path }) => joinPath(directory, path)) : [directory]
   yield* Effect.onError(fs.writeTree(directory, files), () => Effect.ignore(fs.removeMany(made)))
-  return { directory, files: files.map(({ path }) => path), version: VERSION }
+  return { directory, files: files.map(({ path }) => path), ...(tagged && { tags: tagged.tags }), version: VERSION }
 })

@@ -65,7 +65,7 @@ const folderSite: (folder: string, markers?: readonly string[]) => Search = Effe
   const linkedPack = joinPath(folder, `current/${GAME_PACK_ROOT}`)
   if (names.has(OWNER_NAME) && (yield* namesIn(linkedPack, [MANIFEST_NAME])).size > 0) return yield* locate(linkedPack)
   const message = `"${folder}" holds no delivery: it has no ${POINTER_NAME}, ${MANIFEST_NAME} or ${CATALOG_NAME}.`
-  const hint = "Name a workspace's build directory, a pack's folder or ZIP, or a library's folder."
+  const hint = `Name a workspace's build directory, a pack's folder or ZIP, or a library's folder. After "vite build", the pack is dist/${GAME_PACK_ROOT}/.`
   return yield* fail(folder, error("output.integrity", message, { hint }))
 })
 

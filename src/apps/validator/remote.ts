@@ -5,6 +5,7 @@ import { hasTag } from "../../domain/base/bytes/bytes.ts"
 import { type Diagnostic, error, type Outcome } from "../../domain/base/diagnostic/diagnostic.ts"
 import { parseJson } from "../../domain/base/json/stored-file.ts"
 import { MAX_STORED_JSON_BYTES } from "../../domain/base/limits.ts"
+import { GAME_PACK_ROOT } from "../../domain/deliveries/bundle/catalog.ts"
 import { CATALOG_NAME } from "../../domain/deliveries/library/catalog.ts"
 import { MANIFEST_NAME } from "../../domain/deliveries/pack/manifest.ts"
 import { Http } from "../../ports/http.ts"
@@ -28,6 +29,7 @@ const FRESH: Attempt = { caches: "revalidate" }
 const CONCURRENCY = 8
 const RETRIES = 4
 const POINTER_NAMES = { pack: MANIFEST_NAME, library: CATALOG_NAME }
+const SITE_HINT = `If this is the game's own address, add its pack's folder, which is "${GAME_PACK_ROOT}/" with Vite.`
 /** Files in a row that the server fails to send before the rest are given up, since each takes seconds to fail. */
 const MAX_UNREACHED = 2 * CONCURRENCY
 
@@ -161,7 +163,8 @@ export const remoteSite = Effect.fnUntraced(function* (target: string): Effect.f
     const name = POINTER_NAMES[kind]
     const answer = yield* Effect.catch(readPointer(urlInFolder(location, name)), Effect.succeed)
     if (!(answer instanceof AssetError)) return pointerSite(transport, kind, answer)
-    faults.push(faultOf(answer, name))
+    const isAbsent = kind === "pack" && answer.code !== "load.network"
+    faults.push({ ...faultOf(answer, name), ...(isAbsent && { hint: SITE_HINT }) })
     if (answer.code === "load.network") break
   }
   return yield* fail(new URL("./", urlInFolder(location)).href, ...faults)

@@ -75,8 +75,14 @@ export const report: (
   const { site, tree, manifest: whole, digest } = yield* readPackAt(target)
   const { tier, manifest } = yield* chooseTier(target, whole, options?.tier)
   const measures = yield* Effect.mapError(measureAll(site.path, tree, manifest), blame(site))
-  const tiers = eachTier(whole).flatMap(({ name, manifest: one }) =>
+  const [first, ...others] = eachTier(whole)
+  const tiers = [first, ...others].flatMap(({ name, manifest: one }) =>
     name === undefined ? [] : { name, downloadBytes: totalBytes(downloadsOf(one).filesOf(one.assets)) }
   )
-  return { path: site.path, manifestBytes: digest.byteLength, tiers, ...weighPack(manifest, measures, tier).report }
+  const { advice, ...figures } = weighPack(manifest, measures, tier, first.manifest).report
+  // The default's report shows what each tier downloads, so it also tells why one is hardly lighter.
+  const ofOthers = (tier === first.name ? others : []).flatMap(
+    (other) => weighPack(other.manifest, new Map(), other.name, first.manifest).tierAdvice
+  )
+  return { path: site.path, manifestBytes: digest.byteLength, tiers, ...figures, advice: [...advice, ...ofOthers] }
 })

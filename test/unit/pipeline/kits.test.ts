@@ -156,8 +156,7 @@ describe("a model in several formats", () => {
     const built = await memoryProject({ ...KIT, "OBJ/axe.obj": `${KIT["OBJ/axe.obj"]}f 1 2 99` }).buildFolder()
     expect([idsOf(built), built.warnings]).toEqual([["glTF/axe.gltf", "preview.png"], []])
     expect(describeSkipped(built, "include")).toEqual([
-      "Skipped 4 other files (.png ×2, .mtl ×1, .obj ×1); include ships them.",
-      "1 of those is a model that ships from another file."
+      "Left out 1 duplicate of a model that ships already, with 3 files of textures and materials."
     ])
   })
 

@@ -280,7 +280,7 @@ it("gives each asset its own settings, and encodes only what a changed rule matc
 it.each([
   [{ quality: 80 }, '"quality" does nothing for "a.png" and 1 other asset, which "textures" does not encode.'],
   [{ quality: 80, textures: "ktx2" }, '"quality" does nothing for "a.png", which "textures" does not encode.'],
-  [{ trim: true }, '"trim" does nothing for "a.png" and 1 other asset.'],
+  [{ trim: true }, '"trim" does nothing for "a.png".'],
   [{ rules: [{ match: "a.png", maxSize: 8 }] }, '"maxSize" does nothing for "a.png".'],
   [{ rules: [{ match: "b.glb", scale: 0.5 }] }, '"scale" does nothing for "b.glb".']
 ])("says that %o does nothing", async (options, message) => {

@@ -135,7 +135,7 @@ describe("a pack", () => {
     expect(() => pack.get("caf\u00e9")).toThrow('Did you mean "props/caf\u00e9.glb"?')
     await expect(pack.bytes("zzzzzz")).rejects.toMatchObject({
       code: "asset.unknown",
-      message: 'The pack has no asset "zzzzzz".'
+      message: 'The pack has no asset "zzzzzz". It has "props/caf\u00e9.glb", "sfx.hit", "keep" and more.'
     })
     await expect(pack.bytes("sfx.hit", { variant: "loud" })).rejects.toThrow('no variant "loud". It has: b, a.')
     await expect(pack.bytes("keep", { variant: "a" })).rejects.toMatchObject({ code: "asset.kind" })
@@ -151,7 +151,9 @@ describe("a pack", () => {
       expect(() => pack.get(typed), typed).toThrow('Did you mean "characters/Knight.glb"?')
     }
     expect(() => pack.get("hit.ogg")).toThrow('Did you mean "sounds/effects/hit.wav"?')
-    expect(() => pack.get("dragon.glb")).toThrow(/"dragon.glb"\.$/)
+    expect(() => pack.get("dragon.glb")).toThrow(
+      '"dragon.glb". It has "characters/Knight.glb", "sounds/effects/hit.wav".'
+    )
   })
 
   it("preloads every file of the ids, and the shared textures that they use", async () => {

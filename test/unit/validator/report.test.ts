@@ -40,7 +40,7 @@ const GAME = {
   "back/twin.png": painting(32, 16),
   "hit.wav": toneWav()
 }
-const GROUPS = { boot: ["ui/a.png"], level: ["props/rock.glb", "back/sky.png"] }
+const GROUPS = { boot: ["ui"], level: ["props/rock.glb", "back/sky.png"] }
 
 describe("the figures", () => {
   it("are those that a budget is held to, and add up by folder and by kind", async () => {
@@ -71,7 +71,7 @@ describe("the figures", () => {
       downloadBytes: 0,
       share: { gpuBytes: Math.round(page.gpuBytes / 5) }
     })
-    expect(found.unreached.ids.toSorted()).toEqual(["back/twin.png", "hit.wav", "props/crate.glb", "ui/b.png"])
+    expect(found.unreached.ids.toSorted()).toEqual(["back/twin.png", "hit.wav", "props/crate.glb"])
     expect(found.duplicates).toMatchObject([{ of: "file", ids: ["back/sky.png", "back/twin.png"] }])
   })
 
@@ -195,7 +195,7 @@ describe("advice", () => {
       sound("step.wav", "wav", 2, 1536)
     ]
     expect(weighPack(JSON.parse(manifestOf(assets)), new Map()).report.advice.map(({ paste }) => paste)).toEqual([
-      '{ "match": "song.mp3", "bitrate": 96 }',
+      '{ "match": ["song.mp3", "loop.ogg"], "bitrate": 64 }',
       '{ "match": "step.wav", "audio": ["ogg", "mp3"], "bitrate": 96 }',
       '{ "match": "boom.ogg", "mono": true, "bitrate": 48 }',
       '{ "match": "song.mp3", "stream": true }'

@@ -21,16 +21,23 @@ export const command = defineCommand({
   flags: {},
   run: ([folder = "."]) =>
     Effect.map(initProject(folder), (result) => {
-      const { directory, files } = result
-      const build = `npx ashfox build ${typed(showPath(directory))} --out public/game-assets`
-      const capture = `npx ashfox capture ${typed(showPath(joinPath(directory, files[0])))} --output fox.png`
-      const text =
-        files[0] === SETTINGS_NAME
-          ? `Wrote ${files.map((file) => showPath(joinPath(directory, file))).join(" and ")}. Try:\n${table([[build, "Build the folder into a pack"]])}`
-          : `Made ${showPath(directory)} with ${files.join(", ")}. Try:\n${table([
-              [capture, "See the model"],
-              [build, "Build all three into a pack"]
-            ])}`
-      return { result, text }
+      const { directory, files, tags } = result
+      const shown = typed(showPath(directory))
+      const build = `npx ashfox build ${shown} --out public/game-assets`
+      const vite = ["npx ashfox docs vite", "Or let Vite build it, with no command of its own"]
+      if (files[0] !== SETTINGS_NAME) {
+        const capture = `npx ashfox capture ${typed(showPath(joinPath(directory, files[0])))} --output fox.png`
+        const tries = table([[capture, "See the model"], [build, "Build all three into a pack"], vite])
+        return { result, text: `Made ${showPath(directory)} with ${files.join(", ")}. Try:\n${tries}` }
+      }
+      const written = files.map((file) => showPath(joinPath(directory, file))).join(" and ")
+      const ofTags = tags ? ` The settings say what AssetPack's tags said: ${tags.join(", ")}.` : ""
+      const tries = table([
+        [`npx ashfox view ${shown}`, "See each asset, with its id"],
+        ...(tags ? [["npx ashfox docs from-assetpack", "Read how to move from AssetPack"]] : []),
+        [build, "Build the folder into a pack"],
+        vite
+      ])
+      return { result, text: `Wrote ${written}.${ofTags} Try:\n${tries}` }
     })
 })

@@ -6,6 +6,7 @@ import * as Scope from "effect/Scope"
 import type { Connect, Logger, ViteDevServer } from "vite"
 import { middlewareOf } from "../../../adapters/node/serve/mounts.ts"
 import { describeGrown, describeLeft, describeSkipped } from "../left.ts"
+import { followChanges } from "../news.ts"
 import { openDevSession } from "../session.ts"
 import type { Round } from "../watch.ts"
 import { describe, errorOf, PLUGIN_NAME } from "./messages.ts"
@@ -22,18 +23,18 @@ export interface Serving {
 /** The code may import a source by Vite's own means, from a folder that has the pack's name. */
 const VITE_QUERY = /[?&](import|raw|url|inline)\b/
 
-const log = (logger: Logger, round: Round): void => {
-  const level = !round.built ? "error" : round.diagnostics.length > 0 ? "warn" : "info"
-  const headline = `[${PLUGIN_NAME}] ${round.built ? "Built the assets." : "The assets do not build."}`
-  const notes = round.built
-    ? [
-        ...describeLeft(round.built),
-        ...describeSkipped(round.built, 'the option "include"'),
-        ...describeGrown(round.built)
-      ]
-    : []
-  logger[level]([headline, ...notes, describe(round)].join("\n").trimEnd(), {
-    timestamp: true
+/** Notes on the whole pack are printed when they are new, and not at each save. */
+export const logRounds = (logger: Pick<Logger, "info" | "warn" | "error">) => {
+  const newsOf = followChanges()
+  let told: string[] = []
+  return Effect.fnUntraced(function* (round: Round) {
+    const { built } = round
+    const level = !built ? "error" : round.diagnostics.length > 0 ? "warn" : "info"
+    const headline = built ? `Built the assets. ${yield* newsOf(built)}`.trimEnd() : "The assets do not build."
+    const notes = built ? [...describeSkipped(built, 'the option "include"'), ...describeGrown(built)] : told
+    const lines = [...(built ? describeLeft(built) : []), ...notes.filter((note) => !told.includes(note))]
+    told = notes
+    logger[level]([`[${PLUGIN_NAME}] ${headline}`, ...lines, describe(round)].join("\n").trimEnd(), { timestamp: true })
   })
 }
 
@@ -47,15 +48,13 @@ const moveBehindGuards = ({ stack }: Connect.Server, ours: Connect.NextHandleFun
 export const serveInVite = async (server: ViteDevServer, options: AshfoxOptions): Promise<Serving> => {
   const { base, logger } = server.config
   const showOverlay = driveOverlay(server)
-  const report = (round: Round): void => {
-    log(logger, round)
-    showOverlay(round)
-  }
+  const log = logRounds(logger)
+  const report = (round: Round) => Effect.map(log(round), () => showOverlay(round))
   const scope = Scope.makeUnsafe()
   const close = (): Promise<void> => Effect.runPromise(Scope.close(scope, Exit.void))
   const start = Effect.gen(function* () {
     const session = yield* openDevSession(yield* settingsOf(options, server.config))
-    yield* Effect.forkScoped(session.watch((round) => Effect.sync(() => report(round))))
+    yield* Effect.forkScoped(session.watch(report))
     return session.main
   })
   const route = await Effect.runPromise(

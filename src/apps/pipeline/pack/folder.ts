@@ -4,14 +4,14 @@ import * as Effect from "effect/Effect"
 import { error, hasErrors } from "../../../domain/base/diagnostic/diagnostic.ts"
 import { joinPath } from "../../../domain/base/path/path.ts"
 import { type Exclusion, exclusionOf } from "../../../domain/deliveries/folder/selection.ts"
-import { unmatchedSelectors } from "../../../domain/deliveries/pack/settings/rules.ts"
 import { FileSystem } from "../../../ports/file-system.ts"
 import type { PipelinePorts } from "../../../ports/pipeline.ts"
 import { type Failure, fail, type Step, stopOnErrors } from "../../failure.ts"
 import { requireEntry } from "../../files/folders.ts"
 import { type CheckResult, sourceHashOf } from "../deliveries/check.ts"
-import { idsIn, readingFor } from "../deliveries/pack.ts"
+import { readingFor } from "../deliveries/pack.ts"
 import { withBuildAndPins } from "../deliveries/pins/select.ts"
+import { unmatchedGlobs } from "../deliveries/unmatched-globs.ts"
 import type { Build } from "../engine/build.ts"
 import { movedAmong } from "../engine/sources/moved.ts"
 import { checkedSettings } from "../toolkit/configured.ts"
@@ -103,7 +103,7 @@ export const checkFolder = (source: string, options: FolderOptions = {}): Step<C
         { root, purpose: "check", cache: "read" },
         Effect.fnUntraced(function* (build) {
           const { assets, diagnostics } = unlessEmpty(build, yield* selectFolder(build, { settings }, settings))
-          const unmatched = hasErrors(diagnostics) ? [] : unmatchedSelectors(settings, idsIn({ assets }))
+          const unmatched = hasErrors(diagnostics) ? [] : yield* unmatchedGlobs(build, { assets }, settings)
           const warnings = yield* stopOnErrors(root, [...diagnostics, ...unmatched])
           const products = assets.map(({ path, product }) => ({ kind: product.kind, entry: { file: path } }))
           return { sourceHash: yield* sourceHashOf(build, null), products, warnings }

@@ -24,6 +24,8 @@ interface Check {
   readonly isGiven: (settings: Values) => boolean
   /** The only kind that is asked, for a setting that a tier may give all of its assets. */
   readonly kind?: AnyProduct["kind"]
+  /** The kind that the warning names, where the setting is given to any of it. */
+  readonly isFor: AnyProduct["kind"]
   readonly takes: (product: AnyProduct) => boolean
   readonly hint: string
 }
@@ -31,24 +33,28 @@ interface Check {
 const CHECKS: readonly Check[] = [
   {
     key: "quality",
+    isFor: "sprite",
     isGiven: ({ quality }) => typeof quality === "number",
     takes: (product) => (isSprite(product) && product.usedAs !== "pieces") || hasTextures(product),
     hint: 'It is for the sprites and textures that "textures" encodes. Sounds have "bitrate".'
   },
   {
     key: "scale",
+    isFor: "sprite",
     isGiven: ({ scale }) => scale < 1,
     takes: (product) => isSprite(product) && !product.usedAs,
     hint: 'It is for sprites. Models\' textures have "maxSize".'
   },
   {
     key: "maxSize",
+    isFor: "model",
     isGiven: ({ maxSize }) => maxSize !== undefined,
     takes: (product) => hasTextures(product) || (product.kind === "file" && product.format === "sky"),
     hint: 'It is for the textures of models and scenes. Sprites have "scale".'
   },
   {
     key: "bitrate",
+    isFor: "sound",
     kind: "sound",
     isGiven: ({ bitrate }) => bitrate !== undefined,
     takes: (product) => product.kind === "sound" && product.variants.some(({ codec }) => codec !== "wav"),
@@ -56,6 +62,7 @@ const CHECKS: readonly Check[] = [
   },
   {
     key: "trim",
+    isFor: "sprite",
     isGiven: ({ trim }) => trim,
     takes: (product) => product.kind === "sprite" && product.packed !== undefined,
     hint: 'It is for the sprites that "atlas" packs.'
@@ -77,12 +84,14 @@ export const idleSettingsTransform = definePackTransform({
     // A rebuild has too few of the assets to tell.
     const assets = pack.isWhole ? pack.assets.filter(({ product }) => product.kind !== "atlas") : []
     const own = (asset: PackAsset): Values => settingsOfAsset(asset, settings)
-    for (const { key, kind, isGiven, takes, hint } of CHECKS) {
+    for (const { key, kind, isFor, isGiven, takes, hint } of CHECKS) {
       const given = assets.filter((asset) => (kind ?? asset.product.kind) === asset.product.kind && isGiven(own(asset)))
       // A whole pack or folder may have a setting for the sake of a few of its assets.
       for (const value of new Set(given.map((asset) => own(asset)[key]))) {
         const alike = given.filter((asset) => own(asset)[key] === value)
-        if (!alike.some(({ product }) => takes(product))) report(idle(key, alike, "", hint))
+        if (alike.some(({ product }) => takes(product))) continue
+        const meant = alike.filter(({ product }) => product.kind === isFor)
+        report(idle(key, meant.length > 0 ? meant : alike, "", hint))
       }
     }
     const unencoded = assets.filter((asset) => {

@@ -20,6 +20,7 @@ import { OnPartial } from "../deliveries/partial.ts"
 import { withBuildAndPins } from "../deliveries/pins/select.ts"
 import { type PlannedDelivery, type PublishedBundle, publishBundle } from "../deliveries/publish/bundle.ts"
 import { claimDirectories } from "../deliveries/publish/claim.ts"
+import { unmatchedGlobs } from "../deliveries/unmatched-globs.ts"
 import type { Build, BuildReport, BuildScope } from "../engine/build.ts"
 import { withPlugins } from "../toolkit/current.ts"
 import type { PluginOptions } from "../toolkit/settings.ts"
@@ -29,7 +30,7 @@ import { publishForGodot } from "./godot.ts"
 import { javaPackDelivery } from "./java-pack.ts"
 import { idsLeavingPacks } from "./left.ts"
 import { rootsOfWorkspace } from "./open.ts"
-import { packDelivery, planGamePackOf, planManifest } from "./packs.ts"
+import { packDelivery, planGamePackOf, planManifest, selectPack } from "./packs.ts"
 import { stopAfterOffering } from "./partial.ts"
 import { openProject } from "./project.ts"
 import { removeWithdrawnBundles } from "./withdrawn.ts"
@@ -125,9 +126,15 @@ const checkSources = Effect.fnUntraced(function* (build: Build, workspace: Works
   const layouts = workspace.packs.map((pack) =>
     pack.format === "game_assets" ? planManifest(build, pack, compiled) : planJavaPack(pack, compiled)
   )
+  const unmatched = yield* Effect.forEach(workspace.packs, (pack) =>
+    pack.format === "game_assets"
+      ? unmatchedGlobs(build, selectPack(pack, compiled), pack.settings)
+      : Effect.succeed([])
+  )
   const warnings = yield* stopOnErrors(build.root, [
     ...compiled.warnings,
-    ...layouts.flatMap(({ diagnostics }) => diagnostics)
+    ...layouts.flatMap(({ diagnostics }) => diagnostics),
+    ...unmatched.flat()
   ])
   const sourceHash = yield* sourceHashOf(build, workspace.written)
   return { sourceHash, products: [...compiled.products.values()], warnings }

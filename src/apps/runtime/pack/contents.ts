@@ -1,8 +1,9 @@
 /** One version of a manifest, as a game looks things up in it. */
 
-import { didYouMean, nearest } from "../../../domain/base/text/nearest.ts"
+import { didYouMean } from "../../../domain/base/text/nearest.ts"
 import type { FileRecord } from "../../../domain/deliveries/pack/file-record.ts"
 import { type Asset, type Manifest, pathsNamedBy } from "../../../domain/deliveries/pack/manifest.ts"
+import { unknownIdMessage } from "../../../domain/deliveries/pack/unknown-id.ts"
 import { fileKey } from "../store/completeness.ts"
 import { AssetError } from "../types.ts"
 
@@ -29,26 +30,11 @@ const unknown = (what: string, name: string, names: Iterable<string>, otherwise 
 export const unknownAmong = (what: string, name: string, names: readonly string[]): AssetError =>
   unknown(what, name, names, `It has: ${names.join(", ") || "none"}.`)
 
-const stemOf = (id: string): string => id.replace(/^.*[/\\]|\.[^./\\]*$/g, "")
-
-/** An id that is a path is often typed without its folder or its extension, which is many edits away. */
-const meantId = (name: string, ids: readonly string[]): string | undefined => {
-  const part = `/${name.toLowerCase()}.`
-  const meant = ids.find((id) => `/${id.toLowerCase()}.`.includes(part)) ?? nearest(name, ids)
-  if (meant) return meant
-  const stems = ids.map(stemOf)
-  const stem = nearest(stemOf(name), stems)
-  return ids.find((_, at) => stems[at] === stem)
-}
-
 export const assetOf = ({ assets, manifest }: Contents, id: string): Asset => {
   const name = toNfc(id)
   const asset = assets.get(name)
   if (asset) return asset
-  const meant = meantId(name, [...assets.keys()])
-  const isGroup = Object.hasOwn(manifest.groups ?? {}, name)
-  const hint = isGroup ? ` For the ids of that group, call group("${id}").` : meant ? ` Did you mean "${meant}"?` : ""
-  throw new AssetError("asset.unknown", `The pack has no asset "${id}".${hint}`)
+  throw new AssetError("asset.unknown", unknownIdMessage(manifest, name))
 }
 
 export const recordOf = ({ files }: Contents, path: string): FileRecord => {

@@ -42,7 +42,7 @@ export const unmatchedGlob = (option: string, glob: string): Diagnostic =>
 export const describeFiles = (paths: readonly string[]): string => {
   const tally = new Map<string, number>()
   for (const path of paths) {
-    const label = extensionOf(path) === "" ? "no extension" : `.${extensionOf(path)}`
+    const label = extensionOf(path) === "" ? nameOf(path) : `.${extensionOf(path)}`
     tally.set(label, (tally.get(label) ?? 0) + 1)
   }
   const kinds = [...tally].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])).map((entry) => entry.join(" ×"))

@@ -1,11 +1,11 @@
 /** The settings that would shrink a pack most, as text to paste into `ashfox.json`. */
 
 import { cached } from "../../../base/collections.ts"
+import { inlineFields, inlineJson } from "../../../base/json/inline.ts"
 import { looksLogical } from "../../../base/path/logical.ts"
-import { isObject } from "../../../formats/gltf/json.ts"
 import { sumBytes } from "./costs.ts"
 import { cover, coverByFolders } from "./cover.ts"
-import { REMEDIES, type Remedy, type Subject } from "./remedies.ts"
+import { musicRemedies, REMEDIES, type Remedy, type Subject } from "./remedies.ts"
 import type { Advice, Bytes, PackReport } from "./types.ts"
 
 type Figures = Omit<PackReport, "advice">
@@ -27,20 +27,9 @@ const worthOf = (saves: Bytes, pack: Bytes): number =>
 
 const LEAST_WORTH = 0.01
 
-/** JSON on one line, with the spaces that people write. */
-const inline = (value: unknown): string => {
-  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`
-  return isObject(value) ? `{ ${fieldsOf(value)} }` : JSON.stringify(value)
-}
-
-const fieldsOf = (value: object): string =>
-  Object.entries(value)
-    .map(([key, field]) => `${inline(key)}: ${inline(field)}`)
-    .join(", ")
-
 /** `addition` is items for the list at `path`, or keys for the object there. */
 const added = (path: readonly string[], addition: object): Pick<Advice, "paste" | "where" | "settings"> => ({
-  paste: Array.isArray(addition) ? addition.map(inline).join(", ") : fieldsOf(addition),
+  paste: Array.isArray(addition) ? addition.map(inlineJson).join(", ") : inlineFields(addition),
   where: path.join("."),
   settings: path.reduceRight((inner, key) => ({ [key]: inner }), addition) as Advice["settings"]
 })
@@ -71,7 +60,7 @@ const select = (savings: ReadonlyMap<string, Bytes>, spared: readonly Subject[],
 /** A rule of the whole pack would overrule what other tiers set, so most go into the tier that was weighed. */
 const inTierOf = ({ tier }: Figures): string[] => (tier === undefined ? [] : ["tiers", tier])
 
-const ruleAdvice = (remedy: Remedy, subjects: readonly Subject[], figures: Figures): Advice[] => {
+export const ruleAdvice = (remedy: Remedy, subjects: readonly Subject[], figures: Figures): Advice[] => {
   const { settings, reason, isAlwaysWorthIt, suitsEveryTier } = remedy
   const savings = new Map<string, Bytes>()
   const spared: Subject[] = []
@@ -132,8 +121,18 @@ const exclusion = (
   return isWorthIt ? [{ reason, ids, saves, ...added(["exclude"], globs) }] : []
 }
 
-/** What saves most comes first. */
-export const adviceOn = (subjects: readonly Subject[], figures: Figures): Advice[] => {
+/** Of the remedies that set a bit rate and nothing else, an asset gets only the first that helps it. */
+const withOneBitrate = (remedies: readonly Remedy[]): Remedy[] => {
+  const rates = remedies.filter(({ settings }) => Object.keys(settings).join() === "bitrate")
+  return remedies.map((remedy) => {
+    const earlier = rates.slice(0, Math.max(0, rates.indexOf(remedy)))
+    return { ...remedy, saves: (one) => (earlier.some(({ saves }) => saves(one)) ? undefined : remedy.saves(one)) }
+  })
+}
+
+/** What saves most comes first. `ofTier` are further remedies, for the tier that is weighed. */
+export const adviceOn = (subjects: readonly Subject[], figures: Figures, ofTier: readonly Remedy[] = []): Advice[] => {
+  const remedies = withOneBitrate([...ofTier, ...musicRemedies(subjects, figures), ...REMEDIES])
   const loose = looseAmong(subjects, figures)
   const isStray = ({ asset }: Subject): boolean => STRAY_NAME.test(asset.id)
   const strays = exclusion("By their names, these are not part of the game.", loose.filter(isStray), subjects, figures)
@@ -149,6 +148,6 @@ export const adviceOn = (subjects: readonly Subject[], figures: Figures): Advice
     ...strays,
     ...exclusion("No group reaches these. Leave them out if the game never loads them.", ungrouped, subjects, figures),
     ...sharingAdvice(subjects, figures),
-    ...REMEDIES.flatMap((remedy) => ruleAdvice(kept(remedy), subjects, figures))
+    ...remedies.flatMap((remedy) => ruleAdvice(kept(remedy), subjects, figures))
   ].sort((a, b) => worthOf(b.saves, figures) - worthOf(a.saves, figures))
 }

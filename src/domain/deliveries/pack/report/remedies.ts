@@ -5,7 +5,9 @@
 
 import { sumOf } from "../../../base/collections.ts"
 import type { Rectangle, Size } from "../../../formats/image/bitmap.ts"
-import { formatsOfSound, type SoundAsset } from "../manifest.ts"
+import { downloadsOf } from "../downloads.ts"
+import { totalBytes } from "../file-record.ts"
+import { formatsOfSound, type Manifest, type SoundAsset } from "../manifest.ts"
 import { type Cost, type HeldTexture, NO_BYTES, sumBytes } from "./costs.ts"
 import { isPainted, marginShare } from "./look.ts"
 import { drawnFileOf } from "./measure.ts"
@@ -144,6 +146,36 @@ const MUSIC_SECONDS = 30
 const isStereoEffect = ({ variants }: SoundAsset): boolean =>
   variants.every(({ channels, durationSeconds }) => channels > 1 && durationSeconds < EFFECT_SECONDS)
 
+const isMusic = ({ variants }: SoundAsset): boolean =>
+  variants.every(({ durationSeconds }) => durationSeconds >= MUSIC_SECONDS)
+
+const MUSIC_BITRATE = 64
+const LIGHT_BITRATE = 48
+
+/** None unless music is at least half of the download. A rate that is fine elsewhere is then worth lowering. */
+export const musicRemedies = (subjects: readonly Subject[], { downloadBytes }: Bytes): Remedy[] => {
+  const music = subjects.filter(({ asset }) => asset.kind === "sound" && isMusic(asset))
+  if (2 * sumOf(music, ({ share }) => share.downloadBytes) < downloadBytes) return []
+  const saving = forSounds((sound, subject) =>
+    isMusic(sound) && isEncoded(sound) ? atBitrate(subject, MUSIC_BITRATE) : undefined
+  )
+  return [{ settings: { bitrate: MUSIC_BITRATE }, reason: "Music is most of the download.", ...saving }]
+}
+
+/** For the sounds of a `tier` that is lighter than the default, `first`, but has them as large. */
+export const lightTierRemedies = (name: string, tier: Manifest, first: Manifest): Remedy[] => {
+  const [own, usual] = [downloadsOf(tier), downloadsOf(first)]
+  if (totalBytes(own.filesOf(tier.assets)) >= totalBytes(usual.filesOf(first.assets))) return []
+  const usualBytes = new Map(first.assets.map((asset) => [asset.id, totalBytes(usual.ownFiles(asset))]))
+  const saving = forSounds((sound, subject) =>
+    isEncoded(sound) && totalBytes(own.ownFiles(sound)) >= (usualBytes.get(sound.id) ?? 0)
+      ? atBitrate(subject, LIGHT_BITRATE)
+      : undefined
+  )
+  const reason = `The tier "${name}" has sounds as large as the default's.`
+  return [{ settings: { bitrate: LIGHT_BITRATE }, reason, ...saving }]
+}
+
 export const REMEDIES: readonly Remedy[] = [
   {
     settings: { textures: "webp", quality: 80 },
@@ -252,11 +284,8 @@ export const REMEDIES: readonly Remedy[] = [
     settings: { stream: true },
     suitsEveryTier: true,
     reason: "Streamed, long sounds stay out of preloads, and are decoded as they play.",
-    ...forSounds((sound) => {
-      const isLong = sound.variants.every(({ durationSeconds }) => durationSeconds >= MUSIC_SECONDS)
-      // A stream has a gap at its loop's seam.
-      return isLong && !sound.stream && !loops(sound) ? NO_BYTES : undefined
-    }),
+    // A stream has a gap at its loop's seam.
+    ...forSounds((sound) => (isMusic(sound) && !sound.stream && !loops(sound) ? NO_BYTES : undefined)),
     isAlwaysWorthIt: true
   }
 ]

@@ -5,18 +5,21 @@ import { count } from "../../../base/text/amounts.ts"
 import { downloadsOf } from "../downloads.ts"
 import { totalBytes } from "../file-record.ts"
 import type { Asset, Manifest } from "../manifest.ts"
-import { adviceOn } from "./advice.ts"
+import { adviceOn, ruleAdvice } from "./advice.ts"
 import { type Cost, costsOf, type HeldTexture, sharesAmong, sumBytes } from "./costs.ts"
 import { plainId } from "./cover.ts"
 import { duplicatesAmong } from "./duplicates.ts"
 import type { Measures } from "./measure.ts"
 import { describeImage, noteOn } from "./notes.ts"
+import { lightTierRemedies } from "./remedies.ts"
 import { withoutSecondIds } from "./second-ids.ts"
 import { foldersIn, type Leaf, largestFirst, type SizeTree, treeOf } from "./tree.ts"
-import type { AssetSize, PackReport, SharedTextureSize, Subtotal } from "./types.ts"
+import type { Advice, AssetSize, PackReport, SharedTextureSize, Subtotal } from "./types.ts"
 
 export interface Weighed {
   readonly report: PackReport
+  /** The advice that comes of a comparison with the default tier. It needs no measures, and is in the report too. */
+  readonly tierAdvice: readonly Advice[]
   /** Three ways to divide the pack. That by group ends with the assets that no group reaches. */
   readonly trees: { readonly folder: SizeTree; readonly kind: SizeTree[]; readonly group: SizeTree[] }
 }
@@ -47,8 +50,8 @@ const sharedTexturesOf = ({ sharedTextures = [] }: Manifest, costs: readonly Cos
   })
 }
 
-/** `given` is the manifest of one tier, which `tier` names. `measures` are of its `filesToMeasure`. */
-export const weighPack = (given: Manifest, measures: Measures, tier?: string): Weighed => {
+/** `given` is the manifest of one tier, which `tier` names. `measures` are of its `filesToMeasure`. `first` is the default tier's. */
+export const weighPack = (given: Manifest, measures: Measures, tier?: string, first?: Manifest): Weighed => {
   const manifest = withoutSecondIds(given)
   const downloads = downloadsOf(manifest)
   const costs = costsOf(manifest, measures)
@@ -97,8 +100,10 @@ export const weighPack = (given: Manifest, measures: Measures, tier?: string): W
     isNeeded: needed.has(plainId(cost.asset.id)),
     isLinked: linked.has(cost.asset.id)
   }))
+  const ofTier = first && tier !== undefined ? lightTierRemedies(tier, manifest, withoutSecondIds(first)) : []
   return {
-    report: { ...figures, advice: adviceOn(subjects, figures) },
+    report: { ...figures, advice: adviceOn(subjects, figures, ofTier) },
+    tierAdvice: ofTier.flatMap((remedy) => ruleAdvice(remedy, subjects, figures)),
     trees: {
       folder,
       kind: kinds,
