@@ -1,7 +1,10 @@
+import { renameSync, rmSync } from "node:fs"
+import { join } from "node:path"
 import { transform } from "esbuild"
 import { expect } from "vitest"
 import { SOURCES as FLAT_SOURCES } from "../../e2e/engines/flat-sources.ts"
 import { sword } from "../../e2e/engines/sources.ts"
+import { writeFiles } from "../../support/cli.ts"
 import { fontOf } from "../../support/fonts.ts"
 import { pngOf } from "../../support/images.ts"
 import { texturedGltf } from "../../support/projects.ts"
@@ -84,6 +87,17 @@ export const ENGINES: Plan[] = [
         "preload/title.ttf": fontOf()
       }),
     steps: {
+      "ashfox init": async ({ shell, project }) => {
+        // The page's own file is that of the next step.
+        const [art, renamed] = [join(project.folder, "raw-assets"), join(project.folder, "renamed")]
+        renameSync(art, renamed)
+        writeFiles(art, { "game{m}/tiles{tps}/gem.png": pngOf(40, 40) })
+        await shell()
+        const written = String(project.read("raw-assets/ashfox.json"))
+        rmSync(art, { recursive: true })
+        renameSync(renamed, art)
+        expect(written).toMatch(/"atlas": \[\s*"game\{m\}\/tiles\{tps\}"\s*\].*"game": \["game\{m\}"\]/s)
+      },
       spriteFilter: async ({ run, project }) => {
         await run("ashfox build raw-assets --out first")
         expect(project.json("first/assets.json").assets.map(({ id }) => id)).toContain("atlas:game-tiles-0")
