@@ -3,6 +3,7 @@ import { extensionOf } from "../../domain/base/path/path.ts"
 import { count, showSize } from "../../domain/base/text/amounts.ts"
 import { describeFiles } from "../../domain/deliveries/folder/selection.ts"
 import { twinsAmong } from "../../domain/deliveries/folder/twins.ts"
+import { documentKindOf } from "../../domain/deliveries/scene/formats.ts"
 import type { Built } from "./packs.ts"
 
 const MAX_NAMED = 50
@@ -27,10 +28,12 @@ export const describeSkipped = (built: Built, remedy: string): string[] => {
   const { skipped, manifest } = built
   const twins = twinsAmong([...manifest.assets.map(({ id }) => id), ...skipped])
   const amount = skipped.filter((path) => twins.has(path)).length
-  const others = skipped.filter(
+  const rest = skipped.filter(
     (path) => !twins.has(path) && !(amount > 0 && PARTS_OF_MODELS.includes(extensionOf(path)))
   )
-  const parts = skipped.length - amount - others.length
+  const parts = skipped.length - amount - rest.length
+  const others = rest.filter((path) => !documentKindOf(path))
+  const sceneFiles = count(rest.length - others.length, "scene file")
   const duplicates = count(amount, "duplicate of a model that ships", "duplicates of models that ship")
   return [
     ...(amount > 0
@@ -38,6 +41,7 @@ export const describeSkipped = (built: Built, remedy: string): string[] => {
           `Left out ${duplicates} already${parts > 0 ? `, with ${count(parts, "file")} of textures and materials` : ""}.`
         ]
       : []),
+    ...(rest.length > others.length ? [`Skipped ${sceneFiles}. "ashfox bundle" and the Vite plugin ship scenes.`] : []),
     ...(others.length > 0 ? [`Skipped ${describeFiles(others)}; ${remedy} ships them.`] : [])
   ]
 }

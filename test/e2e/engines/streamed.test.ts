@@ -33,25 +33,48 @@ describeWith("chromium", "a streamed sound in a group", () => {
   })
   afterAll(() => browser?.close())
 
+  const open = async (engine: (typeof ENGINES)[number], more = "") => {
+    const main = `import { stage } from "./test/e2e/engines/stage-${engine.stage}.ts"; globalThis.stage = stage; ${more}`
+    const asked: string[] = []
+    const site = await serve(
+      {
+        ...files,
+        ...(await bundleForBrowser(main, { external: [engine.name] })),
+        "engine.js": readFileSync(join(PROJECT, "node_modules", engine.file)),
+        "index.html": `<script type="importmap">{ "imports": { "${engine.name}": "/engine.js" } }</script>
+          <body><script type="module" src="main.js"></script>`
+      },
+      { intercept: (path) => void (path.endsWith(".wav") && asked.push(path.split(".")[0])) }
+    )
+    const page = await browser.newPage()
+    const errors = errorsOf(page)
+    const run = (work: (stage) => unknown) => page.evaluate(`(${work})(stage)`)
+    await page.goto(site.url)
+    await run((stage) => stage.open("/"))
+    return { page, errors, asked, run }
+  }
+
+  it.each([false, true])("plays through @pixi/sound, whose useLegacy is %s", async (useLegacy) => {
+    const addOn = `import { sound } from "@pixi/sound"; sound.useLegacy = ${useLegacy}; stage.sound = sound`
+    const { page, errors, asked, run } = await open(ENGINES[0], addOn)
+    await run((stage) => stage.loadGroup("town"))
+    expect([asked, await run(({ sound }) => sound.find("music/theme.wav").duration)]).toEqual([["hit"], 2])
+
+    await page.mouse.click(1, 1)
+    await run(async (stage) => {
+      stage.voice = await stage.sound.play("music/theme.wav", { loop: true })
+    })
+    await page.waitForFunction("stage.voice.progress > 0.02")
+    expect([asked, errors]).toEqual([["hit", "music/theme"], []])
+    expect(await run(({ sound }) => sound.play("music/lost.wav").catch(({ code }) => code))).toBe("load.missing")
+    await run((stage) => stage.unloadGroup("town"))
+    expect(await run(({ sound }) => sound.exists("music/theme.wav"))).toBe(false)
+    await page.close()
+  })
+
   describe.each(ENGINES)("$title", (engine) => {
     it("is downloaded when it is first played, and once", async () => {
-      const main = `import { stage } from "./test/e2e/engines/stage-${engine.stage}.ts"; globalThis.stage = stage`
-      const asked: string[] = []
-      const site = await serve(
-        {
-          ...files,
-          ...(await bundleForBrowser(main, { external: [engine.name] })),
-          "engine.js": readFileSync(join(PROJECT, "node_modules", engine.file)),
-          "index.html": `<script type="importmap">{ "imports": { "${engine.name}": "/engine.js" } }</script>
-            <body><script type="module" src="main.js"></script>`
-        },
-        { intercept: (path) => void (path.endsWith(".wav") && asked.push(path.split(".")[0])) }
-      )
-      const page = await browser.newPage()
-      const errors = errorsOf(page)
-      const run = (work: (stage) => unknown) => page.evaluate(`(${work})(stage)`)
-      await page.goto(site.url)
-      await run((stage) => stage.open("/"))
+      const { page, errors, asked, run } = await open(engine)
       const progress = await run(async (stage) => {
         const shares: number[] = []
         const note = (share: number) => shares.push(share)

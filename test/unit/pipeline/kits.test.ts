@@ -160,6 +160,14 @@ describe("a model in several formats", () => {
     ])
   })
 
+  it("tells how to ship the scene files that a folder build skips", async () => {
+    const scene = { "yard.scene.yaml": "version: 1\nnodes: []\n", "notes.txt": "Mine" }
+    expect(describeSkipped(await memoryProject({ "a.png": stripOf([1]), ...scene }).buildFolder(), "include")).toEqual([
+      'Skipped 1 scene file. "ashfox bundle" and the Vite plugin ship scenes.',
+      "Skipped 1 other file (.txt ×1); include ships them."
+    ])
+  })
+
   it.each([[{ include: ["OBJ/*.obj"] }], [{ exclude: ["glTF"] }], [{ groups: { tools: ["OBJ/axe.obj"] } }]])(
     "also ships with %j",
     async (options) => {
