@@ -38,6 +38,7 @@ describeWith(["corpus", "chromium"], "the corpus library", () => {
     await page.reload()
     await opened("fox")
     expect(await page.locator(".panel :checked").evaluateAll((all) => all.map(({ value }) => value))).toEqual([
+      "three",
       "low",
       clip
     ])

@@ -216,7 +216,7 @@ describeWith("chromium", "a newcomer with the tarball", () => {
       expect(readTree(join(game, "public/game-assets"))).toEqual(built)
       return output
     }
-    writeFiles(game, { "build.mjs": textOf(EMBEDDING, "Effect.gen").replace(/, \{ audio.*\}/, "") })
+    writeFiles(game, { "build.mjs": textOf(EMBEDDING, "const program").replace(/, \{ audio.*\}/, "") })
     expect(warningsIn(await run(textOf(EMBEDDING, "npm install")))).toEqual([])
     expect((await expectSame("node build.mjs")).match(/\w+\.ashfox/g)).toEqual(IDS)
     writeFiles(game, { "build.mjs": textOf(HOSTS, "denoLayer") })
@@ -234,7 +234,7 @@ describeWith("chromium", "a newcomer with the tarball", () => {
     const sounds = Array.from({ length: 12 }, (_, nth) => [`art/${nth}.wav`, toneWav({ frames: 3000 + nth })])
     const tool = writeFiles(join(game, "tool"), {
       ...Object.fromEntries(sounds),
-      "embed.mjs": `${onThreads}\n${textOf(EMBEDDING, "Effect.gen")}`,
+      "embed.mjs": `${onThreads}\n${textOf(EMBEDDING, "const program")}`,
       "own.mjs": textOf(EMBEDDING, "memoryCacheLayer")
     })
     const output = await run("cd tool && node embed.mjs")
@@ -272,6 +272,8 @@ describeWith("chromium", "a newcomer with the tarball", () => {
 
   it("has left out no block of these pages", () => {
     const blocks = [README, TUTORIAL, EMBEDDING, HOSTS].flatMap((page) => pageAt(page).blocks)
+    // test/docs runs this one.
+    used.add(blockOf(EMBEDDING, "writeNodeFile"))
     expect(blocks.filter((block) => !used.has(block))).toEqual([])
   })
 })
