@@ -1,4 +1,6 @@
 import { take } from "../../../domain/base/diagnostic/refusal.ts"
+import { resolveSettings, type Settings } from "../../../domain/base/settings.ts"
+import type { LengthUnit } from "../../../domain/operations/pose/unit.ts"
 import { defineFormat } from "../engine/plugin.ts"
 
 export const voxFormat = defineFormat({
@@ -25,3 +27,9 @@ export const voxFormat = defineFormat({
     return (await import("../media/products.ts")).modelProduct(take(decoded, report))
   }
 })
+
+/** The unit in which a model's author counts. */
+export const voxelUnit = (settings: Settings): LengthUnit => {
+  const { voxelSize }: Settings = resolveSettings(voxFormat.settings ?? {}, settings)
+  return { name: "voxel", metres: Number(voxelSize) }
+}

@@ -1,7 +1,6 @@
 /** What a model's source says and its GLB does not: its unit, its shapes' names, and the keys that its author set. */
 
 import * as Effect from "effect/Effect"
-import { resolveSettings, type Settings } from "../../../domain/base/settings.ts"
 import { type CuboidModel, UNITS_PER_METRE } from "../../../domain/formats/cuboid/cuboid-model.ts"
 import { type LengthUnit, METRE } from "../../../domain/operations/pose/unit.ts"
 import type { Step } from "../../failure.ts"
@@ -10,16 +9,14 @@ import { type ReadOptions, sourceOf } from "../engine/jobs/of-values.ts"
 import { formatByName } from "../engine/toolkit.ts"
 import { blockbenchFormat, shownCubesOf } from "../formats/blockbench.ts"
 import { languageFormat } from "../formats/language.ts"
-import { voxFormat } from "../formats/vox.ts"
+import { voxelUnit, voxFormat } from "../formats/vox.ts"
 import type { OpenedSource } from "./open.ts"
 import { valueFor } from "./parts.ts"
 
 export const unitOf = ({ toolkit }: Build, { file, settings }: OpenedSource): LengthUnit => {
   const name = formatByName(toolkit, file)?.name
   if (name === languageFormat.name || name === blockbenchFormat.name) return { name: "u", metres: 1 / UNITS_PER_METRE }
-  if (name !== voxFormat.name) return METRE
-  const { voxelSize }: Settings = resolveSettings(voxFormat.settings ?? {}, settings)
-  return { name: "voxel", metres: Number(voxelSize) }
+  return name === voxFormat.name ? voxelUnit(settings) : METRE
 }
 
 /** Nothing for a model that is not made of cubes. */
