@@ -24,6 +24,8 @@ export const HARNESS_EDITS: readonly Edit[] = [
   ["README.md", `ashfox-${RELEASE.version}.tgz`, `ashfox-${version}.tgz`],
   ["test/docs/sources.ts", 'join(PROJECT, "src")', today("src")],
   [NAMES, 'join(PROJECT, "src/apps/cli")', today("src/apps/cli")],
+  // The viewer divides an id's text where it may wrap, and no page shows its markup.
+  ["test/e2e/install/tarball.test.ts", ".id:text-is(", ".id:has-text("],
   // The pages for contributors promise nothing.
   [NAMES, "= PAGES.flatMap(", "= PAGES.filter(({ path }) => !/CONTRIBUTING|architecture/.test(path)).flatMap("],
   // An old manual cannot name what came later.
